@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(minicc VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Library.cmake)
+
+add_subdirectory(mir)
+add_subdirectory(frontend)
+add_subdirectory(passes)
+add_subdirectory(target-x86)
+add_subdirectory(driver)
+
+option(MINICC_TESTS "Build minicc's tests" ${PROJECT_IS_TOP_LEVEL})
+if(MINICC_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,27 @@
+option(MINICC_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+
+function(minicc_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${MINICC_WERROR}>:-Werror>)
+endfunction()
+
+# minicc_library(<name> [EXCLUDE <regex>] [USES <library>...])
+#
+# Makes a library of every .cpp file below the current folder. Headers are included by their path
+# from the top of the tree, but each library's include path holds a link to its own folder alone,
+# so including a header of a library that is not in USES fails to build.
+function(minicc_library name)
+  cmake_parse_arguments(ARG "" "EXCLUDE" "USES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  if(ARG_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX "${ARG_EXCLUDE}")
+  endif()
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  set(view ${CMAKE_CURRENT_BINARY_DIR}/view)
+  file(MAKE_DIRECTORY ${view})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${folder} SYMBOLIC)
+
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${view}>)
+  target_link_libraries(${name} PUBLIC ${ARG_USES})
+  minicc_warnings(${name})
+endfunction()
