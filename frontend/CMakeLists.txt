@@ -1,0 +1,1 @@
+minicc_library(minicc-frontend USES minicc-mir)

@@ -1,0 +1,49 @@
+// What the command line says about the language and the preprocessor.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace minicc::c {
+
+enum class Standard : uint8_t { C89, C99, C11, C17, C23 };
+
+enum class DefaultVisibility : uint8_t { Default, Protected, Hidden, Internal };
+
+struct LanguageOptions {
+  Standard standard = Standard::C17;
+  bool gnu = true;             ///< -std=gnu17 rather than -std=c17
+  bool gnu89Inline = false;    ///< -fgnu89-inline, and any -std= of C89
+  bool unsignedChar = false;   ///< -funsigned-char
+  bool wrapv = false;          ///< -fwrapv: signed overflow wraps
+  bool strictAliasing = true;  ///< -fno-strict-aliasing clears it
+  bool common = false;         ///< -fcommon: tentative definitions are common symbols
+  bool builtins = true;        ///< -fno-builtin clears it: libc's names mean nothing special
+  bool hosted = true;          ///< -ffreestanding clears it
+  bool debugInfo = false;      ///< -g
+  DefaultVisibility visibility = DefaultVisibility::Default;
+};
+
+struct PreprocessorOptions {
+  /// -D and -U in order, each with its letter: "DNAME", "DNAME=value", "UNAME".
+  std::vector<std::string> macros;
+  std::vector<std::string> quoteDirectories;   ///< -iquote
+  std::vector<std::string> userDirectories;    ///< -I
+  std::vector<std::string> systemDirectories;  ///< -isystem
+  std::vector<std::string> lateDirectories;    ///< -idirafter
+  std::vector<std::string> forcedIncludes;     ///< -include
+  bool standardDirectories = true;             ///< -nostdinc clears it
+  bool systemMacros = true;                    ///< -undef clears it
+  bool missingHeadersAreGenerated = false;     ///< -MG
+  bool assembly = false;      ///< A .S file: a stray `#` or quote is the assembler's business.
+  bool preprocessed = false;  ///< A .i file: no macros are predefined.
+  bool trigraphs = false;     ///< -trigraphs, and any strict -std=
+};
+
+struct Options {
+  LanguageOptions language;
+  PreprocessorOptions preprocessor;
+};
+
+}  // namespace minicc::c
