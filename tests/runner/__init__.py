@@ -1,0 +1,1 @@
+"""Runs file tests, self-checking programs and the examples in the docs."""

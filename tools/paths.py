@@ -1,0 +1,53 @@
+"""Where things are: the source tree, the compiler under test, scratch space and the cache."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "minicc-dev"
+
+
+def minicc() -> str:
+    """The absolute path of the compiler under test."""
+    name = os.environ.get("MINICC", str(ROOT / "build/bin/minicc"))
+    path = shutil.which(name)
+    if path is None:
+        raise SystemExit(f"error: no compiler at {name}; run ./dev build or set MINICC")
+    return os.path.abspath(path)
+
+
+@contextlib.contextmanager
+def scratch() -> Iterator[Path]:
+    """An empty folder that is removed afterwards."""
+    with tempfile.TemporaryDirectory(prefix="minicc-") as folder:
+        yield Path(folder)
+
+
+def digest(*parts: str | bytes) -> str:
+    """A short name for some content, to key the cache by."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+
+
+def cached(name: str, fill: Callable[[Path], object]) -> Path:
+    """The cache's folder `name`, which `fill` writes on first use.
+
+    The folder appears whole or not at all, so an interrupted or concurrent run does no harm.
+    """
+    folder = CACHE / name
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
+            draft = Path(temporary) / "draft"
+            draft.mkdir()
+            fill(draft)
+            try:
+                draft.rename(folder)
+            except OSError:
+                if not folder.exists():
+                    raise
+    return folder
