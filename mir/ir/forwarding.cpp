@@ -1,0 +1,24 @@
+#include "mir/ir/forwarding.h"
+
+namespace minicc {
+
+// Finds the end of a chain of replacements, then points the whole chain at it.
+Operand Forwarding::follow(ValueId value) {
+  Operand end = replacements_[value];
+  while (isReplaced(end)) end = replacements_[end.value()];
+  for (Operand link = std::exchange(replacements_[value], end); isReplaced(link);) {
+    link = std::exchange(replacements_[link.value()], end);
+  }
+  return end;
+}
+
+void Forwarding::apply() {
+  if (replacements_.empty()) return;
+  for (BlockId block : function_->blocks()) {
+    for (Instruction& instruction : function_->block(block).instructions())
+      resolveUses(instruction);
+  }
+  replacements_.clear();
+}
+
+}  // namespace minicc

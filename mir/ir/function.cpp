@@ -1,0 +1,146 @@
+#include "mir/ir/function.h"
+
+#include <algorithm>
+
+#include "mir/ir/module.h"
+#include "mir/support/error.h"
+#include "mir/support/text.h"
+
+namespace minicc {
+
+namespace {
+
+// A phi gains an operand with each new edge, so its storage grows by doubling. The capacity follows
+// from the count, and needs no field.
+uint32_t capacityFor(Opcode opcode, uint32_t operandCount) {
+  return opcode == Opcode::Phi ? std::bit_ceil(operandCount) : operandCount;
+}
+
+}  // namespace
+
+Function::Function(Module& module, SymbolId symbol, const Signature& signature)
+    : symbol(symbol),
+      signature(&signature),
+      module_(&module),
+      target_(&module.target()),
+      opcodes_(target_->opcodes.data()) {}
+
+std::string_view Function::name() const { return module_->symbol(symbol).name; }
+
+BlockId Function::newBlock(BlockId after) {
+  BlockId id = blocks_.add(new (arena_.allocate<Block>(1)) Block);
+  link(id, after ? after : lastBlock_);
+  noteGraphChange();
+  return id;
+}
+
+void Function::moveBlock(BlockId block, BlockId after) {
+  if (block == after) return;
+  unlink(block);
+  link(block, after);
+}
+
+void Function::discardBlock(BlockId id) {
+  Block& dead = block(id);
+  assert(dead.predecessors.empty() && dead.successors.empty());
+  for (Instruction& instruction : dead.instructions()) erase(instruction);
+  unlink(id);
+  dead.isRemoved = true;
+  noteGraphChange();
+}
+
+void Function::link(BlockId id, BlockId after) {
+  Block& linked = block(id);
+  linked.previous = after;
+  linked.next = std::exchange(after ? block(after).next : firstBlock_, id);
+  (linked.next ? block(linked.next).previous : lastBlock_) = id;
+}
+
+// The block keeps its own links, so that a loop that stands on it can go on.
+void Function::unlink(BlockId id) {
+  const Block& unlinked = block(id);
+  (unlinked.previous ? block(unlinked.previous).next : firstBlock_) = unlinked.next;
+  (unlinked.next ? block(unlinked.next).previous : lastBlock_) = unlinked.previous;
+}
+
+Instruction& Function::create(Opcode opcode, Type type, uint32_t defCount, uint32_t useCount) {
+  if (defCount > Instruction::kMaxDefs || defCount + useCount > Instruction::kMaxOperands) {
+    throw CompileError{location,
+                       concat("an instruction exceeds the limit of ", Instruction::kMaxDefs,
+                              " results or ", Instruction::kMaxOperands, " operands")};
+  }
+  Instruction& instruction = *new (arena_.allocate<Instruction>(1)) Instruction;
+  instruction.firstOperand = arena_.allocate<Operand>(capacityFor(opcode, defCount + useCount));
+  instruction.id = InstructionId(instructionCount_++);
+  instruction.operandCount = defCount + useCount;
+  instruction.defCount = defCount;
+  instruction.opcode = opcode;
+  instruction.type = type;
+  return instruction;
+}
+
+Instruction& Function::clone(const Instruction& original) {
+  Instruction& copy =
+      create(original.opcode, original.type, original.defCount, original.useCount());
+  std::copy_n(original.firstOperand, original.operandCount, copy.firstOperand);
+  copy.location = original.location;
+  copy.detail = original.detail;
+  copy.condition = original.condition;
+  copy.flags = original.flags;
+  return copy;
+}
+
+void Function::insert(Instruction& instruction, BlockId id, Instruction* before) {
+  assert(instruction.isErased());
+  Block& into = block(id);
+  instruction.block = id;
+  instruction.next = before;
+  instruction.previous = std::exchange(before ? before->previous : into.last, &instruction);
+  (instruction.previous ? instruction.previous->next : into.first) = &instruction;
+  noteDefinitions(instruction);
+}
+
+void Function::erase(Instruction& instruction) {
+  Block& from = blockOf(instruction);
+  (instruction.previous ? instruction.previous->next : from.first) = instruction.next;
+  (instruction.next ? instruction.next->previous : from.last) = instruction.previous;
+  instruction.block = {};
+  for (const Operand& def : instruction.defs()) {
+    Instruction*& definition = values_[def.value()].definition;
+    if (definition == &instruction) definition = nullptr;
+  }
+}
+
+void Function::rewrite(Instruction& instruction, Opcode opcode,
+                       std::initializer_list<Operand> uses) {
+  assert(opcode != Opcode::Phi);
+  resize(instruction, instruction.defCount + uses.size());
+  instruction.opcode = opcode;
+  std::copy(uses.begin(), uses.end(), instruction.uses().begin());
+}
+
+void Function::resize(Instruction& instruction, uint32_t operandCount) {
+  if (operandCount > capacityFor(instruction.opcode, instruction.operandCount)) {
+    Operand* larger = arena_.allocate<Operand>(capacityFor(instruction.opcode, operandCount));
+    std::copy_n(instruction.firstOperand, instruction.operandCount, larger);
+    instruction.firstOperand = larger;
+  }
+  instruction.operandCount = operandCount;
+}
+
+bool Function::readsMemory(const Instruction& instruction) const {
+  if (has(instruction, Trait::Opaque)) return !instruction.is(InstructionFlag::Pure);
+  return has(instruction, Trait::Loads) && instruction.address();
+}
+
+bool Function::writesMemory(const Instruction& instruction) const {
+  if (!has(instruction, {Trait::Opaque, Trait::Stores})) return false;
+  return !instruction.flags.has({InstructionFlag::Pure, InstructionFlag::ReadOnly});
+}
+
+bool Function::hasSideEffects(const Instruction& instruction) const {
+  return has(instruction, Trait::Terminator) || writesMemory(instruction) ||
+         (has(instruction, Trait::Loads) && instruction.access().isOrdered());
+}
+
+}  // namespace minicc

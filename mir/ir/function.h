@@ -1,0 +1,255 @@
+// A function: its blocks, instructions, values and stack slots. edges.h edits its control flow, and
+// builder.h is the comfortable way to add instructions.
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "mir/ir/block.h"
+#include "mir/ir/signature.h"
+#include "mir/target.h"
+
+namespace minicc {
+
+class Module;
+
+enum class Form : uint8_t {
+  Generic,    ///< Generic opcodes, in SSA form.
+  Selected,   ///< The target's opcodes, in SSA form.
+  Allocated,  ///< Every value is in a register or spill slot; there are no phis.
+  Framed,     ///< Allocated, and slots have offsets; prologue and epilogues are in place.
+};
+
+enum class Inlining : uint8_t { Default, Hinted, Always, Never };
+
+enum class SlotKind : uint8_t {
+  Local,
+  Spill,
+  Incoming,  ///< Arguments on the stack; `offset` counts from the first.
+  Outgoing,  ///< The arguments of calls, at the bottom of the frame.
+};
+
+struct Slot {
+  uint64_t size = 0;
+  uint32_t alignment = 1;
+  SlotKind kind = SlotKind::Local;
+  /// From the stack pointer as the prologue leaves it, once the function is Framed. A slot that no
+  /// operand names gets no room.
+  int64_t offset = 0;
+  std::string_view name = {};
+};
+
+struct Frame {
+  /// Set by selection. The frame pointer is then reserved.
+  bool usesFramePointer = false;
+  // Set when the frame is laid out.
+  RegisterSet savedRegisters;  ///< Pushed by the prologue, apart from a frame pointer.
+  uint64_t size = 0;           ///< What the prologue then subtracts from the stack pointer.
+  uint32_t alignment = 16;
+};
+
+/// In `text`, `%N` and `%kN` stand for operand N of the instruction, definitions first.
+struct InlineAsm {
+  std::string text;
+  /// One for each operand: "r", "x", "i", "m" (an Address), a letter that names a register, or the
+  /// number of the definition whose register a use shares. "&" comes first in an early clobber.
+  std::vector<std::string> constraints;
+  RegisterSet clobbers;
+};
+
+/// A place in inlined code.
+struct InlinedLocation {
+  Location source;    ///< In the input, inside `callee`.
+  Location callSite;  ///< May itself be inlined.
+  SymbolId callee;
+};
+
+/// Where a modulo schedule puts an instruction: it starts `stage * II + cycle` into an iteration.
+struct Placement {
+  int16_t stage = -1;
+  int16_t cycle = -1;
+};
+
+class Function {
+ public:
+  /// A function with no blocks. The first block added is the entry; nothing may jump to it.
+  Function(Module& module, SymbolId symbol, const Signature& signature);
+
+  Module& module() const { return *module_; }
+  const Target& target() const { return *target_; }
+  std::string_view name() const;
+  Arena& arena() { return arena_; }
+
+  SymbolId symbol;
+  const Signature* signature;
+  Location location;
+  Form form = Form::Generic;
+  Inlining inlining = Inlining::Default;
+  /// The body is only there to be inlined. The symbol is defined elsewhere.
+  bool isInlineOnly = false;
+  /// Calls something like setjmp. It is not optimized, and no two values share a slot.
+  bool callsReturnsTwice = false;
+  Frame frame;
+  IdVector<SlotId, Slot> slots;
+  /// Every symbol that was made a block's label. It stays defined if its block is removed.
+  std::vector<SymbolId> labels;
+  std::vector<const Signature*> signatures;
+  std::vector<InlineAsm> inlineAsms;
+  std::vector<InlinedLocation> inlinedLocations;
+  // These two tables are as short as they can be, and usually empty.
+  IdVector<ValueId, std::string_view> valueNames;
+  IdVector<InstructionId, Placement> placements;
+
+  // Values.
+
+  Operand newValue(Type type) { return Operand::ofValue(values_.add({nullptr, type}), type); }
+  uint32_t valueCount() const { return values_.size(); }
+  Type typeOf(ValueId value) const { return values_[value].type; }
+  void setType(ValueId value, Type type) { values_[value].type = type; }
+  /// In SSA form: the instruction that defines `value`, or null if there is none.
+  Instruction* definition(ValueId value) const { return values_[value].definition; }
+  /// The instruction that defines a Value operand; null for any other operand.
+  Instruction* definition(const Operand& operand) const {
+    return operand.isValue() ? definition(operand.value()) : nullptr;
+  }
+  /// Call this after changing the definitions of an instruction that is in a block.
+  void noteDefinitions(Instruction& instruction) {
+    for (const Operand& def : instruction.defs()) values_[def.value()].definition = &instruction;
+  }
+
+  // Blocks.
+
+  /// Adds an empty block after `after`, or at the end.
+  BlockId newBlock(BlockId after = {});
+  /// Changes the order of emission: puts `block` after `after`.
+  void moveBlock(BlockId block, BlockId after);
+  /// Erases the instructions of a block that has no edges left, and takes it out of the order.
+  void discardBlock(BlockId block);
+  Block& block(BlockId id) const { return *blocks_[id]; }
+  Block& blockOf(const Instruction& instruction) const { return block(instruction.block); }
+  BlockId entry() const { return firstBlock_; }
+  BlockId lastBlock() const { return lastBlock_; }
+  /// The size of a side table: removed blocks keep their ids.
+  uint32_t blockCount() const { return blocks_.size(); }
+  /// Changes whenever a block or an edge does, so that analyses know when they are stale.
+  uint32_t graphVersion() const { return graphVersion_; }
+  void noteGraphChange() { ++graphVersion_; }
+
+  /// The blocks in order of emission. A loop over them may remove any, and visits those that it
+  /// adds after the current one.
+  struct BlockRange {
+    const Function* function;
+    BlockId at;
+    BlockId operator*() const { return at; }
+    void operator++() {
+      do at = function->block(at).next;
+      while (at && function->block(at).isRemoved);
+    }
+    bool operator==(const BlockRange& other) const { return at == other.at; }
+    BlockRange begin() const { return *this; }
+    BlockRange end() const { return {function, {}}; }
+  };
+  BlockRange blocks() const { return {this, firstBlock_}; }
+
+  // Instructions.
+
+  /// A new instruction, in no block yet, whose operands are for the caller to fill in.
+  Instruction& create(Opcode opcode, Type type, uint32_t defCount, uint32_t useCount);
+  /// A copy, in no block yet, that defines the same values until the caller gives it new ones.
+  Instruction& clone(const Instruction& original);
+  /// Puts an instruction into `block` before `before`, or at the end if that is null.
+  void insert(Instruction& instruction, BlockId block, Instruction* before);
+  void append(Instruction& instruction, BlockId block) { insert(instruction, block, nullptr); }
+  void insertBefore(Instruction& instruction, Instruction& before) {
+    insert(instruction, before.block, &before);
+  }
+  void insertAfter(Instruction& instruction, Instruction& after) {
+    insert(instruction, after.block, after.next);
+  }
+  /// Takes an instruction out of its block; it may be inserted again. Edges are not touched.
+  void erase(Instruction& instruction);
+  void moveBefore(Instruction& instruction, Instruction& before) {
+    erase(instruction);
+    insertBefore(instruction, before);
+  }
+  /// Gives an instruction another opcode and other uses. The rest stays.
+  void rewrite(Instruction& instruction, Opcode opcode, std::initializer_list<Operand> uses);
+  /// Changes the number of operands, and keeps those that fit. New ones are for the caller to fill.
+  void resize(Instruction& instruction, uint32_t operandCount);
+  /// The size of a side table: erased instructions keep their ids.
+  uint32_t instructionCount() const { return instructionCount_; }
+  /// The `parameters` instruction.
+  Instruction& parameters() const { return *block(entry()).first; }
+
+  // What instructions do.
+
+  const OpcodeInfo& info(const Instruction& instruction) const {
+    return opcodes_[size_t(instruction.opcode)];
+  }
+  bool has(const Instruction& instruction, Traits any) const { return info(instruction).is(any); }
+  bool readsMemory(const Instruction& instruction) const;
+  bool writesMemory(const Instruction& instruction) const;
+  /// Whether it must stay even if nothing uses its results.
+  bool hasSideEffects(const Instruction& instruction) const;
+  RegisterSet clobbers(const Instruction& instruction) const {
+    return instruction.opcode == Opcode::InlineAsm ? inlineAsmOf(instruction).clobbers
+                                                   : info(instruction).clobbers;
+  }
+  /// Registers that no value may be given.
+  RegisterSet reservedRegisters() const {
+    RegisterSet reserved = target_->stackPointer;
+    return frame.usesFramePointer ? reserved | target_->framePointer : reserved;
+  }
+
+  /// Of a generic Call or VaArg.
+  const Signature& signatureOf(const Instruction& call) const { return *signatures[call.detail]; }
+  void setSignature(Instruction& call, const Signature& callSignature) {
+    call.detail = signatures.size();
+    signatures.push_back(&callSignature);
+  }
+  const InlineAsm& inlineAsmOf(const Instruction& instruction) const {
+    return inlineAsms[instruction.detail];
+  }
+
+  // Locations.
+
+  Location addInlinedLocation(InlinedLocation inlined) {
+    inlinedLocations.push_back(inlined);
+    return Location(kFirstInlined + inlinedLocations.size() - 1);
+  }
+  /// Null for a location that is not in inlined code.
+  const InlinedLocation* inlinedAt(Location at) const {
+    return at && at.index() >= kFirstInlined ? &inlinedLocations[at.index() - kFirstInlined]
+                                             : nullptr;
+  }
+  /// An instruction's location as a place in the input, which the SourceManager understands.
+  Location sourceOf(Location at) const {
+    const InlinedLocation* inlined = inlinedAt(at);
+    return inlined ? inlined->source : at;
+  }
+
+ private:
+  static constexpr uint32_t kFirstInlined = 1U << 31;
+  struct ValueInfo {
+    Instruction* definition;
+    Type type;
+  };
+
+  void link(BlockId block, BlockId after);
+  void unlink(BlockId block);
+
+  Module* module_;
+  const Target* target_;
+  const OpcodeInfo* opcodes_;
+  Arena arena_;
+  IdVector<ValueId, ValueInfo> values_;
+  IdVector<BlockId, Block*> blocks_;
+  BlockId firstBlock_;
+  BlockId lastBlock_;
+  uint32_t instructionCount_ = 0;
+  uint32_t graphVersion_ = 0;
+};
+
+}  // namespace minicc

@@ -1,0 +1,199 @@
+// The generic opcodes, and the shape of the one table that describes every opcode to the verifier,
+// the printer, the reader and the passes. A target appends its own rows to the generic ones.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "mir/ir/operand.h"
+
+namespace minicc {
+
+/// An instruction's type is the type that it operates on: of a conversion's input, of what a
+/// compare compares, of the memory that a load reads. Its operands are its definitions, then its
+/// uses. `[a]` is an Address operand.
+enum class Opcode : uint8_t {
+  // In every form.
+  Parameters,   ///< d... = parameters       first in the entry block, and nowhere else
+  Phi,          ///< d = phi x...            use i comes along predecessor edge i
+  Copy,         ///< d = copy x              also how selected code puts a constant in a register
+  InlineAsm,    ///< d... = asm x...         detail: inlineAsm()
+  Jump,         ///< jump                    one successor
+  Unreachable,  ///< unreachable
+  Trap,         ///< trap                    ends the block and the program
+
+  // In allocated code.
+  Spill,   ///< d = spill x             d is InSlot
+  Reload,  ///< d = reload x            x is InSlot
+  Swap,    ///< d, e = swap x, y        d is x, in y's register; e is y, in x's register
+  Rename,  ///< d... = rename x...      no code: wherever x is, d now is too
+
+  // Integers. Shift counts have any integer type; from the width up they give an arbitrary result.
+  Add,
+  Sub,
+  Mul,
+  SDiv,
+  UDiv,
+  SRem,
+  URem,
+  SMulHigh,  ///< the upper half of the double-width product
+  UMulHigh,
+  And,
+  Or,
+  Xor,
+  Shl,
+  LShr,
+  AShr,
+  RotateLeft,  ///< the count is taken modulo the width
+  Neg,
+  Not,
+  LeadingZeros,  ///< arbitrary for 0, as is TrailingZeros
+  TrailingZeros,
+  PopCount,
+  ByteSwap,
+  PointerAdd,  ///< d = ptradd p, n     an Add whose result points into the same object as p
+
+  // Floating point, exactly as in IEEE 754.
+  FAdd,
+  FSub,
+  FMul,
+  FDiv,
+  FNeg,
+  FAbs,
+  FSqrt,
+
+  // Conversions, to the type of the definition.
+  SExt,
+  ZExt,
+  Trunc,
+  FloatToSigned,
+  FloatToUnsigned,
+  SignedToFloat,
+  UnsignedToFloat,
+  FloatResize,
+  Bitcast,
+
+  Compare,  ///< d:i32 = cmp a, b        1 if the condition holds, else 0
+  Select,   ///< d = select a, b, x, y   x if the condition holds of a and b, else y
+
+  // Memory. detail: access()
+  Load,             ///< d = load [a]
+  Store,            ///< store x, [a]
+  CopyMemory,       ///< memcopy [to], [from], size     constant size; the same place, or disjoint
+  SetMemory,        ///< memset [to], byte:i8, size     constant size
+  AtomicExchange,   ///< old = atomic.swap x, [a]       the atomics are sequentially consistent
+  AtomicAdd,        ///< old = atomic.add x, [a]
+  CompareExchange,  ///< old = atomic.cas expected, desired, [a]
+  Fence,            ///< fence                          with the ordering in access()
+
+  // 80-bit floating point, from memory to memory. All inputs are read before the result is written.
+  F80Add,  ///< f80.add [to], [a], [b]
+  F80Sub,
+  F80Mul,
+  F80Div,
+  F80Neg,  ///< f80.neg [to], [a]
+  F80Abs,
+  F80Compare,  ///< d:i32 = f80.cmp [a], [b]
+  F80From,     ///< f80.from x, [to]      x is a float or a signed integer
+  F80To,       ///< d = f80.to [a]        d is a float or a signed integer
+
+  // The stack and the thread.
+  Alloca,         ///< p = alloca size      aligned to 16 bytes
+  StackSave,      ///< p = stack.save
+  StackRestore,   ///< stack.restore p
+  FrameAddress,   ///< p = frame.address    where the caller's frame address is saved
+  ThreadAddress,  ///< p = thread.address @symbol
+
+  // Calls. detail: signature()
+  Call,     ///< d... = call callee, x...    see Signature for aggregates
+  VaStart,  ///< va.start [list]
+  VaArg,    ///< d = va.arg list     fetches the signature's result; `va.arg list, to` if aggregate
+
+  // Terminators.
+  Branch,        ///< branch a, b             to successor 0 if the condition holds, else to 1
+  Switch,        ///< switch x, case...       to successor 0 if no case matches; cases are distinct
+  JumpTable,     ///< jumptable i, case...    case k has number k, and i is one of them
+  IndirectJump,  ///< indirectjump p          to the successor whose label is p; one in a function
+  Return,        ///< return x...
+
+  FirstTarget,
+};
+
+enum class Trait : uint16_t {
+  AnyForm = 1 << 0,        ///< A generic opcode that outlives selection.
+  AllocatedOnly = 1 << 1,  ///< Only after register allocation.
+  Terminator = 1 << 2,
+  Branch = 1 << 3,       ///< Two successors, chosen by a condition.
+  Conditional = 1 << 4,  ///< Has a condition.
+  Commutative =
+      1 << 5,        ///< The first two uses may change places, each keeping its position's flags.
+  Loads = 1 << 6,    ///< Reads memory through an Address operand, if it has one.
+  Stores = 1 << 7,   ///< Writes memory through its first Address operand.
+  Opaque = 1 << 8,   ///< May read and write any memory, and have other effects.
+  MayTrap = 1 << 9,  ///< Can be deleted, but must not run where it would not have.
+  Call = 1 << 10,
+  NoCode = 1 << 11,    ///< Emits nothing, and counts against no budget.
+  Variadic = 1 << 12,  ///< The rules cover the first uses; definitions and further uses are free.
+};
+using Traits = Flags<Trait>;
+
+enum class Accept : uint8_t {
+  Value = 1 << 0,
+  Immediate32 = 1 << 1,  ///< An integer that fits in 32 signed bits.
+  Immediate = 1 << 2,
+  Symbol = 1 << 3,
+  Slot = 1 << 4,
+  Undef = 1 << 5,
+  Address = 1 << 6,
+  SpilledValue = 1 << 7,  ///< A Value that is InSlot, if no other operand is in memory.
+};
+
+/// What may stand in one position. An Index operand belongs to its Address and takes no position.
+struct OperandRule {
+  Flags<Accept> accepts;
+  /// Empty means the instruction's own type. An Address is always I64, whatever this says.
+  TypeSet types = {};
+  /// Which of Tied, Fixed and EarlyClobber a Value here must carry.
+  OperandFlags flags = {};
+  Register reg = Register::None;
+
+  constexpr OperandRule of(TypeSet other) const { return {accepts, other, flags, reg}; }
+  constexpr OperandRule with(OperandFlags more) const {
+    return {accepts, types, flags | more, reg};
+  }
+  constexpr OperandRule fixedTo(Register required) const {
+    return {accepts, types, flags | OperandFlag::Fixed, required};
+  }
+};
+
+/// A short list of rules, which ends at the first that accepts nothing.
+struct OperandRules {
+  static constexpr unsigned kCapacity = 5;
+  OperandRule rules[kCapacity] = {};
+  uint8_t count = 0;
+
+  constexpr OperandRules() = default;
+  template <class... More>
+  constexpr OperandRules(OperandRule first, More... more)
+      : rules{first, more...}, count(1 + sizeof...(more)) {}
+  constexpr const OperandRule& operator[](unsigned position) const { return rules[position]; }
+};
+
+struct OpcodeInfo {
+  Opcode opcode;
+  std::string_view name;
+  TypeSet types;  ///< The types that the instruction may have; Type::None if it has none.
+  OperandRules defs;
+  OperandRules uses;
+  Traits traits = {};
+  /// The generic opcode that a target opcode acts like, on the same operands; else FirstTarget.
+  Opcode meaning = Opcode::FirstTarget;
+  /// Registers destroyed after the uses are read and before the definitions are written.
+  RegisterSet clobbers = {};
+
+  constexpr bool is(Traits any) const { return traits.has(any); }
+};
+
+constexpr bool isGeneric(Opcode opcode) { return opcode < Opcode::FirstTarget; }
+
+}  // namespace minicc

@@ -1,0 +1,40 @@
+// All that target-independent code knows of a machine: mostly data, and one hook.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "mir/ir/opcode.h"
+
+namespace minicc {
+
+class Function;
+
+struct Target {
+  std::string_view name;
+  /// Indexed by opcode. See withGenericOpcodes.
+  std::span<const OpcodeInfo> opcodes;
+  /// Indexed by register.
+  std::span<const std::string_view> registerNames;
+  RegisterSet classes[kRegisterClassCount];
+  /// Every register that a value may get, the cheapest first.
+  std::span<const Register> allocationOrder;
+  /// Registers that a function must restore if it uses them. The frame layout sees to that.
+  RegisterSet calleeSaved;
+  Register stackPointer;
+  Register framePointer;
+  /// What the stack pointer is a multiple of at a call, and what the call then pushes.
+  uint32_t stackAlignment;
+  uint32_t returnAddressSize;
+
+  /// Replaces generic instructions by the target's, and leaves those that already are. So a pass
+  /// over selected code can add generic arithmetic and branches, then call this.
+  void (*select)(Function& function);
+
+  RegisterSet registersOf(RegisterClass registerClass) const {
+    return classes[unsigned(registerClass)];
+  }
+  std::string_view nameOf(Register reg) const { return registerNames[indexOf(reg)]; }
+};
+
+}  // namespace minicc
