@@ -1,0 +1,1 @@
+minicc_library(minicc-passes USES minicc-mir)

@@ -20,13 +20,16 @@ enum class BaseKind : uint8_t { Unknown, Parameter, Restrict, Object };
 /// What is known of an instruction's access to memory. All zero means an ordinary access of which
 /// nothing is known.
 struct MemoryAccess {
+  // Not an aggregate, because g++ 12 cannot value-initialize one with enum bit-fields.
+  constexpr MemoryAccess() : ordering(Ordering::NotAtomic), baseKind(BaseKind::Unknown) {}
+
   uint32_t alignmentLog2 : 3 = 0;
   bool isVolatile : 1 = false;
-  Ordering ordering : 3 = Ordering::NotAtomic;
+  Ordering ordering : 3;
   /// Accesses whose alias types differ, and are both non-zero, are disjoint.
   uint32_t aliasType : 11 = 0;
   /// Filled in by analysis just before selection, which hides how addresses are computed.
-  BaseKind baseKind : 2 = BaseKind::Unknown;
+  BaseKind baseKind : 2;
   uint32_t base : 12 = 0;
 
   /// Whether the access must happen, and in its order among others of its kind.
