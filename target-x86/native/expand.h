@@ -1,0 +1,17 @@
+// Expansion turns MIR into native code. Most instructions become one native instruction; a fused
+// compare becomes two or three, and a jump to the next block none.
+#pragma once
+
+#include "mir/ir/function.h"
+#include "target-x86/native/native.h"
+
+namespace minicc::x86 {
+
+/// Replaces the contents of `code` by a Framed function's, which must outlive them.
+void expandFunction(const Function& function, NativeCode& code);
+
+/// Replaces the contents of `code` by what one Selected instruction is likely to become, with
+/// made-up registers, for the sake of estimating its cost.
+void expandSample(const Function& function, const Instruction& instruction, NativeCode& code);
+
+}  // namespace minicc::x86

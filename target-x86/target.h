@@ -1,0 +1,24 @@
+// The x86-64 System V target, and its passes in the order in which they run.
+#pragma once
+
+#include "mir/target.h"
+
+namespace minicc {
+class Analyses;
+}
+
+namespace minicc::x86 {
+
+const Target& target();
+
+/// Generic to generic: splits the aggregates that travel in registers, and expands `va.arg`.
+void lowerAbi(Function& function);
+
+/// Generic to Selected. With analyses it takes more care, and more time.
+void selectInstructions(Function& function, Analyses* analyses);
+
+/// Allocated to Framed. With analyses it keeps the prologue off paths that need no frame, and
+/// returns whether it could.
+bool layOutFrame(Function& function, Analyses* analyses);
+
+}  // namespace minicc::x86
