@@ -1,0 +1,45 @@
+// What the pipeline is asked to do.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "passes/options.h"
+
+namespace minicc {
+
+enum class Output : uint8_t { Object, Assembly, Nasm, Mir };
+
+struct PipelineOptions {
+  PassOptions passes;
+  Output output = Output::Object;
+  /// All threads that may work on one module, the caller's included.
+  unsigned threads = 1;
+  bool debugInfo = false;
+  bool verboseAssembly = false;
+  bool keepFramePointer = false;
+  /// The functions did not come from a front end of minicc's, so verify them in full first.
+  bool verifyInput = false;
+  bool printLocations = false;  ///< In MIR text.
+
+  // Which passes run. A pass that does not suit a function's form is skipped, so MIR that was
+  // written after some pass goes on from there.
+
+  /// Instead of the level's passes. Unless the output is MIR, those that it needs still follow.
+  std::optional<std::vector<std::string>> onlyPasses;
+  std::vector<std::string> disabledPasses;
+  std::string startAfter;
+  std::string stopAfter;  ///< Only with MIR as the output.
+
+  // What goes into the report. In a list of passes, "all" stands for every one.
+
+  std::vector<std::string> printAfter;
+  std::vector<std::string> remarks;
+  std::string onlyFunction;  ///< Narrows dumps and remarks.
+  bool timePasses = false;
+  bool statistics = false;
+};
+
+}  // namespace minicc
