@@ -56,7 +56,7 @@ struct StringLiteral {
 /// Decodes adjacent String tokens, and joins them.
 StringLiteral decodeStrings(std::span<const Token> tokens, Diagnostics& diagnostics);
 
-/// Appends a code point as UTF-8.
-void appendUtf8(std::string& text, uint32_t codePoint);
+/// The String token that denotes `text`, quotes included.
+std::string quoteString(std::string_view text);
 
 }  // namespace minicc::c

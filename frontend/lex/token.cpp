@@ -10,7 +10,7 @@ namespace {
 // clang-format off
 constexpr std::string_view kSpellings[] = {
     "end of file", "end of line", "#pragma", "number", "character constant", "string literal",
-    "stray character", "macro parameter", "placemarker",
+    "stray character", "macro parameter", "__VA_OPT__", "placemarker",
     "(", ")", "[", "]", "{", "}",
     ".", "->", "...", ",", ";", ":", "?", "#", "##",
     "++", "--", "~", "!",

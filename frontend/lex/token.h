@@ -17,6 +17,7 @@ enum class TokenKind : uint8_t {
   Number, Character, String,  ///< Still in source form: see literals.h.
   Other,        ///< A character that starts no token. The parser never sees one.
   Parameter,    ///< In the body of a macro.
+  Optional,     ///< In the body of a macro: __VA_OPT__, which governs the next `length` tokens.
   Placemarker,  ///< An empty operand of ##.
 
   LeftParen, RightParen, LeftBracket, RightBracket, LeftBrace, RightBrace,

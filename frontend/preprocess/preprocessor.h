@@ -39,8 +39,8 @@ class Preprocessor {
   /// Throws a CompileError if it cannot go on, as when a header is missing.
   Token next();
 
-  /// Instead of next(), for -E: all the tokens as text, with or without line markers.
-  std::string printTokens(bool lineMarkers);
+  /// Instead of next(), for -E: all the tokens as text, perhaps with line markers and each #define.
+  std::string printTokens(bool lineMarkers, bool definitions);
   /// For -dM: a #define for each macro that is defined now.
   std::string printMacros() const;
   /// The headers read so far, in order, without minicc's own.

@@ -1,0 +1,89 @@
+#include "frontend/lex/identifier_table.h"
+
+#include <string>
+
+namespace minicc::c {
+
+namespace {
+
+// Room for the names of a few system headers.
+constexpr uint32_t kFirstSizeLog2 = 12;
+
+struct OtherSpelling {
+  std::string_view name;
+  TokenKind kind;
+};
+
+constexpr OtherSpelling kOtherSpellings[] = {
+    {"__thread", TokenKind::KwThreadLocal},  {"__inline", TokenKind::KwInline},       {"__inline__", TokenKind::KwInline},
+    {"__const", TokenKind::KwConst},         {"__const__", TokenKind::KwConst},       {"__volatile", TokenKind::KwVolatile},
+    {"__volatile__", TokenKind::KwVolatile}, {"__restrict", TokenKind::KwRestrict},   {"__restrict__", TokenKind::KwRestrict},
+    {"__attribute", TokenKind::KwAttribute}, {"__signed", TokenKind::KwSigned},       {"__signed__", TokenKind::KwSigned},
+    {"__complex", TokenKind::KwComplex},     {"__complex__", TokenKind::KwComplex},   {"__typeof", TokenKind::KwTypeof},
+    {"__typeof__", TokenKind::KwTypeof},     {"__asm", TokenKind::KwAsm},             {"__asm__", TokenKind::KwAsm},
+    {"__alignof", TokenKind::KwAlignof},     {"__alignof__", TokenKind::KwAlignof},   {"__real", TokenKind::KwReal},
+    {"__imag", TokenKind::KwImag},           {"__int128__", TokenKind::KwInt128},
+};
+
+/// Whether `language` reserves the usual spelling of a keyword.
+bool isReserved(TokenKind keyword, const LanguageOptions& language) {
+  switch (keyword) {
+    case TokenKind::KwAsm: return language.gnu;
+    case TokenKind::KwTypeof: return language.gnu || language.standard >= Standard::C23;
+    case TokenKind::KwInline: return language.gnu || language.standard >= Standard::C99;
+    case TokenKind::KwRestrict: return language.standard >= Standard::C99;
+    default: return true;
+  }
+}
+
+}  // namespace
+
+IdentifierTable::IdentifierTable(const LanguageOptions& language)
+    : slots_(1 << kFirstSizeLog2), shift_(32 - kFirstSizeLog2) {
+  for (auto i = static_cast<int>(TokenKind::KwTypedef); i <= static_cast<int>(TokenKind::KwImag); ++i) {
+    auto keyword = static_cast<TokenKind>(i);
+    if (isReserved(keyword, language)) intern(spelling(keyword))->kind = keyword;
+  }
+  for (auto [name, kind] : kOtherSpellings) intern(name)->kind = kind;
+}
+
+Identifier* IdentifierTable::intern(std::string_view name) {
+  std::string padded(name.size() + sizeof(uint64_t), '\0');
+  name.copy(padded.data(), name.size());
+  return internPadded({padded.data(), name.size()});
+}
+
+std::vector<const Identifier*> IdentifierTable::all() const {
+  std::vector<const Identifier*> identifiers;
+  for (const Slot& slot : slots_) {
+    if (slot.identifier) identifiers.push_back(slot.identifier);
+  }
+  return identifiers;
+}
+
+Identifier* IdentifierTable::insert(Slot& slot, std::string_view name, uint32_t hash) {
+  size_t words = name.size() / 8 + 1;
+  char* memory = arena_.allocate<char>(sizeof(Identifier) + words * 8);
+  auto* identifier = new (memory) Identifier;
+  identifier->length = name.size();
+  char* text = memory + sizeof(Identifier);
+  std::memset(text + (words - 1) * 8, 0, 8);
+  name.copy(text, name.size());
+
+  slot = {identifier, hash, identifier->length};
+  if (++count_ > slots_.size() / 2) grow();
+  return identifier;
+}
+
+void IdentifierTable::grow() {
+  std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
+  --shift_;
+  for (const Slot& slot : old) {
+    if (!slot.identifier) continue;
+    size_t index = slot.hash >> shift_;
+    while (slots_[index].identifier) index = (index + 1) & (slots_.size() - 1);
+    slots_[index] = slot;
+  }
+}
+
+}  // namespace minicc::c

@@ -1,0 +1,136 @@
+// The lower half of the preprocessor: the tokens of the main file and its headers, with the
+// directives obeyed and the macros not yet expanded.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontend/lex/lexer.h"
+#include "frontend/preprocess/header_search.h"
+#include "frontend/preprocess/macro.h"
+#include "frontend/preprocess/preprocessor.h"
+
+namespace minicc::c {
+
+class MacroExpander;
+
+/// Something other than a token that -E prints.
+struct ReaderEvent {
+  enum Kind : uint8_t { EnterFile, ReturnToFile, Renumber, Directive } kind;
+  Location location;
+  std::string text;  ///< Of a Directive.
+};
+
+class FileReader {
+ public:
+  /// Some directives expand macros, so the two halves know each other.
+  FileReader(LexerContext& context, SourceManager& sources, MacroParser& macros,
+             MacroExpander& expander);
+
+  void start(const SourceFile& mainFile);
+
+  Token next() {
+    Token token = lexer_.next();
+    if (token.is(TokenKind::Hash) || token.is(TokenKind::EndOfFile)) [[unlikely]] {
+      return obeyDirectives(token);
+    }
+    return token;
+  }
+
+  Lexer& lexer() { return lexer_; }
+  size_t includeDepth() const { return files_.size() - 1; }
+  const SourceFile& mainFile() const { return *files_.front().found.header->file; }
+  const std::vector<Dependency>& dependencies() const { return dependencies_; }
+
+  /// Reads the operand of __has_include or #include, with its delimiters.
+  std::optional<std::string> readHeaderName(Location location);
+  bool hasHeader(std::string_view name, bool isIncludeNext, Location location);
+  /// Obeys the text of a _Pragma.
+  void obeyPragmaOperator(std::string_view text, Location location);
+
+  /// For -E: record events from now on, and pass on every pragma that is not the reader's own.
+  void recordEvents(bool withDefinitions);
+  std::vector<ReaderEvent>& events() { return events_; }
+
+ private:
+  enum class Directive : uint8_t;
+
+  struct OpenFile {
+    FoundHeader found;
+    Lexer suspended;  ///< Where to go on, while another file is on top.
+    Location firstToken;
+    size_t outerConditionals = 0;
+  };
+  struct Conditional {
+    Location location;
+    Identifier* guard = nullptr;  ///< Set while this may turn out to be an include guard.
+    bool wasTaken = false;
+    bool sawElse = false;
+  };
+  struct PushedMacro {
+    Identifier* name;
+    Macro* macro;
+  };
+
+  // file_reader.cpp
+  Token obeyDirectives(Token token);
+  bool obeyDirective(Location hash);
+  static Directive directiveOf(const Token& token);
+  void enterFile(const FoundHeader& found, Location includedFrom);
+  void enterText(std::string_view name, std::string_view text);
+  bool leaveFile();
+  void include(Location location, Directive directive);
+  void includeHeader(const FoundHeader& found, std::string_view name, Location location);
+  void define();
+  void undefine();
+  void renumber(const Token& number, bool isLineMarker);
+  std::optional<Token> readMacroName();
+  std::vector<Token> readRestOfLine();
+  void endDirective();
+  void record(ReaderEvent::Kind kind, Location location, std::string text = {});
+
+  // conditionals.cpp
+  void openConditional(Location hash, Directive directive);
+  bool testCondition(Directive directive, Identifier** absentMacro = nullptr);
+  bool startAlternative(Location hash, Directive directive);
+  void closeConditional(Location hash);
+  void skipGroups();
+
+  // pragmas.cpp
+  void obeyPragma(std::vector<Token> words, Location location);
+  bool obeyOwnPragma(std::span<const Token> words, Location location);
+  void obeyGccPragma(std::span<const Token> words, Location location);
+  void pushOrPopMacro(std::span<const Token> words, Location location);
+
+  Lexer lexer_;
+  LexerContext& context_;
+  Diagnostics& diagnostics_;
+  SourceManager& sources_;
+  MacroParser& macros_;
+  MacroExpander& expander_;
+  HeaderSearch headers_;
+  std::vector<OpenFile> files_;
+  std::vector<Conditional> conditionals_;
+  std::vector<PushedMacro> pushedMacros_;
+  std::vector<Dependency> dependencies_;
+  std::vector<ReaderEvent> events_;
+  size_t inclusions_ = 0;
+  size_t forcedIncludesRead_ = 0;
+  bool recordsEvents_ = false;
+  bool recordsDefinitions_ = false;
+};
+
+// clang-format off
+enum class FileReader::Directive : uint8_t {
+  None,
+  If, Ifdef, Ifndef, Elif, Elifdef, Elifndef, Else, Endif,
+  Define, Undef, Include, IncludeNext, Import, Line, Error, Warning, Pragma, Ident, Sccs,
+};
+// clang-format on
+
+inline FileReader::Directive FileReader::directiveOf(const Token& token) {
+  return token.isName() ? static_cast<Directive>(token.identifier->directive) : Directive::None;
+}
+
+}  // namespace minicc::c

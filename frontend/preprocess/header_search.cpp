@@ -1,0 +1,146 @@
+// The directories are searched in gcc's order: the includer's own and -iquote (for "name" only),
+// -I, -isystem, minicc's embedded headers, the system's, -idirafter. Each path is tried only once.
+#include "frontend/preprocess/header_search.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "mir/support/error.h"
+#include "mir/support/text.h"
+
+namespace minicc::c {
+
+namespace {
+
+constexpr std::string_view kEmbeddedPrefix = "<minicc>/";
+constexpr std::string_view kStandardPrefixes[] = {
+    kEmbeddedPrefix, "/usr/local/include/", "/usr/include/x86_64-linux-gnu/", "/usr/include/"};
+
+std::string replaceTrigraphs(std::string_view text) {
+  constexpr std::string_view kThirds = "=(/)'<!>-";
+  constexpr std::string_view kMeanings = "#[\\]^{|}~";
+  std::string replaced;
+  for (size_t i = 0; i < text.size(); ++i) {
+    bool mayBeTrigraph = i + 2 < text.size() && text[i] == '?' && text[i + 1] == '?';
+    size_t index = mayBeTrigraph ? kThirds.find(text[i + 2]) : std::string_view::npos;
+    replaced += index == std::string_view::npos ? text[i] : kMeanings[index];
+    if (index != std::string_view::npos) i += 2;
+  }
+  return replaced;
+}
+
+}  // namespace
+
+HeaderSearch::HeaderSearch(const PreprocessorOptions& options, SourceManager& sources)
+    : options_(options), sources_(sources) {
+  addDirectories(options.quoteDirectories, false);
+  firstAngledDirectory_ = directories_.size();
+  addDirectories(options.userDirectories, false);
+  addDirectories(options.systemDirectories, true);
+  if (options.standardDirectories) {
+    for (std::string_view prefix : kStandardPrefixes) {
+      directories_.push_back({std::string(prefix), true});
+    }
+  }
+  addDirectories(options.lateDirectories, true);
+
+  // #include_next must not meet a directory twice, and -I does not move a system directory forward.
+  for (size_t i = directories_.size(); i-- > firstAngledDirectory_;) {
+    const Directory& directory = directories_[i];
+    bool isRedundant = std::any_of(
+        directories_.begin() + firstAngledDirectory_, directories_.end(), [&](const Directory& other) {
+          bool otherWins = other.isSystem == directory.isSystem ? &other < &directory : other.isSystem;
+          return otherWins && other.prefix == directory.prefix;
+        });
+    if (isRedundant) directories_.erase(directories_.begin() + i);
+  }
+}
+
+void HeaderSearch::addDirectories(std::span<const std::string> paths, bool isSystem) {
+  for (const std::string& path : paths) {
+    if (!path.empty()) directories_.push_back({path.ends_with('/') ? path : path + '/', isSystem});
+  }
+}
+
+FoundHeader HeaderSearch::addMainFile(const SourceFile& file) {
+  Header& header = headers_[std::string(file.name)];
+  header.file = normalize(&file);
+  return {&header, 0, false};
+}
+
+FoundHeader HeaderSearch::find(std::string_view name, const FoundHeader& includer,
+                               bool isIncludeNext, Location location) {
+  bool isAngled = name.starts_with('<');
+  name = name.substr(1, name.size() - 2);
+  if (name.starts_with('/')) return {load("", name, location), 0, includer.isSystem};
+  if (isIncludeNext) return search(name, includer.nextDirectory, location);
+  if (isAngled) return search(name, firstAngledDirectory_, location);
+
+  std::string_view path = includer.header->file->name;
+  Header* sibling = load(path.substr(0, path.rfind('/') + 1), name, location);
+  return sibling ? FoundHeader{sibling, 0, includer.isSystem} : search(name, 0, location);
+}
+
+FoundHeader HeaderSearch::findForced(std::string_view path) {
+  Header* header = load("", path, {});
+  return header ? FoundHeader{header, 0, false} : search(path, 0, {});
+}
+
+FoundHeader HeaderSearch::search(std::string_view name, size_t firstDirectory, Location location) {
+  for (size_t i = firstDirectory; i < directories_.size(); ++i) {
+    if (Header* header = load(directories_[i].prefix, name, location)) {
+      return {header, i + 1, directories_[i].isSystem};
+    }
+  }
+  return {};
+}
+
+Header* HeaderSearch::load(std::string_view prefix, std::string_view name, Location location) {
+  auto [entry, isNew] = headers_.try_emplace(concat(prefix, name));
+  auto& [path, header] = *entry;
+  if (isNew && prefix == kEmbeddedPrefix) {
+    header.isEmbedded = true;
+    std::string_view text = embeddedHeader(name);
+    if (!text.empty()) header.file = &sources_.addText(path, text);
+  } else if (isNew) {
+    const SourceFile* file = sources_.readFile(path == "-" ? "./-" : path, location);
+    if (!file && errno != ENOENT && errno != ENOTDIR && errno != EISDIR) {
+      throw CompileError{location, concat("cannot read '", path, "': ", std::strerror(errno))};
+    }
+    if (file) header.file = normalize(file);
+    if (file && !onceFiles_.empty()) {
+      header.isOnce = std::count(onceFiles_.begin(), onceFiles_.end(), identify(path)) != 0;
+    }
+  }
+  return header.file ? &header : nullptr;
+}
+
+/// Does, in a copy, the rare translations that the lexer leaves out for speed.
+const SourceFile* HeaderSearch::normalize(const SourceFile* file) {
+  auto contains = [&](std::string_view part) { return file->text.find(part) != std::string::npos; };
+  if (!contains("\n") && contains("\r")) {
+    std::string text(file->text);
+    std::replace(text.begin(), text.end(), '\r', '\n');
+    file = &sources_.addText(file->name, text);
+  }
+  if (options_.trigraphs && contains("??")) {
+    file = &sources_.addText(file->name, replaceTrigraphs(file->text));
+  }
+  return file;
+}
+
+void HeaderSearch::markOnce(Header& header) {
+  header.isOnce = true;
+  onceFiles_.push_back(identify(std::string(header.file->name)));
+}
+
+HeaderSearch::FileIdentity HeaderSearch::identify(const std::string& path) {
+  struct stat status {};
+  stat(path.c_str(), &status);
+  return {status.st_dev, status.st_ino};
+}
+
+}  // namespace minicc::c
