@@ -15,14 +15,29 @@ struct OtherSpelling {
 };
 
 constexpr OtherSpelling kOtherSpellings[] = {
-    {"__thread", TokenKind::KwThreadLocal},  {"__inline", TokenKind::KwInline},       {"__inline__", TokenKind::KwInline},
-    {"__const", TokenKind::KwConst},         {"__const__", TokenKind::KwConst},       {"__volatile", TokenKind::KwVolatile},
-    {"__volatile__", TokenKind::KwVolatile}, {"__restrict", TokenKind::KwRestrict},   {"__restrict__", TokenKind::KwRestrict},
-    {"__attribute", TokenKind::KwAttribute}, {"__signed", TokenKind::KwSigned},       {"__signed__", TokenKind::KwSigned},
-    {"__complex", TokenKind::KwComplex},     {"__complex__", TokenKind::KwComplex},   {"__typeof", TokenKind::KwTypeof},
-    {"__typeof__", TokenKind::KwTypeof},     {"__asm", TokenKind::KwAsm},             {"__asm__", TokenKind::KwAsm},
-    {"__alignof", TokenKind::KwAlignof},     {"__alignof__", TokenKind::KwAlignof},   {"__real", TokenKind::KwReal},
-    {"__imag", TokenKind::KwImag},           {"__int128__", TokenKind::KwInt128},
+    {"__thread", TokenKind::KwThreadLocal},
+    {"__inline", TokenKind::KwInline},
+    {"__inline__", TokenKind::KwInline},
+    {"__const", TokenKind::KwConst},
+    {"__const__", TokenKind::KwConst},
+    {"__volatile", TokenKind::KwVolatile},
+    {"__volatile__", TokenKind::KwVolatile},
+    {"__restrict", TokenKind::KwRestrict},
+    {"__restrict__", TokenKind::KwRestrict},
+    {"__attribute", TokenKind::KwAttribute},
+    {"__signed", TokenKind::KwSigned},
+    {"__signed__", TokenKind::KwSigned},
+    {"__complex", TokenKind::KwComplex},
+    {"__complex__", TokenKind::KwComplex},
+    {"__typeof", TokenKind::KwTypeof},
+    {"__typeof__", TokenKind::KwTypeof},
+    {"__asm", TokenKind::KwAsm},
+    {"__asm__", TokenKind::KwAsm},
+    {"__alignof", TokenKind::KwAlignof},
+    {"__alignof__", TokenKind::KwAlignof},
+    {"__real", TokenKind::KwReal},
+    {"__imag", TokenKind::KwImag},
+    {"__int128__", TokenKind::KwInt128},
 };
 
 /// Whether `language` reserves the usual spelling of a keyword.
@@ -40,7 +55,8 @@ bool isReserved(TokenKind keyword, const LanguageOptions& language) {
 
 IdentifierTable::IdentifierTable(const LanguageOptions& language)
     : slots_(1 << kFirstSizeLog2), shift_(32 - kFirstSizeLog2) {
-  for (auto i = static_cast<int>(TokenKind::KwTypedef); i <= static_cast<int>(TokenKind::KwImag); ++i) {
+  for (auto i = static_cast<int>(TokenKind::KwTypedef); i <= static_cast<int>(TokenKind::KwImag);
+       ++i) {
     auto keyword = static_cast<TokenKind>(i);
     if (isReserved(keyword, language)) intern(spelling(keyword))->kind = keyword;
   }

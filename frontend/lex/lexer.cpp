@@ -70,7 +70,9 @@ struct Punctuator {
 /// The longest punctuator at `p`, digraphs included.
 Punctuator longestPunctuator(const char* p) {
   using enum TokenKind;
-  auto pair = [](char first, char second) { return static_cast<uint8_t>(first) << 8 | (second & 0xff); };
+  auto pair = [](char first, char second) {
+    return static_cast<uint8_t>(first) << 8 | (second & 0xff);
+  };
   switch (pair(p[0], p[1])) {
     case pair('-', '>'): return {Arrow, 2};
     case pair('+', '+'): return {PlusPlus, 2};
@@ -94,7 +96,8 @@ Punctuator longestPunctuator(const char* p) {
     case pair(':', '>'): return {RightBracket, 2};
     case pair('<', '%'): return {LeftBrace, 2};
     case pair('%', '>'): return {RightBrace, 2};
-    case pair('<', '<'): return p[2] == '=' ? Punctuator{LessLessEqual, 3} : Punctuator{LessLess, 2};
+    case pair('<', '<'):
+      return p[2] == '=' ? Punctuator{LessLessEqual, 3} : Punctuator{LessLess, 2};
     case pair('>', '>'):
       return p[2] == '=' ? Punctuator{GreaterGreaterEqual, 3} : Punctuator{GreaterGreater, 2};
     case pair('%', ':'):
@@ -213,7 +216,8 @@ inline Token Lexer::scan(const char* start) {
 Token Lexer::next() {
   const char* start = skipSpace(cursor_);
   Token token = scan(start);
-  if (mayBeSpliced(cursor_)) [[unlikely]] token = scanSpliced(start);
+  if (mayBeSpliced(cursor_)) [[unlikely]]
+    token = scanSpliced(start);
   token.flags = std::exchange(flags_, 0);
   token.location = locationOf(start);
   return token;

@@ -216,7 +216,8 @@ class QuotedDecoder {
       overflows |= value >> (8 * unitSize_) != 0;
     }
     if (count == 0) diagnostics_.error(token_.location, "\\x is not followed by hex digits");
-    if (overflows) diagnostics_.warning("overflow", token_.location, "escape sequence out of range");
+    if (overflows)
+      diagnostics_.warning("overflow", token_.location, "escape sequence out of range");
     appendUnit(value);
     return first + count;
   }

@@ -1,5 +1,5 @@
-// Evaluates the expression of an #if by precedence climbing. All arithmetic is in 64 bits, signed or
-// unsigned. An operand that is not evaluated is still parsed, and may divide by zero.
+// Evaluates the expression of an #if by precedence climbing. All arithmetic is in 64 bits, signed
+// or unsigned. An operand that is not evaluated is still parsed, and may divide by zero.
 #include "frontend/preprocess/condition.h"
 
 #include <algorithm>

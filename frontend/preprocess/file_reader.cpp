@@ -15,8 +15,9 @@ namespace {
 
 // In the order of FileReader::Directive, from 1.
 constexpr std::string_view kDirectiveNames[] = {
-    "if",      "ifdef",        "ifndef", "elif", "elifdef", "elifndef", "else",   "endif", "define",
-    "undef",   "include", "include_next", "import", "line", "error",   "warning",  "pragma", "ident", "sccs"};
+    "if",    "ifdef",   "ifndef", "elif",    "elifdef",      "elifndef", "else",
+    "endif", "define",  "undef",  "include", "include_next", "import",   "line",
+    "error", "warning", "pragma", "ident",   "sccs"};
 
 std::string missingHeaderMessage(std::string_view name) {
   if (name.ends_with("intrin.h") || name == "mm_malloc.h") {
@@ -95,7 +96,9 @@ bool FileReader::obeyDirective(Location hash) {
     case IncludeNext:
     case Import: include(name.location, directive); break;
     case Line: renumber(expander_.next(), false); break;
-    case Error: diagnostics_.error(name.location, concat("#error ", spell(readRestOfLine()))); break;
+    case Error:
+      diagnostics_.error(name.location, concat("#error ", spell(readRestOfLine())));
+      break;
     case Warning:
       diagnostics_.warning("cpp", name.location, concat("#warning ", spell(readRestOfLine())));
       break;

@@ -50,11 +50,13 @@ HeaderSearch::HeaderSearch(const PreprocessorOptions& options, SourceManager& so
   // #include_next must not meet a directory twice, and -I does not move a system directory forward.
   for (size_t i = directories_.size(); i-- > firstAngledDirectory_;) {
     const Directory& directory = directories_[i];
-    bool isRedundant = std::any_of(
-        directories_.begin() + firstAngledDirectory_, directories_.end(), [&](const Directory& other) {
-          bool otherWins = other.isSystem == directory.isSystem ? &other < &directory : other.isSystem;
-          return otherWins && other.prefix == directory.prefix;
-        });
+    bool isRedundant = std::any_of(directories_.begin() + firstAngledDirectory_, directories_.end(),
+                                   [&](const Directory& other) {
+                                     bool otherWins = other.isSystem == directory.isSystem
+                                                          ? &other < &directory
+                                                          : other.isSystem;
+                                     return otherWins && other.prefix == directory.prefix;
+                                   });
     if (isRedundant) directories_.erase(directories_.begin() + i);
   }
 }
@@ -138,7 +140,7 @@ void HeaderSearch::markOnce(Header& header) {
 }
 
 HeaderSearch::FileIdentity HeaderSearch::identify(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   stat(path.c_str(), &status);
   return {status.st_dev, status.st_ino};
 }

@@ -44,8 +44,8 @@ class MacroExpander {
   struct Context {
     const Token* next = nullptr;
     const Token* end = nullptr;
-    Macro* macro = nullptr;  ///< Whose expansion this is.
-    Location location;       ///< If set, stands for that of every token.
+    Macro* macro = nullptr;   ///< Whose expansion this is.
+    Location location;        ///< If set, stands for that of every token.
     bool isArgument = false;  ///< Its end reads as EndOfFile, and hides what is below.
     bool ownsBuffer = false;  ///< The tokens are those of the last of `contextBuffers_`.
   };

@@ -98,7 +98,8 @@ void FileReader::obeyGccPragma(std::span<const Token> words, Location location) 
   if (first == "diagnostic") {
     changeDiagnostics(words.subspan(1), location, diagnostics_);
   } else if (first == "warning") {
-    diagnostics_.warning("pragma-messages", location, stringOperand(words, diagnostics_).value_or(""));
+    diagnostics_.warning("pragma-messages", location,
+                         stringOperand(words, diagnostics_).value_or(""));
   } else if (first == "error") {
     diagnostics_.error(location, stringOperand(words, diagnostics_).value_or("#pragma GCC error"));
   } else if (first == "poison") {

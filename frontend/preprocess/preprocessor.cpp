@@ -22,7 +22,8 @@ std::string describeStray(std::string_view text) {
     return concat("missing terminating ", text[quote], " character");
   }
   auto byte = static_cast<uint8_t>(text[0]);
-  if (text.size() > 1 || (byte > ' ' && byte < 0x7f)) return concat("stray '", text, "' in program");
+  if (text.size() > 1 || (byte > ' ' && byte < 0x7f))
+    return concat("stray '", text, "' in program");
   return concat("stray '\\", byte >> 6, byte >> 3 & 7, byte & 7, "' in program");
 }
 
@@ -54,7 +55,8 @@ Token Preprocessor::next() {
   for (;;) {
     Token token = stages_->expander.next();
     if (token.isName()) token.kind = token.identifier->kind;
-    if (!token.is(TokenKind::Other)) [[likely]] return token;
+    if (!token.is(TokenKind::Other)) [[likely]]
+      return token;
     stages_->context.diagnostics.error(token.location, describeStray(token.spelling()));
   }
 }
