@@ -1,0 +1,7 @@
+find_package(LLVM 19.1 REQUIRED CONFIG)
+
+# Linked statically: loading the shared libLLVM takes longer than compiling a small file.
+minicc_library(minicc-target-x86 USES minicc-mir)
+target_include_directories(minicc-target-x86 SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(minicc-target-x86
+                      PRIVATE LLVMX86AsmParser LLVMX86Desc LLVMX86Info LLVMMCParser LLVMMC)

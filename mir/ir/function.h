@@ -31,6 +31,13 @@ enum class SlotKind : uint8_t {
   Outgoing,  ///< The arguments of calls, at the bottom of the frame.
 };
 
+/// A variable of the source; see debug_info.h. Each inlined copy of a function has its own.
+struct VariableInstance {
+  Id<struct DebugVariableTag> id = {};
+  /// Nothing, or a location in the inlined copy that the variable belongs to.
+  Location inlinedIn = {};
+};
+
 struct Slot {
   uint64_t size = 0;
   uint32_t alignment = 1;
@@ -39,6 +46,7 @@ struct Slot {
   /// operand names gets no room.
   int64_t offset = 0;
   std::string_view name = {};
+  VariableInstance variable = {};  ///< What a debugger finds here, if anything.
 };
 
 struct Frame {

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "mir/ir/debug_info.h"
 #include "mir/support/error.h"
 #include "mir/support/text.h"
 

@@ -15,6 +15,8 @@
 
 namespace minicc {
 
+struct DebugInfo;
+
 enum class SymbolKind : uint8_t { Function, Data, Label };
 
 enum class Linkage : uint8_t {
@@ -68,6 +70,11 @@ struct Initializer {
   uint32_t priority = kDefaultPriority;
 };
 
+struct TopLevelAssembly {
+  std::string text;
+  Location location = {};
+};
+
 /// Library functions that the back end calls on its own.
 enum class Runtime : uint8_t { Memcpy, Memset, Count };
 
@@ -85,7 +92,9 @@ class Module {
   std::vector<std::unique_ptr<Function>> functions;
   std::vector<Initializer> constructors;
   std::vector<Initializer> destructors;
-  std::vector<std::string> assembly;  ///< Top-level assembly text.
+  std::vector<TopLevelAssembly> assembly;
+  /// Null unless a front end describes its source to debuggers.
+  std::unique_ptr<DebugInfo> debugInfo;
 
   /// Finds the symbol of this name, or adds an external, undefined one of this kind.
   SymbolId intern(std::string_view name, SymbolKind kind);
