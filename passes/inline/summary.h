@@ -1,0 +1,34 @@
+// What callers need to know of a function: what a call to it does, and what inlining it would cost.
+#pragma once
+
+#include <string_view>
+
+#include "mir/ir/function.h"
+
+namespace minicc {
+
+class ModuleFacts;
+
+struct FunctionSummary {
+  /// Null if the linker may choose another body. Only the early passes may look inside.
+  const Function* function = nullptr;
+  /// Why it cannot be inlined; empty if it can.
+  std::string_view obstacle;
+  uint32_t size = 0;       ///< The sum of codeSizeOf over its instructions.
+  uint64_t frameSize = 0;  ///< Bytes in the slots that it uses.
+  bool hasLoop = false;
+  bool makesCalls = false;
+
+  // Its own slots do not count as memory.
+  bool readsMemory = false;
+  bool writesMemory = false;
+  bool alwaysReturns = true;
+  bool neverReturns = true;
+};
+
+/// About how many machine instructions a generic one becomes.
+uint32_t codeSizeOf(const Instruction& instruction);
+
+FunctionSummary summarize(const Function& function, const ModuleFacts& facts);
+
+}  // namespace minicc
