@@ -14,4 +14,7 @@ void expandFunction(const Function& function, NativeCode& code);
 /// made-up registers, for the sake of estimating its cost.
 void expandSample(const Function& function, const Instruction& instruction, NativeCode& code);
 
+/// Where a slot of a Framed function is, between prologue and epilogue.
+NativeOperand slotAddress(const Function& function, SlotId slot);
+
 }  // namespace minicc::x86

@@ -1,0 +1,96 @@
+#include "target-x86/abi/convention.h"
+
+#include <algorithm>
+
+namespace minicc::x86 {
+
+namespace {
+
+/// The psABI's classes of an eightbyte.
+enum class Class : uint8_t { None, Sse, Integer, X87, X87Up, Memory };
+
+Class merge(Class a, Class b) {
+  if (a == b || b == Class::None) return a;
+  if (a == Class::None) return b;
+  if (a == Class::Memory || b == Class::Memory) return Class::Memory;
+  return a == Class::Integer || b == Class::Integer ? Class::Integer : Class::Memory;
+}
+
+Piece pieceOf(const Aggregate& aggregate, uint32_t offset, Class eightbyte) {
+  uint32_t size = std::min<uint64_t>(aggregate.size - offset, kEightbyte);
+  if (eightbyte == Class::Integer) return {integerOfSize(std::bit_ceil(size)), offset, size};
+  return size < kEightbyte ? Piece{Type::F32, offset, 4} : Piece{Type::F64, offset, size};
+}
+
+Classification classifyAggregate(const Aggregate& aggregate) {
+  if (aggregate.size > 2 * kEightbyte) {
+    bool isComplexF80 =
+        aggregate.isComplex && !aggregate.fields.empty() && aggregate.fields[0].type == Type::F80;
+    return {isComplexF80 ? Classification::X87 : Classification::Memory};
+  }
+
+  Class classes[2] = {};
+  for (const Field& field : aggregate.fields) {
+    unsigned size = sizeOf(field.type);
+    if (field.offset % size != 0 || field.offset + size > aggregate.size) {
+      return {Classification::Memory};
+    }
+    Class& eightbyte = classes[field.offset / kEightbyte];
+    if (field.type == Type::F80) {
+      eightbyte = merge(eightbyte, Class::X87);
+      classes[1] = merge(classes[1], Class::X87Up);
+    } else {
+      eightbyte = merge(eightbyte, isInteger(field.type) ? Class::Integer : Class::Sse);
+    }
+  }
+  if (classes[0] == Class::X87 && classes[1] == Class::X87Up) return {Classification::X87};
+  if (classes[0] >= Class::X87 || classes[1] >= Class::X87) return {Classification::Memory};
+
+  Classification result;
+  for (unsigned i = 0; i < 2; ++i) {
+    if (classes[i] == Class::None) continue;
+    result.storage[result.pieceCount++] = pieceOf(aggregate, i * kEightbyte, classes[i]);
+  }
+  return result;
+}
+
+}  // namespace
+
+unsigned Classification::count(RegisterClass registerClass) const {
+  unsigned total = 0;
+  for (const Piece& piece : pieces()) total += classOf(piece.type) == registerClass;
+  return total;
+}
+
+Classification classify(const Parameter& parameter) {
+  if (parameter.aggregate) return classifyAggregate(*parameter.aggregate);
+  return {Classification::Registers, {{parameter.type, 0, sizeOf(parameter.type)}}, 1};
+}
+
+bool ArgumentPlacer::fitsInRegisters(const Classification& classification) const {
+  return classification.where == Classification::Registers &&
+         integers_ + classification.count(RegisterClass::Integer) <= kIntegerArgumentCount &&
+         floats_ + classification.count(RegisterClass::Float) <= kFloatArgumentCount;
+}
+
+Register ArgumentPlacer::takeRegister(Type type) {
+  if (isFloat(type)) return floats_ < kFloatArgumentCount ? xmm(floats_++) : Register::None;
+  return integers_ < kIntegerArgumentCount ? kIntegerArguments[integers_++] : Register::None;
+}
+
+uint64_t ArgumentPlacer::takeStack(const Parameter& parameter) {
+  const Aggregate* aggregate = parameter.aggregate;
+  uint32_t alignment = aggregate ? std::max(aggregate->alignment, kEightbyte) : kEightbyte;
+  uint64_t offset = alignUp(stackSize_, alignment);
+  stackSize_ = offset + (aggregate ? alignUp(aggregate->size, kEightbyte) : kEightbyte);
+  stackAlignment_ = std::max(stackAlignment_, alignment);
+  return offset;
+}
+
+Register resultRegister(std::span<const Parameter> results, unsigned index) {
+  bool isFloatResult = isFloat(results[index].type);
+  unsigned position = index == 1 && isFloat(results[0].type) == isFloatResult;
+  return isFloatResult ? xmm(position) : kIntegerResults[position];
+}
+
+}  // namespace minicc::x86

@@ -1,0 +1,144 @@
+// Frame layout gives each slot its offset, and finds the registers to save.
+//
+//     arguments on the stack
+//     return address
+//     caller's rbp           ◄── rbp, if the function uses a frame pointer
+//     saved registers
+//     large slots
+//     small slots            near rsp, where an offset takes one byte
+//     arguments of calls     ◄── rsp
+//
+// It marks where the frame is set up and taken down with `x86.prologue` and `x86.epilogue`, which
+// become pushes and pops only at emission. Linear in the size of the function.
+
+#include <algorithm>
+#include <tuple>
+
+#include "mir/ir/builder.h"
+#include "mir/support/error.h"
+#include "mir/support/text.h"
+#include "target-x86/abi/convention.h"
+#include "target-x86/frame/shrink_wrap.h"
+#include "target-x86/opcodes.h"
+#include "target-x86/target.h"
+
+namespace minicc::x86 {
+
+namespace {
+
+/// An offset has 32 bits, and an address may add up to 16 MiB of its own to a slot's.
+constexpr uint64_t kLargestFrameInMiB = 2000;
+/// Narrow values are spilled and reloaded as 32 bits.
+constexpr uint32_t kSmallestSpill = 4;
+
+/// What the code asks of the frame.
+struct Needs {
+  RegisterSet written;
+  bool hasCalls = false;
+  IdVector<SlotId, uint8_t> isNamed;
+  std::vector<BlockId> blocks;  ///< Those that cannot run without the frame.
+};
+
+Needs findNeeds(const Function& function) {
+  Needs needs;
+  needs.isNamed.assign(function.slots.size());
+  for (BlockId block : function.blocks()) {
+    RegisterSet mentioned;
+    bool needsFrame = false;
+    for (const Instruction& instruction : function.block(block).instructions()) {
+      for (const Operand& operand : instruction.operands()) {
+        if (operand.reg != Register::None) {
+          mentioned.insert(operand.reg);
+        } else if (operand.isSlot() || operand.is(OperandFlag::InSlot)) {
+          needs.isNamed[operand.isSlot() ? operand.slot() : operand.spillSlot()] = true;
+          needsFrame = true;
+        }
+      }
+      if (function.has(instruction, Trait::Call) || instruction.opcode == Opcode::InlineAsm) {
+        mentioned |= function.clobbers(instruction);
+        needs.hasCalls = needsFrame = true;
+      }
+    }
+    needs.written |= mentioned;
+    if (needsFrame || !(mentioned & kCalleeSaved).empty()) needs.blocks.push_back(block);
+  }
+  return needs;
+}
+
+void checkSize(const Function& function, uint64_t size) {
+  if (size <= kLargestFrameInMiB << 20) return;
+  throw CompileError{function.location,
+                     concat("the stack frame of '", function.name(), "' exceeds the limit of ",
+                            kLargestFrameInMiB, " MiB")};
+}
+
+void placeSlots(Function& function, const Needs& needs) {
+  Frame& frame = function.frame;
+  std::vector<Slot*> order;
+  std::vector<Slot*> incoming;
+  for (uint32_t i = 0; i < function.slots.size(); ++i) {
+    Slot& slot = function.slots[SlotId(i)];
+    if (!needs.isNamed[SlotId(i)]) continue;
+    checkSize(function, slot.size);
+    if (slot.kind == SlotKind::Incoming) {
+      incoming.push_back(&slot);
+      continue;
+    }
+    if (slot.kind == SlotKind::Spill) {
+      slot.size = std::max<uint64_t>(slot.size, kSmallestSpill);
+      slot.alignment = std::max(slot.alignment, kSmallestSpill);
+    }
+    order.push_back(&slot);
+  }
+  std::sort(order.begin(), order.end(), [](const Slot* a, const Slot* b) {
+    return std::tuple(a->kind != SlotKind::Outgoing, a->size, a) <
+           std::tuple(b->kind != SlotKind::Outgoing, b->size, b);
+  });
+
+  uint64_t end = 0;
+  uint32_t alignment = needs.hasCalls || frame.usesFramePointer ? frame.alignment : kEightbyte;
+  for (Slot* slot : order) {
+    bool isOutgoing = slot->kind == SlotKind::Outgoing;
+    slot->offset = isOutgoing ? 0 : int64_t(alignUp(end, slot->alignment));
+    end = slot->offset + slot->size;
+    // What `alloca` returns starts where the arguments of calls end.
+    if (isOutgoing) end = alignUp(end, frame.alignment);
+    alignment = std::max(alignment, slot->alignment);
+  }
+
+  uint64_t pushed =
+      uint64_t{kEightbyte} * (1 + frame.usesFramePointer + frame.savedRegisters.size());
+  frame.size = alignUp(end + pushed, std::min(alignment, frame.alignment)) - pushed;
+  frame.alignment = std::max(frame.alignment, alignment);
+  checkSize(function, frame.size);
+  for (Slot* slot : incoming) {
+    slot->offset += int64_t(frame.size + pushed);
+    checkSize(function, slot->offset + slot->size);
+  }
+}
+
+void wrapWholeFunction(Function& function) {
+  Builder(function, *function.parameters().next)
+      .add(opcode(Prologue), Type::None, {}, {})
+      .location = function.location;
+  for (BlockId block : function.blocks()) addEpilogueIfLeaving(function, block);
+}
+
+}  // namespace
+
+bool layOutFrame(Function& function, Analyses* analyses) {
+  Frame& frame = function.frame;
+  Needs needs = findNeeds(function);
+  frame.savedRegisters = (needs.written & kCalleeSaved) - function.reservedRegisters();
+  placeSlots(function, needs);
+  function.form = Form::Framed;
+
+  if (frame.size == 0 && frame.savedRegisters.empty() && !frame.usesFramePointer) return false;
+  // The prologue of a large frame needs a free register, and only at the entry is one sure to be.
+  bool mayMove = analyses && !frame.usesFramePointer && frame.size < kPageSize;
+  if (mayMove && shrinkWrap(function, *analyses, needs.blocks)) return true;
+  wrapWholeFunction(function);
+  return false;
+}
+
+}  // namespace minicc::x86

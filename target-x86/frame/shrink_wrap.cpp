@@ -1,0 +1,79 @@
+// Shrink-wrapping moves the prologue off the paths that need no frame, such as a quick early exit.
+//
+//     prologue                    if (n < 2) ──► return n
+//     if (n < 2) ──┐       =>     prologue
+//     call ...     │              call ...
+//     epilogue ◄───┘              epilogue
+//
+// The prologue goes to the nearest block that dominates every user of the frame and is in no loop.
+// The frame then exists in exactly the blocks that this one dominates, and an epilogue stands on
+// each way out of them. Linear in the number of blocks.
+
+#include "target-x86/frame/shrink_wrap.h"
+
+#include "mir/ir/builder.h"
+#include "mir/ir/edges.h"
+#include "target-x86/opcodes.h"
+
+namespace minicc::x86 {
+
+namespace {
+
+BlockId findPlaceForPrologue(const Function& function, Analyses& analyses,
+                             std::span<const BlockId> users) {
+  if (users.empty() || users[0] == function.entry()) return function.entry();
+  const Dominators& dominators = analyses.dominators();
+  BlockId place = users[0];
+  for (BlockId user : users) place = dominators.commonDominator(place, user);
+  if (place == function.entry()) return place;
+
+  const LoopForest& loops = analyses.loops();
+  if (loops.isIrreducible()) return function.entry();
+  while (loops.loopOf(place)) place = dominators.immediateDominator(place);
+  return place;
+}
+
+}  // namespace
+
+bool shrinkWrap(Function& function, Analyses& analyses, std::span<const BlockId> users) {
+  BlockId start = findPlaceForPrologue(function, analyses, users);
+  if (start == function.entry()) return false;
+
+  const Dominators& dominators = analyses.dominators();
+  std::vector<BlockId> inside;
+  std::vector<Edge> exits;  // from a block, by the index of its successor
+  for (BlockId id : function.blocks()) {
+    if (!dominators.dominates(start, id)) continue;
+    inside.push_back(id);
+    const Block& block = function.block(id);
+    for (uint32_t i = 0; i < block.successors.size(); ++i) {
+      if (dominators.dominates(start, block.successor(i))) continue;
+      if (block.terminator().opcode == IndirectJump) return false;
+      exits.push_back({id, i});
+    }
+  }
+
+  Builder(function, *function.block(start).first).add(opcode(Prologue), Type::None, {}, {});
+  for (BlockId block : inside) addEpilogueIfLeaving(function, block);
+  // The edges to one block share an epilogue.
+  IdVector<BlockId, BlockId> epilogueBefore(function.blockCount());
+  for (Edge exit : exits) {
+    BlockId& epilogue = epilogueBefore[function.block(exit.block).successor(exit.index)];
+    if (epilogue) {
+      redirectEdge(function, exit.block, exit.index, epilogue);
+      continue;
+    }
+    epilogue = splitEdge(function, exit.block, exit.index);
+    Builder(function, function.block(epilogue).terminator())
+        .add(opcode(Epilogue), Type::None, {}, {});
+  }
+  return true;
+}
+
+void addEpilogueIfLeaving(Function& function, BlockId block) {
+  Instruction& exit = function.block(block).terminator();
+  if (exit.opcode != Return && exit.opcode != TailCall) return;
+  Builder(function, exit).add(opcode(Epilogue), Type::None, {}, {});
+}
+
+}  // namespace minicc::x86

@@ -1,0 +1,156 @@
+// The state of instruction selection, and the helpers that its rules share. select.cpp explains the
+// algorithm. The rules are grouped by subject, a file for each.
+#pragma once
+
+#include <vector>
+
+#include "mir/ir/builder.h"
+#include "target-x86/opcodes.h"
+
+namespace minicc::x86 {
+
+/// One operand of an x86 instruction. As an address it may come with an index.
+struct Source {
+  Source(Operand first = {}, Operand index = {}) : first(first), index(index) {}
+
+  Operand first;
+  Operand index;
+
+  explicit operator bool() const { return bool(first); }
+  bool isMemory() const { return first.isAddress(); }
+};
+
+/// A comparison in the form that x86 can make it.
+struct Comparison {
+  bool isTest = false;  ///< Of `a & b` with 0.
+  Type type;
+  Condition condition;
+  Source a = {};
+  Source b = {};
+};
+
+class Selector {
+ public:
+  using Sources = std::initializer_list<Source>;
+
+  explicit Selector(Function& function);
+
+  void selectBlock(BlockId block);
+  /// Selects what depends on the whole function having been seen.
+  void finish();
+
+ private:
+  // select.cpp: the walk, and the bookkeeping of uses.
+  void select(Instruction& instruction);
+  void countUses(const Instruction& instruction, int change);
+  bool isDead(const Instruction& instruction) const;
+  bool hasOneUse(const Operand& operand) const { return useCounts_[operand.value()].all == 1; }
+  void removeImplicitExtensions();
+
+  // Rules call these to change the code. New generic instructions are selected in their turn.
+  /// Turns the current instruction into an x86 one with the same definitions.
+  void become(Op op, Sources uses);
+  /// The same, with the first definition tied to the first use.
+  void becomeTied(Op op, Operand tied, Sources rest);
+  void becomeCopy(Operand x);
+  /// Inserts an x86 instruction where the builder stands, at first before the current one.
+  Instruction& insert(Op op, Type type, Builder::Operands defs, Sources uses);
+  void setUses(Instruction& instruction, Sources uses);
+  /// Removes the current instruction, whose results the inserted ones define.
+  void drop() { function_.erase(*current_); }
+
+  // operands.cpp: matching operands.
+  /// The generic instruction with this opcode that defines `operand`, if any.
+  Instruction* match(const Operand& operand, Opcode opcode) const;
+  /// The same, if it is in the current block and has no other use, so that folding it is free.
+  Instruction* matchSingle(const Operand& operand, Opcode opcode) const;
+  /// The load of `operand`, if it can be done as part of the current instruction instead.
+  Instruction* matchLoad(const Operand& operand) const;
+  Operand inRegister(Operand operand);
+  Operand registerOrImmediate(Operand operand);
+  Source registerOrMemory(Operand operand);
+  Source anySource(Operand operand);
+  Source address(Operand operand);
+  Source sumAsAddress(const Instruction& sum);
+  Operand scaledIndex(Operand index, Operand& base);
+  Source legalize(Operand base, Operand index);
+
+  // integers.cpp
+  void selectAdd(Instruction& add);
+  bool selectScaledAdd(Instruction& add);
+  void selectBinary(Instruction& instruction, Op op, bool commutes);
+  void selectMultiply(Instruction& multiply);
+  void selectWide(Instruction& instruction, Op op, unsigned wanted);
+  void selectDivision(Instruction& division, bool isSigned, unsigned wanted);
+  void selectShift(Instruction& shift, Op op);
+  void selectExtension(Instruction& extension, Op op);
+  void selectLeadingZeros(Instruction& instruction);
+  void selectPopCount(Instruction& instruction);
+  void selectByteSwap(Instruction& swap);
+
+  // floats.cpp
+  void selectSignChange(Instruction& instruction, Op op, bool keepsMagnitude);
+  void selectIntToFloat(Instruction& conversion, bool isSigned);
+  void selectFloatToInt(Instruction& conversion, bool isSigned);
+  void selectBitcast(Instruction& cast);
+  void selectF80Arithmetic(Instruction& instruction, Op op);
+  void selectF80Compare(Instruction& compare);
+  void selectF80From(Instruction& conversion);
+  void selectF80To(Instruction& conversion);
+  void pushX87(Type type, Operand memory) { insert(X87Push, type, {}, {address(memory)}); }
+  void popX87(Type type, Operand memory) { insert(X87Pop, type, {}, {address(memory)}); }
+  Operand scratchSlot();
+
+  // compares.cpp
+  Comparison comparison(const Instruction& instruction, bool mayFoldLoad);
+  void becomeComparison(Op compare, Op test, const Comparison& comparison, Source x = {},
+                        Source y = {});
+  void selectBranch(Instruction& branch);
+  bool selectBitBranch(Instruction& branch);
+  void selectSelect(Instruction& select);
+  bool selectMinOrMax(Instruction& select);
+  void selectJumpTable(Instruction& jump);
+
+  // memory.cpp
+  void selectStore(Instruction& store);
+  bool selectUpdate(Instruction& store);
+  void selectCopyMemory(Instruction& copy);
+  void selectSetMemory(Instruction& set);
+  void callRuntime(SymbolId symbol, Operand to, Operand source, Operand size);
+  void selectAtomic(Instruction& atomic, Op op);
+  void selectAlloca(Instruction& alloca);
+  void selectThreadAddress(Instruction& instruction);
+  void alignSlotsByHand();
+
+  // calls.cpp
+  void selectCall(Instruction& call);
+  bool canBeTailCall(const Instruction& call) const;
+  void selectReturn(Instruction& exit);
+  void selectParameters();
+  void selectVaStart(Instruction& start);
+  Operand extended(Operand operand, const Parameter& parameter);
+  Operand specialSlot(SlotId& slot, SlotKind kind, uint64_t size, uint32_t alignment);
+
+  // inline_asm.cpp
+  void selectInlineAsm(Instruction& instruction);
+
+  struct UseCount {
+    uint32_t all = 0;
+    uint32_t asAddress = 0;
+  };
+
+  Function& function_;
+  Builder builder_;
+  Instruction* current_ = nullptr;
+  IdVector<ValueId, UseCount> useCounts_;
+  std::vector<Operand> operands_;  ///< Scratch space.
+  std::vector<Operand> oldUses_;
+  std::vector<Instruction*> extensions_;  ///< From 32 to 64 bits, with zeros.
+  bool movesStackPointer_ = false;
+  SlotId incoming_;
+  SlotId outgoing_;
+  SlotId saveArea_;
+  SlotId scratch_;
+};
+
+}  // namespace minicc::x86
