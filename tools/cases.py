@@ -27,7 +27,8 @@ class Case:
 
 
 class Progress:
-    def __init__(self, total: int | None) -> None:
+    def __init__(self, total: int | None, brief: bool) -> None:
+        self.brief = brief
         self.total = "" if total is None else f" of {total}"
         self.counts: Counter[str] = Counter()
         self.start = self.last_shown = time.monotonic()
@@ -47,7 +48,8 @@ class Progress:
             self.counts["skipped"] += 1
         except Failure as failure:
             self.counts["failed"] += 1
-            self.say(f"FAIL {name}\n{textwrap.indent(str(failure), '    ')}")
+            self.say(f"FAIL {name}: {failure.gist()}" if self.brief
+                     else f"FAIL {name}\n{textwrap.indent(str(failure), '    ')}")
         now = time.monotonic()
         line = f"[{self.counts.total()}{self.total}, {now - self.start:.0f} s] {self.summary()}"
         if sys.stdout.isatty():
@@ -63,9 +65,9 @@ def add_jobs_option(parser: argparse.ArgumentParser) -> None:
                         help="cases to run at once (default: $JOBS, or one for each core)")
 
 
-def run_cases(cases: Iterable[Case], jobs: int) -> bool:
+def run_cases(cases: Iterable[Case], jobs: int, brief: bool = False) -> bool:
     """Whether some case ran and none failed. Takes each case only when a job is free for it."""
-    progress = Progress(len(cases) if isinstance(cases, Sized) else None)
+    progress = Progress(len(cases) if isinstance(cases, Sized) else None, brief)
     waiting = iter(cases)
     running: dict[Future[object], str] = {}
     with ThreadPoolExecutor(jobs) as pool:

@@ -1,6 +1,7 @@
 """Where things are: the source tree, the compiler under test, scratch space and the cache."""
 
 import contextlib
+import fcntl
 import hashlib
 import os
 import shutil
@@ -28,6 +29,13 @@ def scratch() -> Iterator[Path]:
         yield Path(folder)
 
 
+def emptied(folder: Path) -> Path:
+    """The folder, made anew."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    return folder
+
+
 def digest(*parts: str | bytes) -> str:
     """A short name for some content, to key the cache by."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
@@ -36,18 +44,16 @@ def digest(*parts: str | bytes) -> str:
 def cached(name: str, fill: Callable[[Path], object]) -> Path:
     """The cache's folder `name`, which `fill` writes on first use.
 
-    The folder appears whole or not at all, so an interrupted or concurrent run does no harm.
+    The folder appears whole or not at all, and a second run that needs it waits for the first.
     """
     folder = CACHE / name
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
-            draft = Path(temporary) / "draft"
-            draft.mkdir()
-            fill(draft)
-            try:
-                draft.rename(folder)
-            except OSError:
-                if not folder.exists():
-                    raise
+        with open(f"{folder}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not folder.exists():
+                with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
+                    draft = emptied(Path(temporary) / "draft")
+                    fill(draft)
+                    draft.rename(folder)
     return folder

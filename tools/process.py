@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -13,10 +14,18 @@ Command = Sequence[str | Path]
 
 TIMED_OUT = 124  # the status of timeout(1)
 REPORT_LINES = 60
+TELLING_LINE = re.compile(r"error:|^minicc:|undefined reference|^wrong output|^\[(?!\.\.\.)")
 
 
 class Failure(Exception):
     """A test did not pass. The text says why."""
+
+    def gist(self) -> str:
+        """The setting that the text opens with, if any, and its most telling line."""
+        lines = [line for line in str(self).splitlines() if not line.startswith("$ ")]
+        setting = [line for line in lines[:1] if line.startswith("with ")]
+        telling = [line for line in lines if TELLING_LINE.search(line)] or lines
+        return " ".join(setting + [re.sub(r"/\S*/", "", line) for line in telling[:1]])
 
 
 def excerpt(text: str) -> str:
@@ -44,6 +53,11 @@ class Result:
     def report(self) -> str:
         return f"$ {self.command}\n{excerpt(self.stdout + self.stderr)}\n[{self.ending()}]"
 
+    def require_success(self) -> "Result":
+        if self.status != 0:
+            raise Failure(self.report())
+        return self
+
 
 def run(command: Command, cwd: Path | None = None, timeout: float = 120,
         env: Mapping[str, str] | None = None) -> Result:
@@ -58,10 +72,7 @@ def run(command: Command, cwd: Path | None = None, timeout: float = 120,
 def check(command: Command, cwd: Path | None = None, timeout: float = 120,
           env: Mapping[str, str] | None = None) -> str:
     """Runs a command that must succeed, and returns its standard output."""
-    result = run(command, cwd, timeout, env)
-    if result.status != 0:
-        raise Failure(result.report())
-    return result.stdout
+    return run(command, cwd, timeout, env).require_success().stdout
 
 
 def decode(data: bytes) -> str:

@@ -1,0 +1,1 @@
+"""Measures minicc beside tcc, gcc and clang."""

@@ -1,0 +1,1 @@
+"""The parts of `./dev bench`. Each prints its own tables, and can run alone."""

@@ -1,0 +1,1 @@
+"""Seeded generators of C programs that have no undefined behaviour."""

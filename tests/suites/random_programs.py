@@ -1,0 +1,115 @@
+"""The kinds of random program, each with the answer that minicc's build must print."""
+
+import shutil
+import signal
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from tests.suites.generators import loops, signatures
+from tools.cases import Skip
+from tools.paths import cached, digest, minicc
+from tools.process import Failure, check, expect_output, run
+
+C_FLAGS = ["-w", "-I/usr/include/csmith"]
+SIGNATURES_PER_PROGRAM = 50
+REFERENCE_SECONDS = 1  # a Csmith program that runs longer usually never ends
+RUN_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Program:
+    source: Path
+    expected: str
+    # The further arguments of each build that must be made of it.
+    builds: list[list[str]] = field(default_factory=lambda: [C_FLAGS])
+
+    def command(self, flags: list[str], build: list[str]) -> list[str]:
+        return [minicc(), "--verify-each", *flags, self.source.name, *build, "-lm", "-o", "program"]
+
+    def verify(self, flags: list[str]) -> None:
+        folder = self.source.parent
+        (folder / "expected").write_text(self.expected)
+        for build in self.builds:
+            try:
+                check(self.command(flags, build), folder)
+                expect_output(self.expected, check(["./program"], folder, RUN_SECONDS))
+            except Failure as failure:
+                raise Failure(f"with {' '.join(flags + build)}:\n{failure}") from None
+
+
+def reference_output(source: Path, compiler: list[str]) -> str:
+    check([*compiler, *C_FLAGS, source.name, "-lm", "-o", "reference"], source.parent)
+    # The limit is on processor time, so that a busy machine skips no more than a quiet one.
+    result = run(["prlimit", f"--cpu={REFERENCE_SECONDS}", "./reference"], source.parent)
+    (source.parent / "reference").unlink()
+    if result.status == -signal.SIGKILL:
+        raise Skip("the reference build runs too long")
+    if result.status != 0:
+        raise Failure(f"the reference build fails:\n{result.report()}")
+    return result.stdout
+
+
+def csmith_program(options: list[str], seed: int, folder: Path) -> Program:
+    def generate(entry: Path) -> None:
+        check(["csmith", *options, "--seed", str(seed), "--output", "test.c"], entry)
+        try:
+            (entry / "expected").write_text(reference_output(entry / "test.c", ["gcc"]))
+        except Skip:
+            (entry / "test.c").unlink()
+    entry = cached(f"csmith{''.join(options)}/{seed}", generate)
+    if not (entry / "expected").exists():
+        raise Skip("the program does not end")
+    return Program(Path(shutil.copy(entry / "test.c", folder)), (entry / "expected").read_text())
+
+
+def loops_program(seed: int, folder: Path) -> Program:
+    source = folder / "test.c"
+    source.write_text(loops.generate(seed))
+
+    def record(entry: Path) -> None:
+        (entry / "expected").write_text(reference_output(source, ["gcc"]))
+    entry = cached(f"loops/{digest(source.read_text())}", record)
+    return Program(source, (entry / "expected").read_text())
+
+
+def signatures_program(numbers: Iterable[int], folder: Path) -> Program:
+    source = folder / "test.c"
+    source.write_text(signatures.generate(numbers))
+
+    def compile_halves(entry: Path) -> None:
+        for half in ("CALLER", "CALLEE"):
+            check(["gcc", "-O1", "-w", "-fno-strict-aliasing", f"-D{half}", "-c", source,
+                   "-o", f"{half}.o"], entry)
+    shutil.copytree(cached(f"abi/{digest(source.read_text())}", compile_halves), folder,
+                    dirs_exist_ok=True)
+    return Program(source, "done\n", [["CALLEE.o", "-DCALLER"], ["CALLER.o", "-DCALLEE"]])
+
+
+def signature_numbers(seed: int) -> range:
+    return range(seed * SIGNATURES_PER_PROGRAM, (seed + 1) * SIGNATURES_PER_PROGRAM)
+
+
+def abi_program(seed: int, folder: Path) -> Program:
+    return signatures_program(signature_numbers(seed), folder)
+
+
+def interpreted(source: Path) -> Program:
+    return Program(source, check([minicc(), "--interpret", source], timeout=RUN_SECONDS), [[]])
+
+
+def mir_program(seed: int, folder: Path) -> Program:
+    source = folder / "test.mir"
+    source.write_text(check([Path(minicc()).with_name("random-mir"), str(seed)]))
+    return interpreted(source)
+
+
+# Each writes the program of a seed into a folder.
+GENERATORS: dict[str, Callable[[int, Path], Program]] = {
+    "csmith": partial(csmith_program, []),
+    "csmith-small": partial(csmith_program, ["--max-funcs", "3"]),
+    "loops": loops_program,
+    "abi": abi_program,
+    "mir": mir_program,
+}
