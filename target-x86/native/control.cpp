@@ -24,7 +24,35 @@ FlagTest flagTestFor(Condition condition) {
   return unsigned(condition) % 2 ? test.negated() : test;
 }
 
+bool onlyJumps(const Block& block) {
+  const Instruction& last = block.terminator();
+  if (last.opcode != Opcode::Jump || last.is(InstructionFlag::Through) || block.label) return false;
+  const Instruction* other = last.previous;
+  while (other && other->opcode == Opcode::Rename) other = other->previous;
+  return !other;
+}
+
 }  // namespace
+
+void Expander::findDestinations() {
+  destinations_.assign(function_.blockCount());
+  for (BlockId first : function_.blocks()) {
+    // Each block stands for itself at first, which also ends the walk round an empty loop.
+    BlockId end = first;
+    while (!destinations_[end]) {
+      destinations_[end] = end;
+      if (onlyJumps(function_.block(end))) end = function_.block(end).successor();
+    }
+    for (BlockId id = first; id != end; id = function_.block(id).successor()) {
+      destinations_[id] = destinations_[end];
+    }
+  }
+}
+
+uint32_t Expander::destination(const Instruction& terminator, uint32_t successor) const {
+  BlockId target = function_.blockOf(terminator).successor(successor);
+  return (destinations_.empty() ? target : destinations_[target]).index();
+}
 
 /// Whether the last instruction left the zero and sign flags as `test value, value` would.
 bool Expander::flagsDescribe(N value) const {
@@ -104,11 +132,10 @@ void Expander::expandSelect(const Instruction& instruction) {
 }
 
 void Expander::expandBranch(const Instruction& instruction) {
-  const Block& block = function_.blockOf(instruction);
   const Operand* use = instruction.uses().data();
   N a = take(use);
   N b = take(use);
-  branch(compare(instruction, a, b), block.successor(0).index(), block.successor(1).index(),
+  branch(compare(instruction, a, b), destination(instruction, 0), destination(instruction, 1),
          nextBlock_.index());
 }
 
@@ -125,7 +152,7 @@ void Expander::branch(FlagTest test, uint32_t ifTrue, uint32_t ifFalse, uint32_t
 }
 
 void Expander::expandJump(const Instruction& jump) {
-  BlockId target = function_.blockOf(jump).successor();
+  BlockId target(destination(jump, 0));
   if (target == nextBlock_) return;
   if (jump.is(InstructionFlag::Through)) return expand(function_.block(target).terminator());
   emit(M::Jmp, label(target.index()));
@@ -137,7 +164,7 @@ void Expander::expandJumpTable(const Instruction& jump) {
   if (table == 0) {
     std::vector<uint32_t>& labels = code_.jumpTables.emplace_back();
     for (const Operand& entry : jump.uses().subspan(1)) {
-      labels.push_back(function_.blockOf(jump).successor(entry.successor()).index());
+      labels.push_back(destination(jump, entry.successor()));
     }
     table = code_.jumpTables.size();
   }

@@ -42,9 +42,17 @@ Expander::Expander(const Function& function, NativeCode& code)
 void Expander::expandBlocks() {
   surveyFrame();
   defineRemovedLabels();
+  findDestinations();
   for (BlockId id : function_.blocks()) {
+    if (destinations_[id] != id) {
+      define(id.index());
+      continue;
+    }
     const Block& block = function_.block(id);
     nextBlock_ = block.next;
+    while (nextBlock_ && destinations_[nextBlock_] != nextBlock_) {
+      nextBlock_ = function_.block(nextBlock_).next;
+    }
     origin_ = nullptr;
     if (id != function_.entry()) describeFrameAtStartOf(id);
     if (block.isAligned) emit(M::AlignLoop);

@@ -65,6 +65,9 @@ class Expander {
   void expandScalarConversion(Mnemonic mnemonic, N result, N x);
 
   // control.cpp
+  void findDestinations();
+  /// The label that an edge of the block of `terminator` comes to.
+  uint32_t destination(const Instruction& terminator, uint32_t successor) const;
   FlagTest compare(const Instruction& instruction, N a, N b);
   bool flagsDescribe(N value) const;
   void expandSet(const Instruction& instruction);
@@ -91,6 +94,8 @@ class Expander {
   const Frame& frame_;
   NativeCode& code_;
   const Instruction* origin_ = nullptr;
+  /// For a block that only jumps, and is left out: the first block with code that it leads to.
+  IdVector<BlockId, BlockId> destinations_;
   BlockId nextBlock_;
   /// The jump table of each block that ends in one, plus 1, once it has been needed.
   IdVector<BlockId, uint32_t> tables_;

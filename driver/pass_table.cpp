@@ -1,0 +1,44 @@
+#include "driver/pass_table.h"
+
+#include "passes/lower/lower_switch.h"
+#include "target-x86/target.h"
+
+namespace minicc {
+
+namespace {
+
+Analyses* analysesIfOptimizing(PassContext& context) {
+  return context.options.level > 0 ? &context.analyses : nullptr;
+}
+
+void lowerAbi(Function& function, PassContext&) { x86::lowerAbi(function); }
+
+void select(Function& function, PassContext& context) {
+  x86::selectInstructions(function, analysesIfOptimizing(context));
+}
+
+void layOutFrame(Function& function, PassContext& context) {
+  if (!x86::layOutFrame(function, analysesIfOptimizing(context))) return;
+  context.remarks.done(function.location, "the frame is set up only on the paths that need it");
+  context.count("functions shrink-wrapped");
+}
+
+using enum Stage;
+using enum Form;
+
+// clang-format off
+constexpr Pass kPasses[] = {
+  {"lower-abi",       lowerAbi,          0, Local, Generic,   "split the aggregates that travel in registers"},
+
+  {"lower-switch",    lowerSwitches,     0, Late,  Generic,   "turn switches into branches and jump tables"},
+  {"select",          select,            0, Late,  Generic,   "choose x86 instructions"},
+
+  {"frame",           layOutFrame,       0, Late,  Allocated, "place slots, prologue and epilogues"},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Pass> passTable() { return kPasses; }
+
+}  // namespace minicc

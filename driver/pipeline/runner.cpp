@@ -1,0 +1,143 @@
+#include "driver/pipeline/runner.h"
+
+#include "mir/ir/edges.h"
+#include "mir/support/error.h"
+#include "mir/support/source_manager.h"
+#include "mir/text/printer.h"
+
+namespace minicc {
+
+namespace {
+
+constexpr std::string_view kInInput = "in the input";
+
+/// What the verifier found. It refers to the job's function, which is kept.
+struct Rejection {
+  std::vector<Fault> faults;
+  std::string when;
+};
+
+/// Runs `work`, and adds where it was to an InternalError that it throws.
+template <class Work>
+void blame(std::string_view phase, const Function& function, Work work) {
+  try {
+    work();
+  } catch (InternalError& error) {
+    error.message = concat("in ", phase, ", in '", function.name(), "': ", error.message);
+    throw;
+  }
+}
+
+}  // namespace
+
+x86::EmitOptions emitOptionsFor(const PipelineOptions& options) {
+  return {.format = options.output == Output::Object ? x86::Format::Object
+                    : options.output == Output::Nasm ? x86::Format::Nasm
+                                                     : x86::Format::Gas,
+          .isOptimized = options.passes.level > 0,
+          .debugInfo = options.debugInfo,
+          .verboseAssembly = options.verboseAssembly};
+}
+
+Runner::Runner(const Plan& plan, const PipelineOptions& options, const SourceManager& sources,
+               Tally& tally)
+    : plan_(plan),
+      options_(options),
+      sources_(sources),
+      tally_(tally),
+      timer_(options.timePasses ? &tally : nullptr) {}
+
+void Runner::run(Job& job, Stage stage, const ModuleFacts* facts) const {
+  if (job.failure) return;
+  try {
+    Function& function = *job.function;
+    if (stage == Stage::Local) admit(function);
+    PassContext context(function, options_.passes);
+    context.moduleFacts = facts;
+    context.machine = machine_;
+    for (const Step& step : plan_.steps) {
+      if (step.stage != stage || step.pass->form != function.form) continue;
+      // After a second return from setjmp, control flows along an edge that the graph lacks.
+      if (function.callsReturnsTwice && step.pass->level > 0) continue;
+      runStep(job, step, context);
+    }
+    if (stage == Stage::Late) makeOutput(job);
+  } catch (...) {
+    job.failure = std::current_exception();
+  }
+}
+
+void Runner::throwIfFailed(const Job& job) const {
+  try {
+    if (job.failure) std::rethrow_exception(job.failure);
+  } catch (const Rejection& rejection) {
+    std::string message =
+        describeFaults(*job.function, rejection.faults, rejection.when, &sources_);
+    if (rejection.when == kInInput) throw CompileError{{}, message};
+    internalError(message);
+  }
+}
+
+void Runner::admit(Function& function) const {
+  if (options_.verifyInput) {
+    check(function, Thoroughness::Full, kInInput);
+  } else if (options_.passes.verifyEach) {
+    check(function, Thoroughness::Full, "after the front end");
+  }
+  removeUnreachableBlocks(function);
+  if (options_.keepFramePointer && function.form == Form::Generic) {
+    function.frame.usesFramePointer = true;
+  }
+}
+
+void Runner::runStep(Job& job, const Step& step, PassContext& context) const {
+  Function& function = *job.function;
+  std::string_view name = step.pass->name;
+  bool isShown = options_.onlyFunction.empty() || options_.onlyFunction == function.name();
+  std::vector<Remark> remarks;
+  std::vector<Statistic> statistics;
+  context.remarks.direct(isShown && step.showsRemarks ? &remarks : nullptr, name, &sources_);
+  context.statistics = options_.statistics ? &statistics : nullptr;
+
+  blame(step.label, function, [&] {
+    Stopwatch stopwatch(timer_, name);
+    step.pass->run(function, context);
+  });
+
+  if (!statistics.empty()) tally_.addCounts(name, statistics);
+  for (const Remark& remark : remarks) job.report += describe(remark);
+  if (isShown && step.isPrinted) append(job.report, "; after ", step.label, print(function), '\n');
+  if (options_.passes.verifyEach) check(function, Thoroughness::Full, "after ", step.label);
+}
+
+void Runner::makeOutput(Job& job) const {
+  const Function& function = *job.function;
+  if (options_.output == Output::Mir) {
+    job.mir = print(function);
+  } else {
+    check(function, Thoroughness::Quick, "before emission");
+    blame("emission", function, [&] {
+      Stopwatch stopwatch(timer_, "encode");
+      job.code = x86::prepareFunction(function, emitOptionsFor(options_));
+    });
+  }
+  job.function.reset();
+}
+
+void Runner::check(const Function& function, Thoroughness thoroughness, std::string_view when,
+                   std::string_view label) const {
+  Stopwatch stopwatch(timer_, "verify");
+  std::vector<Fault> faults = verify(function, thoroughness);
+  if (!faults.empty()) throw Rejection{std::move(faults), concat(when, label)};
+}
+
+std::string Runner::describe(const Remark& remark) const {
+  std::string place = remark.location ? sources_.describe(remark.location) : "minicc";
+  return concat(place, ": remark: ", remark.text, " [", remark.pass, "]\n");
+}
+
+std::string Runner::print(const Function& function) const {
+  return printFunction(function, {options_.printLocations ? &sources_ : nullptr});
+}
+
+}  // namespace minicc
