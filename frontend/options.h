@@ -33,6 +33,7 @@ struct PreprocessorOptions {
   std::vector<std::string> systemDirectories;  ///< -isystem
   std::vector<std::string> lateDirectories;    ///< -idirafter
   std::vector<std::string> forcedIncludes;     ///< -include
+  std::vector<std::string> prefixMaps;         ///< -fmacro-prefix-map: "OLD=NEW", for __FILE__
   bool standardDirectories = true;             ///< -nostdinc clears it
   bool systemMacros = true;                    ///< -undef clears it
   bool missingHeadersAreGenerated = false;     ///< -MG

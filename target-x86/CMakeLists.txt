@@ -5,3 +5,5 @@ minicc_library(minicc-target-x86 USES minicc-mir)
 target_include_directories(minicc-target-x86 SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(minicc-target-x86
                       PRIVATE LLVMX86AsmParser LLVMX86Desc LLVMX86Info LLVMMCParser LLVMMC)
+# LLVM names its own dependencies as shared libraries, z3 among them, which MC does not use.
+set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "LLVMDemangle;z;zstd")

@@ -43,6 +43,18 @@ std::string formatTime(const char* format) {
   return quoteString({text, std::strftime(text, sizeof text, format, &parts)});
 }
 
+/// A path as a string token, after the last of `prefixMaps` that fits.
+std::string quotePath(std::string_view path, std::span<const std::string> prefixMaps) {
+  for (size_t i = prefixMaps.size(); i-- > 0;) {
+    std::string_view map = prefixMaps[i];
+    size_t equals = map.rfind('=');
+    if (equals != std::string_view::npos && path.starts_with(map.substr(0, equals))) {
+      return quoteString(concat(map.substr(equals + 1), path.substr(equals)));
+    }
+  }
+  return quoteString(path);
+}
+
 std::string_view withoutUnderscores(std::string_view name) {
   bool isWrapped = name.size() > 4 && name.starts_with("__") && name.ends_with("__");
   return isWrapped ? name.substr(2, name.size() - 4) : name;
@@ -97,14 +109,15 @@ bool MacroExpander::expandBuiltin(Token& name) {
 }
 
 std::string MacroExpander::builtinText(BuiltinMacro builtin, const Token& name) {
+  std::span<const std::string> prefixMaps = context_.options.preprocessor.prefixMaps;
   switch (builtin) {
     using enum BuiltinMacro;
-    case File: return quoteString(sources_.position(name.location).file);
+    case File: return quotePath(sources_.position(name.location).file, prefixMaps);
     case FileName: {
       std::string_view path = sources_.position(name.location).file;
       return quoteString(path.substr(path.rfind('/') + 1));
     }
-    case BaseFile: return quoteString(reader_.mainFile().name);
+    case BaseFile: return quotePath(reader_.mainFile().name, prefixMaps);
     case Line: return std::to_string(sources_.position(name.location).line);
     case Counter: return std::to_string(counter_++);
     case IncludeLevel: return std::to_string(reader_.includeDepth());

@@ -67,6 +67,17 @@ void HeaderSearch::addDirectories(std::span<const std::string> paths, bool isSys
   }
 }
 
+std::string HeaderSearch::describe() const {
+  std::string text = "#include \"...\" search starts here:\n";
+  for (size_t i = 0; i <= directories_.size(); ++i) {
+    if (i == firstAngledDirectory_) text += "#include <...> search starts here:\n";
+    if (i == directories_.size() || directories_[i].prefix == kEmbeddedPrefix) continue;
+    std::string_view prefix = directories_[i].prefix;
+    append(text, ' ', prefix.substr(0, std::max<size_t>(prefix.size() - 1, 1)), '\n');
+  }
+  return text + "End of search list.\n";
+}
+
 FoundHeader HeaderSearch::addMainFile(const SourceFile& file) {
   Header& header = headers_[std::string(file.name)];
   header.file = normalize(&file);

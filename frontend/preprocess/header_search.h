@@ -36,6 +36,9 @@ class HeaderSearch {
  public:
   HeaderSearch(const PreprocessorOptions& options, SourceManager& sources);
 
+  /// The directories in order, as gcc -v lists them.
+  std::string describe() const;
+
   FoundHeader addMainFile(const SourceFile& file);
 
   /// `name` has its quotes or angle brackets. The header is null if there is none.

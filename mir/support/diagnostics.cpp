@@ -81,6 +81,13 @@ void Diagnostics::report(const CompileError& error) {
   print(Severity::Error, error.location, error.message);
 }
 
+void Diagnostics::report(const InternalError& error) {
+  ++errorCount_;
+  printStyled(kBold, "minicc: ");
+  printStyled(kRed, "internal error: ");
+  append(text_, error.message, '\n');
+}
+
 void Diagnostics::warning(std::string_view name, Location location, std::string_view message) {
   switch (severityOf(name, location)) {
     case Severity::Error: error(location, concat(message, " [-Werror=", name, "]")); break;

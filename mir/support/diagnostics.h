@@ -30,6 +30,7 @@ class Diagnostics {
   void error(Location location, std::string_view message);
   /// Reports the error that ended a compilation. Never throws.
   void report(const CompileError& error);
+  void report(const InternalError& error);
   /// `name` is gcc's, without the -W. Warnings are on unless a flag or a pragma turns them off, and
   /// silent in system headers.
   void warning(std::string_view name, Location location, std::string_view message);

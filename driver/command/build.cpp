@@ -1,0 +1,198 @@
+// Compiles the inputs side by side, then writes, links or runs the results. Nothing reaches the
+// disk until every compilation is over, and messages appear in the order of the command line.
+#include "driver/command/build.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <future>
+#include <thread>
+
+#include "driver/command/arguments.h"
+#include "driver/command/compilation.h"
+#include "mir/support/text.h"
+
+namespace minicc {
+
+namespace {
+
+using Sources = std::vector<const Input*>;
+
+void printMessages(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+/// Where the result for one source goes, when there is no linking.
+std::string outputPath(const Input& source, const Invocation& invocation) {
+  if (!invocation.output.empty()) return invocation.output;
+  if (invocation.goal == Goal::Preprocess) return "-";
+  switch (invocation.pipeline.output) {
+    case Output::Object: return concat(stem(source.name), ".o");
+    case Output::Assembly: return concat(stem(source.name), ".s");
+    case Output::Nasm: return concat(stem(source.name), ".asm");
+    default: return "-";
+  }
+}
+
+/// The inputs to compile, after checking that the goal makes sense for them all.
+Sources selectSources(const Invocation& invocation) {
+  if (invocation.inputs.empty()) usageError("no input files; see 'minicc --help'");
+  bool links = invocation.goal == Goal::Link || invocation.goal == Goal::Run;
+  Sources sources;
+  for (const Input& input : invocation.inputs) {
+    if (input.isSource()) sources.push_back(&input);
+    if (input.kind != InputKind::LinkerFile) continue;
+    if (access(input.name.c_str(), R_OK) != 0) {
+      usageError(concat("cannot read '", input.name, "': ", std::strerror(errno)));
+    }
+    if (!links && !invocation.diagnostics.noWarnings) {
+      printMessages(
+          concat("minicc: warning: '", input.name, "' is unused, as nothing is linked\n"));
+    }
+  }
+  if (invocation.goal == Goal::Interpret && sources.size() != 1) {
+    usageError("'--interpret' takes exactly one C or MIR file");
+  }
+  if (invocation.goal == Goal::Compile && !invocation.output.empty() && sources.size() > 1) {
+    usageError("'-o' names one file, but each of several inputs has an output of its own");
+  }
+  if (links && invocation.output == "-") {
+    usageError("a linked program cannot go to standard output; add -c, -S or --emit");
+  }
+  return sources;
+}
+
+std::vector<Compilation> compileAll(const Sources& sources, const Invocation& invocation) {
+  unsigned threads = invocation.pipeline.threads;
+  unsigned workerCount = std::min<size_t>(threads, sources.size());
+  std::vector<std::packaged_task<Compilation()>> tasks;
+  std::vector<std::future<Compilation>> futures;
+  for (const Input* source : sources) {
+    tasks.emplace_back([&, source] { return compile(*source, invocation, threads / workerCount); });
+    futures.push_back(tasks.back().get_future());
+  }
+
+  std::atomic<size_t> nextTask = 0;
+  std::vector<std::jthread> workers(workerCount > 1 ? workerCount : 0);
+  for (std::jthread& worker : workers) {
+    worker = std::jthread([&] {
+      for (size_t task; (task = nextTask++) < tasks.size();) tasks[task]();
+    });
+  }
+  std::vector<Compilation> compilations;
+  for (size_t i = 0; i < tasks.size(); ++i) {
+    if (workers.empty()) tasks[i]();
+    printMessages(compilations.emplace_back(futures[i].get()).messages);
+  }
+  return compilations;
+}
+
+/// The files that a run writes. It sees to it that none destroys an input or another output.
+class Outputs {
+ public:
+  Outputs(const Invocation& invocation, std::span<const Compilation> compilations)
+      : inputs_(invocation.responseFiles) {
+    for (const Input& input : invocation.inputs) {
+      if (input.kind != InputKind::LinkerFlag) inputs_.push_back(input.name);
+    }
+    for (const Compilation& compilation : compilations) {
+      inputs_.insert(inputs_.end(), compilation.headers.begin(), compilation.headers.end());
+    }
+  }
+
+  void protectInputsFrom(const std::string& path) const {
+    if (path == "-" || access(path.c_str(), F_OK) != 0) return;
+    for (const std::string& input : inputs_) {
+      if (isSameFile(input, path)) {
+        usageError(concat("the output '", path, "' would overwrite the input '", input, "'"));
+      }
+    }
+  }
+
+  /// Texts that `canBeJoined` follow each other if they go to the same file.
+  void add(OutputFile file, bool canBeJoined) {
+    auto earlier = std::ranges::find(files_, file.path, &OutputFile::path);
+    if (earlier == files_.end()) {
+      protectInputsFrom(file.path);
+      files_.push_back(std::move(file));
+    } else if (canBeJoined || file.path == "-" || file.path == "/dev/null") {
+      earlier->contents += file.contents;
+    } else {
+      usageError(concat("two outputs would both be written to '", file.path, "'"));
+    }
+  }
+
+  void write() const { writeFiles(files_); }
+
+ private:
+  std::vector<std::string> inputs_;
+  std::vector<OutputFile> files_;
+};
+
+std::vector<LinkInput> linkInputs(const Invocation& invocation,
+                                  std::span<Compilation> compilations) {
+  std::vector<LinkInput> inputs;
+  auto compilation = compilations.begin();
+  for (const Input& input : invocation.inputs) {
+    inputs.push_back(input.isSource() ? LinkInput{concat(stem(input.name), ".o"),
+                                                  std::move(compilation++->output)}
+                                      : LinkInput{input.name});
+  }
+  return inputs;
+}
+
+/// The program takes minicc's place, so its status and its signals are the command's own. By then
+/// its file is gone, and only an open descriptor is left.
+[[noreturn]] void linkAndRun(std::vector<LinkInput> inputs, const Invocation& invocation) {
+  int program = -1;
+  {
+    TemporaryDirectory directory;
+    std::string path = directory.pathOf("program");
+    linkObjects(std::move(inputs), path, invocation.link);
+    program = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  }
+  auto first = std::ranges::find_if(invocation.inputs, &Input::isSource);
+  std::vector<std::string> command = invocation.programArguments;
+  command.emplace(command.begin(), first == invocation.inputs.end() ? "a.out" : stem(first->name));
+  replaceProcess(program, command);
+}
+
+}  // namespace
+
+int build(const Invocation& invocation) {
+  Sources sources = selectSources(invocation);
+  std::vector<Compilation> compilations = compileAll(sources, invocation);
+  if (invocation.goal == Goal::Interpret) return compilations[0].status;
+
+  bool preprocesses = invocation.goal == Goal::Preprocess;
+  bool writesEach = invocation.goal == Goal::Compile ||
+                    (preprocesses && invocation.dependencies.mode != DependencyOptions::Instead);
+  Outputs outputs(invocation, compilations);
+  int status = kSuccess;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    Compilation& compilation = compilations[i];
+    status = std::max(status, compilation.status);
+    if (compilation.status != kSuccess) continue;
+    if (compilation.rule) outputs.add(std::move(*compilation.rule), true);
+    if (writesEach) {
+      outputs.add({outputPath(*sources[i], invocation), std::move(compilation.output)},
+                  preprocesses);
+    }
+  }
+  // As in gcc, one file's error does not cost the others their objects.
+  if (status != kSuccess && invocation.goal != Goal::Compile) return status;
+
+  if (invocation.goal == Goal::Link) {
+    std::string program = invocation.output.empty() ? "a.out" : invocation.output;
+    outputs.protectInputsFrom(program);
+    linkObjects(linkInputs(invocation, compilations), program, invocation.link);
+  }
+  outputs.write();
+  if (invocation.goal == Goal::Run) linkAndRun(linkInputs(invocation, compilations), invocation);
+  return status;
+}
+
+}  // namespace minicc

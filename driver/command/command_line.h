@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "driver/command/invocation.h"
+
+namespace minicc {
+
+/// `words` does not hold the program's name. Throws a CompileError if they make no sense.
+void parseCommandLine(std::span<const std::string> words, Invocation& invocation);
+
+}  // namespace minicc

@@ -1,0 +1,205 @@
+#include "driver/command/compilation.h"
+
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+#include <system_error>
+
+#include "driver/command/arguments.h"
+#include "driver/command/dependencies.h"
+#include "driver/pipeline.h"
+#include "frontend/frontend.h"
+#include "mir/interpreter/interpreter.h"
+#include "mir/support/text.h"
+#include "mir/text/reader.h"
+#include "mir/verifier/verifier.h"
+#include "target-x86/emit/emitter.h"
+#include "target-x86/target.h"
+
+namespace minicc {
+
+namespace {
+
+/// Makes the lines `# 12 "file"` of preprocessed assembly count in messages, as they do in C.
+void obeyLineMarkers(std::string_view text, Location start, SourceManager& sources) {
+  for (std::string_view line : split(text, '\n')) {
+    if (!line.starts_with("# ") || line.end() == text.end()) continue;
+    uint32_t number = 0;
+    auto [end, status] = std::from_chars(line.begin() + 2, line.end(), number);
+    std::vector<std::string_view> parts = split({end, line.end()}, '"');
+    if (status != std::errc() || parts.size() != 3 || parts[0] != " ") continue;
+    sources.renumber(Location(start.index() + (line.end() + 1 - text.begin())), parts[1], number,
+                     false);
+  }
+}
+
+class SourceCompiler {
+ public:
+  SourceCompiler(const Input& input, const Invocation& invocation, unsigned threads)
+      : input_(input),
+        invocation_(invocation),
+        cOptions_(invocation.c),
+        pipelineOptions_(invocation.pipeline),
+        diagnostics_(sources_, invocation.diagnostics) {
+    cOptions_.preprocessor.assembly = input.kind == InputKind::AssemblyWithMacros;
+    cOptions_.preprocessor.preprocessed = input.kind == InputKind::PreprocessedC;
+    pipelineOptions_.threads = threads;
+    pipelineOptions_.verifyInput = input.kind == InputKind::Mir;
+  }
+
+  Compilation run() {
+    try {
+      translate();
+      if (diagnostics_.hasErrors()) result_.status = kFailure;
+    } catch (...) {
+      result_.status = reportException(diagnostics_);
+    }
+    result_.messages.insert(0, diagnostics_.text());
+    return std::move(result_);
+  }
+
+ private:
+  void translate() {
+    const SourceFile* file = sources_.readFile(input_.name);
+    if (!file) usageError(concat("cannot read '", input_.name, "': ", std::strerror(errno)));
+    checkGoal();
+    if (input_.kind == InputKind::Mir) return compileMir(*file);
+    if (input_.kind == InputKind::Assembly) return assemble(*file);
+
+    c::Preprocessor preprocessor(*file, cOptions_, c::supportedFeatures(), sources_, diagnostics_);
+    if (invocation_.goal == Goal::Preprocess) {
+      preprocess(preprocessor);
+    } else if (input_.kind == InputKind::AssemblyWithMacros) {
+      std::string text = preprocessor.printTokens(true, false);
+      if (!diagnostics_.hasErrors()) assemble(sources_.addText(file->name, text));
+    } else {
+      compileC(preprocessor, *file);
+    }
+    noteHeaders(preprocessor.dependencies());
+  }
+
+  void checkGoal() const {
+    Goal goal = invocation_.goal;
+    InputKind kind = input_.kind;
+    auto refuse = [&](std::string_view reason) {
+      usageError(concat("'", input_.name, "' ", reason));
+    };
+    if (goal == Goal::Preprocess) {
+      if (kind == InputKind::Mir || kind == InputKind::Assembly)
+        refuse("is not for the preprocessor");
+    } else if (kind == InputKind::Assembly || kind == InputKind::AssemblyWithMacros) {
+      if (goal == Goal::Interpret || pipelineOptions_.output != Output::Object) {
+        refuse("is assembly, which can only become an object file");
+      }
+    } else if (kind == InputKind::Header && goal != Goal::Check) {
+      refuse("is a header, and minicc does not precompile headers; '-x c' compiles it as C");
+    }
+  }
+
+  void preprocess(c::Preprocessor& preprocessor) {
+    const PreprocessedTextOptions& options = invocation_.preprocessed;
+    result_.output = preprocessor.printTokens(options.lineMarkers, options.definitions);
+    if (options.onlyMacros) result_.output = preprocessor.printMacros();
+  }
+
+  void noteHeaders(std::vector<c::Dependency> headers) {
+    if (invocation_.dependencies.mode != DependencyOptions::None) {
+      result_.rule = makeRule(input_, headers, invocation_);
+    }
+    for (c::Dependency& header : headers) result_.headers.push_back(std::move(header.path));
+  }
+
+  void assemble(const SourceFile& file) {
+    Location start = sources_.enter(file);
+    obeyLineMarkers(file.text, start, sources_);
+    result_.output = x86::assemble(file.text, start, cOptions_.preprocessor.userDirectories);
+  }
+
+  void compileC(c::Preprocessor& preprocessor, const SourceFile& file) {
+    Module& module = startModule(file);
+    std::optional<Pipeline> pipeline;
+    if (generatesCode()) pipeline.emplace(module, sources_, pipelineOptions_);
+    c::compile(preprocessor, cOptions_.language, diagnostics_, module,
+               [&](std::unique_ptr<Function> function) {
+                 if (pipeline) return pipeline->add(std::move(function));
+                 module.functions.push_back(std::move(function));
+               });
+    if (diagnostics_.hasErrors()) return;
+    pipeline ? finish(*pipeline) : checkOrInterpret(module);
+  }
+
+  void compileMir(const SourceFile& file) {
+    Module& module = startModule(file);
+    readModule(module, sources_, file);
+    if (!generatesCode()) return checkOrInterpret(module);
+    Pipeline pipeline(module, sources_, pipelineOptions_);
+    finish(pipeline);
+  }
+
+  Module& startModule(const SourceFile& file) {
+    Module& module = module_.emplace(x86::target());
+    module.sourceName = file.name;
+    module.isShared = invocation_.positionIndependent;
+    return module;
+  }
+
+  bool generatesCode() const {
+    return invocation_.goal != Goal::Check && invocation_.goal != Goal::Interpret;
+  }
+
+  void finish(Pipeline& pipeline) {
+    PipelineResult result = pipeline.finish();
+    result_.output = std::move(result.output);
+    result_.messages = std::move(result.report);
+  }
+
+  void checkOrInterpret(const Module& module) {
+    for (const std::unique_ptr<Function>& function : module.functions) {
+      std::vector<Fault> faults = verify(*function, Thoroughness::Full);
+      if (faults.empty()) continue;
+      std::string message = describeFaults(*function, faults, "on input", &sources_);
+      if (input_.kind != InputKind::Mir) internalError(message);
+      throw CompileError{{}, message};
+    }
+    if (invocation_.goal != Goal::Interpret) return;
+    std::vector<std::string> arguments = invocation_.programArguments;
+    arguments.emplace(arguments.begin(), stem(input_.name));
+    result_.status = interpret(module, arguments);
+  }
+
+  const Input& input_;
+  const Invocation& invocation_;
+  c::Options cOptions_;
+  PipelineOptions pipelineOptions_;
+  SourceManager sources_;
+  Diagnostics diagnostics_;
+  std::optional<Module> module_;
+  Compilation result_;
+};
+
+}  // namespace
+
+Compilation compile(const Input& input, const Invocation& invocation, unsigned threads) {
+  return SourceCompiler(input, invocation, threads).run();
+}
+
+int reportException(Diagnostics& diagnostics) {
+  try {
+    throw;
+  } catch (const CompileError& error) {
+    diagnostics.report(error);
+  } catch (const std::bad_alloc&) {
+    diagnostics.report(CompileError{{}, "out of memory"});
+  } catch (const std::system_error& error) {
+    diagnostics.report(CompileError{{}, error.what()});
+  } catch (const InternalError& error) {
+    diagnostics.report(error);
+    return kInternalFailure;
+  } catch (const std::exception& error) {
+    diagnostics.report(InternalError{error.what()});
+    return kInternalFailure;
+  }
+  return kFailure;
+}
+
+}  // namespace minicc

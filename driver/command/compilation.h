@@ -1,0 +1,32 @@
+// Takes one source file as far as the invocation's goal, in memory.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/command/invocation.h"
+#include "driver/system/files.h"
+
+namespace minicc {
+
+// Exit statuses, from the least severe.
+constexpr int kSuccess = 0;
+constexpr int kFailure = 1;           ///< The input or the command line is wrong.
+constexpr int kInternalFailure = 70;  ///< minicc is wrong. This is EX_SOFTWARE.
+
+struct Compilation {
+  int status = kSuccess;  ///< Under --interpret, the program's.
+  std::string messages;   ///< Diagnostics and reports, for standard error.
+  std::string output;
+  std::optional<OutputFile> rule;    ///< For make.
+  std::vector<std::string> headers;  ///< All that were read.
+};
+
+/// Several may run at once. Each uses up to `threads` threads.
+Compilation compile(const Input& input, const Invocation& invocation, unsigned threads);
+
+/// To be called in a catch block. Reports the exception, and returns the exit status.
+int reportException(Diagnostics& diagnostics);
+
+}  // namespace minicc

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "driver/command/arguments.h"
+#include "driver/command/invocation.h"
+
+namespace minicc {
+
+/// Consumes and obeys the next option if it is one of minicc's own, which start with two dashes.
+bool readLongOption(Arguments& next, Invocation& invocation);
+
+}  // namespace minicc

@@ -1,0 +1,49 @@
+// The minicc command.
+//
+//     command_line ──Invocation──► build ──► compilation, one for each source ──► files, or the
+//     linker
+#include <csignal>
+#include <cstdio>
+
+#include "driver/command/build.h"
+#include "driver/command/command_line.h"
+#include "driver/command/compilation.h"
+#include "driver/command/queries.h"
+
+namespace minicc {
+
+namespace {
+
+int run(std::span<const std::string> words, Invocation& invocation) {
+  parseCommandLine(words, invocation);
+  if (invocation.answer) {
+    OutputFile answer = {"-", *invocation.answer};
+    writeFiles({&answer, 1});
+    return kSuccess;
+  }
+  if (invocation.verbose) {
+    std::fputs(describeConfiguration(invocation).c_str(), stderr);
+    if (invocation.inputs.empty()) return kSuccess;
+  }
+  return build(invocation);
+}
+
+}  // namespace
+
+}  // namespace minicc
+
+int main(int argc, char** argv) {
+  using namespace minicc;
+  // If the parent ignored this signal, the linker's exit status would be lost.
+  std::signal(SIGCHLD, SIG_DFL);
+  Invocation invocation;
+  try {
+    return run(std::vector<std::string>(argv + 1, argv + argc), invocation);
+  } catch (...) {
+    SourceManager noSources;
+    Diagnostics diagnostics(noSources, invocation.diagnostics);
+    int status = reportException(diagnostics);
+    std::fputs(diagnostics.text().c_str(), stderr);
+    return status;
+  }
+}

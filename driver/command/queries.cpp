@@ -1,0 +1,70 @@
+#include "driver/command/queries.h"
+
+#include "frontend/preprocess/header_search.h"
+#include "mir/support/text.h"
+
+namespace minicc {
+
+namespace {
+
+constexpr std::string_view kMachine = "x86_64-linux-gnu";
+/// Makefiles choose flags by it, so it is the version in __GNUC__ rather than minicc's own.
+constexpr std::string_view kGnuVersion = "4.7.0";
+
+std::string libraryPath(const std::string& name) {
+  return findFile(name, systemLibraryDirectories()).value_or(name);
+}
+
+std::string searchDirectories() {
+  std::string libraries;
+  for (const std::string& directory : systemLibraryDirectories()) {
+    append(libraries, libraries.empty() ? "" : ":", directory);
+  }
+  return concat("programs: =\nlibraries: =", libraries);
+}
+
+}  // namespace
+
+bool readQuery(Arguments& next, Invocation& invocation) {
+  std::string_view question = next.peek();
+  if (question.starts_with("--print-")) question.remove_prefix(1);
+  std::string operand(question.substr(question.find('=') + 1));
+  std::string answer;
+  if (question == "-dumpmachine" || question == "-print-multiarch") {
+    answer = kMachine;
+  } else if (question == "-dumpversion" || question == "-dumpfullversion") {
+    answer = kGnuVersion;
+  } else if (question == "-print-search-dirs") {
+    answer = searchDirectories();
+  } else if (question == "-print-libgcc-file-name") {
+    answer = libraryPath("libgcc.a");
+  } else if (question.starts_with("-print-file-name=")) {
+    answer = libraryPath(operand);
+  } else if (question.starts_with("-print-prog-name=")) {
+    answer = operand == "ld" ? invocation.link.linker : operand;
+  } else if (question == "-print-multi-os-directory") {
+    answer = "../lib";
+  } else if (question == "-print-multi-directory") {
+    answer = ".";
+  } else if (question == "-print-multi-lib") {
+    answer = ".;";
+  } else if (question != "-print-sysroot") {
+    return false;
+  }
+  next.take();
+  invocation.answer = answer + '\n';
+  return true;
+}
+
+std::string versionText() {
+  return concat("minicc " MINICC_VERSION "\nTarget: ", kMachine, "\nThread model: posix\n");
+}
+
+std::string describeConfiguration(const Invocation& invocation) {
+  std::string text = versionText();
+  if (invocation.inputs.empty()) return text;
+  SourceManager sources;
+  return text + c::HeaderSearch(invocation.c.preprocessor, sources).describe();
+}
+
+}  // namespace minicc

@@ -1,0 +1,49 @@
+// Writing files so that a failure or an interruption leaves nothing behind. Failures are thrown as
+// CompileErrors.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "driver/system/process.h"
+
+namespace minicc {
+
+struct OutputFile {
+  std::string path;  ///< "-" is standard output.
+  std::string contents;
+};
+
+/// Gives every file its new contents, or none of them. Devices and pipes are simply written to.
+void writeFiles(std::span<const OutputFile> files);
+
+/// Whether two paths lead to the same regular file.
+bool isSameFile(const std::string& first, const std::string& second);
+
+/// "dir/name.c" gives "name.c", "name" and ".c".
+std::string_view fileName(std::string_view path);
+std::string_view stem(std::string_view path);
+std::string_view extension(std::string_view path);
+
+/// The parts of `text` between separators, empty ones included.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// The directories of a variable like PATH.
+std::vector<std::string> environmentDirectories(const char* variable);
+
+/// A new directory in TMPDIR, removed with all that it holds.
+class TemporaryDirectory {
+ public:
+  TemporaryDirectory();
+  ~TemporaryDirectory();
+
+  std::string pathOf(std::string_view name) const;
+
+ private:
+  SignalDelay delay_;
+  std::string path_;
+};
+
+}  // namespace minicc
