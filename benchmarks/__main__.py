@@ -59,6 +59,8 @@ def main() -> int:
                         help="leave out the peers that compile slowly")
     parser.add_argument("--count", action="store_true",
                         help="for tune: count instructions with callgrind, and write hot.s")
+    parser.add_argument("--pass", dest="passes", action="append", default=[], metavar="PASS",
+                        help="for passes: one to switch on and off; may be repeated")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="for peers: where the SVG goes")
     options = parser.parse_intermixed_args()
     for name in set(options.names) - {*PARTS, *PROGRAM_NAMES, *scaling.SHAPES}:

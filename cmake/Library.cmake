@@ -4,6 +4,18 @@ function(minicc_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${MINICC_WERROR}>:-Werror>)
 endfunction()
 
+# minicc_precompile(<target> [<more headers>...])
+#
+# Precompiled standard headers take about a third off a clean build. A compiler cache saves more,
+# and they would defeat it.
+function(minicc_precompile target)
+  if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    target_precompile_headers(${target} PRIVATE <algorithm> <array> <functional> <memory> <optional>
+                              <span> <string> <string_view> <unordered_map> <vector> ${ARGN})
+    target_compile_options(${target} PRIVATE -Wno-error=invalid-pch)
+  endif()
+endfunction()
+
 # minicc_library(<name> [EXCLUDE <regex>] [USES <library>...])
 #
 # Makes a library of every .cpp file below the current folder. Headers are included by their path
@@ -24,4 +36,5 @@ function(minicc_library name)
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${view}>)
   target_link_libraries(${name} PUBLIC ${ARG_USES})
   minicc_warnings(${name})
+  minicc_precompile(${name})
 endfunction()

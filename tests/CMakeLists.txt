@@ -18,6 +18,9 @@ foreach(area IN LISTS areas)
   target_include_directories(unit-${area} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(unit-${area} PRIVATE ${libraries} GTest::gtest_main)
   minicc_warnings(unit-${area})
+  minicc_precompile(unit-${area} <gtest/gtest.h> <random>)
+  # Optimizing GoogleTest's macros takes far longer than running them.
+  target_compile_options(unit-${area} PRIVATE $<$<CONFIG:Release>:-O0>)
   add_test(NAME tests/unit/${area} COMMAND unit-${area})
 endforeach()
 

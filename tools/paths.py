@@ -9,6 +9,8 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from tools.process import check
+
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "minicc-dev"
 
@@ -20,6 +22,13 @@ def minicc() -> str:
     if path is None:
         raise SystemExit(f"error: no compiler at {name}; run ./dev build or set MINICC")
     return os.path.abspath(path)
+
+
+def project_files(*patterns: str) -> list[str]:
+    """The files that git does not ignore, by their paths from the top of the tree."""
+    listing = check(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--",
+                     *patterns], ROOT)
+    return [name for name in listing.split("\0") if (ROOT / name).is_file()]
 
 
 @contextlib.contextmanager

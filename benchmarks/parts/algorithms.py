@@ -18,16 +18,17 @@ def object_code(program: Program, folder: Path) -> list[bytes]:
 
 
 def passes(bench: Bench) -> None:
-    """Tail duplication and modulo scheduling, each on and off."""
+    """Tail duplication and modulo scheduling, or the passes of --pass, each on and off."""
+    switches = {name: f"--disable-pass={name}" for name in bench.options.passes} or SWITCHES
     for level in bench.levels(2):
         def measure(program: Program) -> dict[str, float]:
             on = build(program, bench.minicc(level))
             off = {name: build(program, bench.minicc(level, flag))
-                   for name, flag in SWITCHES.items()}
+                   for name, flag in switches.items()}
             changed = {name: folder for name, folder in off.items()
                        if object_code(program, folder) != object_code(program, on)}
             times = bench.run_times(program, {"on": on, **changed})
-            return {name: times.get(name, times["on"]) / times["on"] for name in SWITCHES}
+            return {name: times.get(name, times["on"]) / times["on"] for name in switches}
 
         print_ratios(f"Speed at -O{level} with each pass, over the speed without it "
                      "(1.00 where the code is the same)",
