@@ -10,6 +10,9 @@ namespace {
 /// `lea` scales an index by up to 1 << 3.
 constexpr int64_t kLargestScaleLog2 = 3;
 
+/// How far ahead a division looks for another of the same operands.
+constexpr unsigned kTwinDistance = 16;
+
 bool isNarrow(Type type) { return type < Type::I32; }
 
 bool isSmallImmediate(const Operand& operand) {
@@ -121,9 +124,34 @@ void Selector::selectWide(Instruction& instruction, Op op, unsigned wanted) {
   if (op == SDiv || op == UDiv) high.flags.set(OperandFlag::EarlyClobber);
   Operand first = inRegister(instruction.use(0)).fixedTo(kRax);
   Source second = registerOrMemory(instruction.use(1));
-  insert(op, instruction.type, {results[0].fixedTo(kRax), high}, {first, second}).detail =
-      instruction.detail;
+  Instruction& wide =
+      insert(op, instruction.type, {results[0].fixedTo(kRax), high}, {first, second});
+  wide.detail = instruction.detail;
+  if (!second.isMemory()) shareResults(wide);
   drop();
+}
+
+/// A quotient and a remainder come from one instruction.
+void Selector::shareResults(const Instruction& wide) {
+  Instruction* later = current_->next;
+  for (unsigned distance = 0; later && distance < kTwinDistance; ++distance, later = later->next) {
+    if (later->opcode != wide.opcode || later->use(0) != wide.use(0) ||
+        later->use(1) != wide.use(1)) {
+      continue;
+    }
+    bool usesFirst = useCounts_[later->def(0).value()].all != 0;
+    if (usesFirst && useCounts_[later->def(1).value()].all != 0) continue;
+    unsigned wanted = usesFirst ? 0 : 1;
+    Instruction& next = *later->next;
+    countUses(*later, -1);
+    function_.erase(*later);
+    later->def(0) = later->def(wanted).plain();
+    later->defCount = 1;
+    function_.rewrite(*later, Opcode::Copy, {wide.def(wanted).plain()});
+    function_.insertBefore(*later, next);
+    useCounts_.grow(function_.valueCount());
+    return countUses(*later, +1);
+  }
 }
 
 void Selector::selectDivision(Instruction& division, bool isSigned, unsigned wanted) {
@@ -153,18 +181,6 @@ void Selector::selectShift(Instruction& shift, Op op) {
     count = mask->use(0);
   }
   becomeTied(op, shift.use(0), {inRegister(count).fixedTo(kRcx)});
-}
-
-void Selector::selectExtension(Instruction& extension, Op op) {
-  Operand x = extension.use(0);
-  if (x.isImmediate()) {
-    return becomeCopy(builder_.resizeInteger(extension.def().type, x, op == SignExtend));
-  }
-  Source source = registerOrMemory(x);
-  if (op == ZeroExtend && x.type == Type::I32 && !source.isMemory()) {
-    extensions_.push_back(&extension);
-  }
-  become(op, {source});
 }
 
 // The highest set bit is number n where there are (width - 1) - n leading zeros.

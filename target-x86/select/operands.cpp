@@ -86,12 +86,14 @@ Source Selector::address(Operand operand) {
     if (!isSum(sum)) break;
     Operand left = sum->use(0);
     Operand right = sum->use(1);
+    UseCount uses = useCounts_.contains(base.value()) ? useCounts_[base.value()] : UseCount();
     if (right.isImmediate() && isSmallOffset(right.number)) {
+      // A pointer that steps on shares a register with its old value only if that dies here.
+      if (match(left, Opcode::Phi) && uses.all != uses.asAddress && uses.all > 1) break;
       base = left.at(base.number).at(right.number);
       continue;
     }
     // Folding keeps two values alive in place of one, which pays if the sum then dies.
-    UseCount uses = useCounts_.contains(base.value()) ? useCounts_[base.value()] : UseCount();
     bool dies = sum->block == current_->block && (uses.all == 1 || uses.all == uses.asAddress);
     if (index || !dies) break;
     if (!right.isValue() || (match(left, Opcode::Shl) && !match(right, Opcode::Shl))) {

@@ -13,7 +13,6 @@
 // then selects. Linear in the size of the function.
 
 #include "mir/analysis/analyses.h"
-#include "mir/ir/forwarding.h"
 #include "mir/support/error.h"
 #include "mir/support/text.h"
 #include "target-x86/select/selector.h"
@@ -245,28 +244,6 @@ Instruction& Selector::insert(Op op, Type type, Builder::Operands defs, Sources 
   Instruction& instruction = builder_.add(opcode(op), type, defs, {});
   setUses(instruction, uses);
   return instruction;
-}
-
-// Every instruction that computes 32 bits clears the upper 32 of its register. Where one feeds a
-// zero extension, it defines the 64-bit value itself, and its other users read the low half.
-void Selector::removeImplicitExtensions() {
-  Forwarding forwarding(function_);
-  for (Instruction* extension : extensions_) {
-    Instruction* source = function_.definition(extension->use(0));
-    if (extension->isErased() || !source || isGeneric(source->opcode)) continue;
-    bool isComputed = source->opcode >= opcode(Load) && source->opcode <= opcode(ByteSwap);
-    bool isSet = source->opcode == Set || source->opcode == TestSet;
-    bool isExtension = source->opcode == ZeroExtend || source->opcode == SignExtend;
-    if (!isComputed && !isSet) continue;
-    bool writes32Bits =
-        isExtension || isSet ? source->def().type == Type::I32 : source->type == Type::I32;
-    // A sign extension to 64 bits is another instruction.
-    if (!writes32Bits || source->opcode == SignExtend) continue;
-    source->def().type = Type::I64;
-    function_.setType(source->def().value(), Type::I64);
-    forwarding.replaceAndErase(*extension, source->result());
-  }
-  forwarding.apply();
 }
 
 }  // namespace minicc::x86

@@ -45,7 +45,6 @@ class Selector {
   void countUses(const Instruction& instruction, int change);
   bool isDead(const Instruction& instruction) const;
   bool hasOneUse(const Operand& operand) const { return useCounts_[operand.value()].all == 1; }
-  void removeImplicitExtensions();
 
   // Rules call these to change the code. New generic instructions are selected in their turn.
   /// Turns the current instruction into an x86 one with the same definitions.
@@ -81,12 +80,16 @@ class Selector {
   void selectBinary(Instruction& instruction, Op op, bool commutes);
   void selectMultiply(Instruction& multiply);
   void selectWide(Instruction& instruction, Op op, unsigned wanted);
+  void shareResults(const Instruction& wide);
   void selectDivision(Instruction& division, bool isSigned, unsigned wanted);
   void selectShift(Instruction& shift, Op op);
-  void selectExtension(Instruction& extension, Op op);
   void selectLeadingZeros(Instruction& instruction);
   void selectPopCount(Instruction& instruction);
   void selectByteSwap(Instruction& swap);
+
+  // extensions.cpp
+  void selectExtension(Instruction& extension, Op op);
+  void removeImplicitExtensions();
 
   // floats.cpp
   void selectSignChange(Instruction& instruction, Op op, bool keepsMagnitude);
@@ -145,7 +148,7 @@ class Selector {
   IdVector<ValueId, UseCount> useCounts_;
   std::vector<Operand> operands_;  ///< Scratch space.
   std::vector<Operand> oldUses_;
-  std::vector<Instruction*> extensions_;  ///< From 32 to 64 bits, with zeros.
+  std::vector<Instruction*> extensions_;  ///< Those that read a register.
   bool movesStackPointer_ = false;
   SlotId incoming_;
   SlotId outgoing_;
