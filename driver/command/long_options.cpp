@@ -140,6 +140,7 @@ class LongOptions {
     app_.add_flag("--remarks{all}")
         ->description("Explain each decision; --remarks=PASS,... narrows it")
         ->delimiter(',')
+        ->option_text(" ")
         ->each([this](const std::string& pass) { pipeline_.remarks.push_back(pass); });
     app_.add_flag_callback(
         "--trace-regalloc",
@@ -195,7 +196,7 @@ class LongOptions {
     app_.add_option_function<std::string>(
             name, [=](const std::string& chosen) { store(choices.at(chosen)); }, help)
         ->check(CLI::IsMember(names))
-        ->type_name("");
+        ->option_text(CLI::detail::join(names, "|"));
   }
 
   CLI::App app_;

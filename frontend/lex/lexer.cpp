@@ -28,13 +28,14 @@ enum class Start : uint8_t {
 };
 
 struct ByteClass {
-  Start start = Start::Punctuator;
-  TokenKind kind = TokenKind::Other;  ///< Of the token that the byte is on its own.
+  Start start;
+  TokenKind kind;  ///< Of the token that the byte is on its own.
 };
 
 constexpr std::array<ByteClass, 256> kByteClasses = [] {
   using enum TokenKind;
   std::array<ByteClass, 256> table;
+  table.fill({Start::Punctuator, Other});
   for (int byte = 0; byte < 256; ++byte) {
     auto c = static_cast<char>(byte);
     if (isBlank(c)) table[byte].start = Start::Blank;
@@ -161,7 +162,11 @@ inline const char* Lexer::skipSpace(const char* p) {
 const char* Lexer::skipComment(const char* slash) const {
   const char* second = skipSplices(slash + 1);
   if (*second == '*') return skipBlockComment(slash, second + 1);
-  return *second == '/' ? skipLineComment(second + 1) : slash;
+  if (*second != '/') return slash;
+  // C89 has no line comments. As in clang, that counts only where a program can tell: a //**/ b.
+  const LanguageOptions& language = context_->options.language;
+  bool isDivision = second[1] == '*' && language.standard == Standard::C89 && !language.gnu;
+  return isDivision ? slash : skipLineComment(second + 1);
 }
 
 const char* Lexer::skipBlockComment(const char* slash, const char* p) const {

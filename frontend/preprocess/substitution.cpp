@@ -17,6 +17,8 @@ void setSpace(Token& token, uint8_t flags) {
 
 void MacroExpander::substitute(Call& call, std::span<const Token> body, Tokens& result) {
   charge(body.size(), call.location);
+  // The ends of a __VA_OPT__ may be operands of ##, even if they turn out empty.
+  bool isOptional = body.data() != call.macro.body.data();
   bool followsPaste = false;
   uint8_t unusedSpace = 0;  // That before an operand which turned out empty.
   for (size_t i = 0; i < body.size(); ++i) {
@@ -30,7 +32,7 @@ void MacroExpander::substitute(Call& call, std::span<const Token> body, Tokens& 
       size_t first = result.size();
       appendOperand(call, token, followsPaste, result);
       charge(result.size() - first, call.location);
-      if (result.size() == first && (followsPaste || token.has(Token::kPasteNext))) {
+      if (result.size() == first && (isOptional || followsPaste || token.has(Token::kPasteNext))) {
         result.emplace_back().kind = TokenKind::Placemarker;
       }
       unusedSpace |= token.flags & Token::kAfterSpace;
