@@ -46,7 +46,7 @@ def hello(build: Build) -> None:
     """GNU hello uses autoconf, automake and gnulib."""
     build.copy("hello")
     build.step("./configure")
-    expect_text("PASS: hello-1", build.step("make", "check", "MAKEINFO=true", "HELP2MAN=true"))
+    expect_text("PASS: tests/hello-1", build.step("make", "check", "MAKEINFO=true", "HELP2MAN=true"))
 
 
 def mimalloc(build: Build) -> None:

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from tests.suites.generators import loops, signatures
 from tools.cases import Skip
-from tools.paths import cached, digest, minicc
+from tools.paths import ROOT, cached, digest, minicc
 from tools.process import Failure, check, expect_output, run
 
 C_FLAGS = ["-w", "-I/usr/include/csmith"]
+RANDOM_MIR = ROOT / "build/bin/random-mir"
 SIGNATURES_PER_PROGRAM = 50
 REFERENCE_SECONDS = 1  # a Csmith program that runs longer usually never ends
 RUN_SECONDS = 20
@@ -101,7 +102,7 @@ def interpreted(source: Path) -> Program:
 
 def mir_program(seed: int, folder: Path) -> Program:
     source = folder / "test.mir"
-    source.write_text(check([Path(minicc()).with_name("random-mir"), str(seed)]))
+    source.write_text(check([RANDOM_MIR, str(seed)]))
     return interpreted(source)
 
 
