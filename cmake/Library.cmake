@@ -2,6 +2,9 @@ option(MINICC_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 
 function(minicc_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${MINICC_WERROR}>:-Werror>)
+  # An optimizing g++ 12 sees overlapping copies in sums of strings (gcc bug 105329).
+  target_compile_options(${target} PRIVATE
+                         $<$<AND:$<CXX_COMPILER_ID:GNU>,$<NOT:$<CONFIG:Debug>>>:-Wno-restrict>)
 endfunction()
 
 # minicc_precompile(<target> [<more headers>...])

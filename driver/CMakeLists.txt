@@ -7,6 +7,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(minicc ${sources})
 target_link_libraries(minicc PRIVATE minicc-driver minicc-frontend CLI11::CLI11)
 minicc_warnings(minicc)
+minicc_precompile(minicc)
 set_source_files_properties(command/queries.cpp PROPERTIES
   COMPILE_DEFINITIONS MINICC_VERSION="${PROJECT_VERSION}")
 
