@@ -52,9 +52,14 @@ class FunctionPrinter {
   std::string blockHeader(BlockId block) const;
   /// The lines before the first block: the signature, the frame and the slots.
   std::string header() const;
+  /// Whether header() names the parameters, so that their instruction needs no line of its own.
+  bool headerNamesParameters() const;
 
  private:
-  friend class InstructionPrinter;
+  class Line;
+
+  std::string signature() const;
+  std::string frame() const;
 
   const Function& function_;
   PrintOptions options_;
@@ -62,6 +67,8 @@ class FunctionPrinter {
   IdVector<ValueId, std::string> valueNames_;
   IdVector<BlockId, std::string> blockNames_;
   IdVector<SlotId, std::string> slotNames_;
+  IdVector<SlotId, uint8_t> isSlotUsed_;
+  IdVector<BlockId, uint32_t> blockPositions_;
 };
 
 }  // namespace minicc

@@ -1,0 +1,103 @@
+// Reads one function. Blocks and values may be named before they are defined, so edges, phis and
+// the types of such values are settled at the closing brace.
+#pragma once
+
+#include <memory>
+
+#include "mir/text/read/module_reader.h"
+
+namespace minicc::syntax {
+
+class FunctionReader {
+ public:
+  explicit FunctionReader(ModuleReader& reader) : reader_(reader), scanner_(reader.scanner) {}
+
+  /// Starts after the word `function`.
+  std::unique_ptr<Function> read();
+
+ private:
+  /// `done`, or `done#1` for the second edge between two blocks.
+  struct EdgeName {
+    const Token* block = nullptr;
+    uint32_t rank = 0;
+  };
+  /// An operand whose type may not be known yet.
+  struct ParsedOperand {
+    Operand operand;
+    Number number = {};  ///< Of an Immediate, Case or Literal.
+    EdgeName edge = {};  ///< Of a Case, or of a phi's operand.
+  };
+  struct PendingTerminator {
+    Instruction* instruction;
+    std::vector<EdgeName> successors;  ///< A Case operand holds an index into this.
+  };
+  struct PendingPhi {
+    Instruction* instruction;
+    std::vector<ParsedOperand> operands;
+  };
+  struct PendingCall {
+    Instruction* instruction;
+    std::vector<Parameter> parameters;
+    std::vector<Parameter> results;
+    bool isVariadic;
+  };
+
+  // function.cpp
+  void readSignature();
+  void readAttributes();
+  void readLine();
+  void readFrame();
+  void readSlot();
+  SymbolId readLabel();
+  void readBlockHeader();
+  void startBlock(const Token* name);
+  Location readLocation();
+  ValueId valueNamed(const Token& name);
+  void noteType(const Operand& def);
+  BlockId blockNamed(const Token& name) const;
+  void addParameters();
+  void addEdges(const PendingTerminator& terminator);
+  void fillPhi(const PendingPhi& phi);
+  void settleTypes();
+
+  // instruction.cpp
+  void readInstruction();
+  const OpcodeInfo& readOpcode();
+  Condition readCondition();
+  void readUses(const OpcodeInfo& info);
+  void readPhiOperands();
+  void readCall(Opcode opcode);
+  void readInlineAsm();
+  bool seesOperand() const;
+  EdgeName readEdgeName();
+  ParsedOperand readOperand(bool isCallee = false);
+  ParsedOperand readBareOperand(bool isCallee = false);
+  void readAddress();
+  Type knownType(const ParsedOperand& parsed) const;
+  Type inferType(const Instruction& instruction, const Token& opcode) const;
+  void fillDefs(Instruction& instruction, const Token& start);
+  void fillUses(Instruction& instruction);
+  Operand settle(const ParsedOperand& parsed, const Instruction& instruction, bool isDef,
+                 uint32_t index) const;
+  void readInstructionAttributes(Instruction& instruction);
+  bool acceptAccessAttribute(MemoryAccess& access);
+
+  ModuleReader& reader_;
+  Scanner& scanner_;
+  std::unique_ptr<Function> function_;
+  BlockId block_;
+  std::vector<Operand> parameters_;
+  std::unordered_map<std::string_view, ValueId> values_;
+  std::unordered_map<std::string_view, BlockId> blocks_;
+  std::unordered_map<std::string_view, SlotId> slots_;
+  std::vector<PendingTerminator> terminators_;
+  std::vector<PendingPhi> phis_;
+  std::vector<PendingCall> calls_;
+
+  // The parts of the current instruction.
+  std::vector<ParsedOperand> defs_;
+  std::vector<ParsedOperand> uses_;
+  std::vector<EdgeName> successors_;
+};
+
+}  // namespace minicc::syntax
