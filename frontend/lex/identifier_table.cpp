@@ -54,7 +54,7 @@ bool isReserved(TokenKind keyword, const LanguageOptions& language) {
 }  // namespace
 
 IdentifierTable::IdentifierTable(const LanguageOptions& language)
-    : slots_(1 << kFirstSizeLog2), shift_(32 - kFirstSizeLog2) {
+    : slots_(1 << kFirstSizeLog2), indexMask_(slots_.size() - 1) {
   for (auto i = static_cast<int>(TokenKind::KwTypedef); i <= static_cast<int>(TokenKind::KwImag);
        ++i) {
     auto keyword = static_cast<TokenKind>(i);
@@ -64,7 +64,7 @@ IdentifierTable::IdentifierTable(const LanguageOptions& language)
 }
 
 Identifier* IdentifierTable::intern(std::string_view name) {
-  std::string padded(name.size() + sizeof(uint64_t), '\0');
+  std::string padded(name.size() + kChunkSize, '\0');
   name.copy(padded.data(), name.size());
   return internPadded({padded.data(), name.size()});
 }
@@ -77,13 +77,16 @@ std::vector<const Identifier*> IdentifierTable::all() const {
   return identifiers;
 }
 
-Identifier* IdentifierTable::insert(Slot& slot, std::string_view name, uint32_t hash) {
-  size_t words = name.size() / 8 + 1;
-  char* memory = arena_.allocate<char>(sizeof(Identifier) + words * 8);
+Identifier* IdentifierTable::internPadded(std::string_view name) {
+  auto [slot, hash] = probe(name);
+  if (slot.identifier) return slot.identifier;
+
+  size_t whole = name.size() / kChunkSize * kChunkSize;
+  char* memory = arena_.allocate<char>(sizeof(Identifier) + whole + kChunkSize);
   auto* identifier = new (memory) Identifier;
   identifier->length = name.size();
   char* text = memory + sizeof(Identifier);
-  std::memset(text + (words - 1) * 8, 0, 8);
+  std::memset(text + whole, 0, kChunkSize);
   name.copy(text, name.size());
 
   slot = {identifier, hash, identifier->length};
@@ -93,11 +96,11 @@ Identifier* IdentifierTable::insert(Slot& slot, std::string_view name, uint32_t 
 
 void IdentifierTable::grow() {
   std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
-  --shift_;
+  indexMask_ = slots_.size() - 1;
   for (const Slot& slot : old) {
     if (!slot.identifier) continue;
-    size_t index = slot.hash >> shift_;
-    while (slots_[index].identifier) index = (index + 1) & (slots_.size() - 1);
+    size_t index = slot.hash & indexMask_;
+    while (slots_[index].identifier) index = (index + 1) & indexMask_;
     slots_[index] = slot;
   }
 }

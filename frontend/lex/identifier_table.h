@@ -1,4 +1,4 @@
-// Interns names: an open-addressed hash table of Identifiers. Names are hashed and compared eight
+// Interns names: an open-addressed hash table of Identifiers. Names are hashed and compared sixteen
 // bytes at a time, and stored padded with zeros to make that possible.
 #pragma once
 
@@ -18,55 +18,79 @@ class IdentifierTable {
   explicit IdentifierTable(const LanguageOptions& language);
 
   Identifier* intern(std::string_view name);
-
-  /// The same, but faster: the eight bytes after `name` must be readable.
-  Identifier* internPadded(std::string_view name) {
-    size_t whole = name.size() & ~size_t{7};
-    uint64_t tail = wordAt(name.data() + whole) & ((uint64_t{1} << (name.size() & 7) * 8) - 1);
-    uint64_t mixed = tail * kMultiplier;
-    for (size_t i = 0; i < whole; i += 8) {
-      mixed = (mixed ^ (mixed >> 29) ^ wordAt(name.data() + i)) * kMultiplier;
-    }
-    auto hash = static_cast<uint32_t>(mixed >> 32);
-
-    for (size_t index = hash >> shift_;; index = (index + 1) & (~0u >> shift_)) {
-      Slot& slot = slots_[index];
-      if (!slot.identifier) return insert(slot, name, hash);
-      if (slot.hash != hash || slot.length != name.size()) continue;
-      const char* stored = slot.identifier->name().data();
-      uint64_t difference = wordAt(stored + whole) ^ tail;
-      for (size_t i = 0; i < whole; i += 8) {
-        difference |= wordAt(stored + i) ^ wordAt(name.data() + i);
-      }
-      if (difference == 0) return slot.identifier;
-    }
-  }
+  /// The same without a copy, if the sixteen bytes after `name` are readable.
+  Identifier* internPadded(std::string_view name);
+  /// Null if the name is new.
+  Identifier* findPadded(std::string_view name) { return probe(name).slot.identifier; }
 
   /// In no particular order.
   std::vector<const Identifier*> all() const;
 
  private:
-  /// 2^64 over the golden ratio: the high bits of a product depend on every bit of the word.
-  static constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
+  static constexpr size_t kChunkSize = 16;
 
   struct Slot {
     Identifier* identifier = nullptr;
     uint32_t hash = 0;
     uint32_t length = 0;
   };
+  struct Probe {
+    Slot& slot;  ///< The name's, or the empty one where it belongs.
+    uint32_t hash;
+  };
+  struct Chunk {
+    uint64_t low, high;
+  };
 
-  static uint64_t wordAt(const char* p) {
-    uint64_t word;
-    std::memcpy(&word, p, sizeof word);
-    return word;
+  static Chunk chunkAt(const char* p) {
+    Chunk chunk;
+    std::memcpy(&chunk, p, sizeof chunk);
+    return chunk;
   }
 
-  Identifier* insert(Slot& slot, std::string_view name, uint32_t hash);
+  /// The first `size` bytes at `p`, and then zeros.
+  static Chunk partialChunkAt(const char* p, size_t size) {
+    static constexpr uint64_t kOnesThenZeros[] = {UINT64_MAX, UINT64_MAX, 0, 0};
+    Chunk mask = chunkAt(reinterpret_cast<const char*>(kOnesThenZeros) + kChunkSize - size);
+    Chunk chunk = chunkAt(p);
+    return {chunk.low & mask.low, chunk.high & mask.high};
+  }
+
+  /// Folds a full product, in which the middle bits depend on every bit of both factors. The
+  /// constants are no UTF-8, so no name can cancel them.
+  static uint64_t mix(uint64_t seed, Chunk chunk) {
+    __uint128_t product =
+        __uint128_t{chunk.low ^ 0x9e3779b97f4a7cff} * (chunk.high ^ seed ^ 0xc2b2ae3d27d4ebff);
+    return static_cast<uint64_t>(product ^ product >> 64);
+  }
+
+  Probe probe(std::string_view name) {
+    size_t whole = name.size() / kChunkSize * kChunkSize;
+    Chunk tail = partialChunkAt(name.data() + whole, name.size() - whole);
+    uint64_t mixed = mix(0, tail);
+    for (size_t i = 0; i < whole; i += kChunkSize) mixed = mix(mixed, chunkAt(name.data() + i));
+    auto hash = static_cast<uint32_t>(mixed >> 32);
+
+    for (uint32_t index = hash;; ++index) {
+      Slot& slot = slots_[index & indexMask_];
+      if (!slot.identifier) return {slot, hash};
+      if (slot.hash != hash || slot.length != name.size()) continue;
+      const char* stored = slot.identifier->name().data();
+      auto holds = [&](size_t at, Chunk chunk) {
+        Chunk other = chunkAt(stored + at);
+        return ((other.low ^ chunk.low) | (other.high ^ chunk.high)) == 0;
+      };
+      size_t same = 0;
+      while (same < whole && holds(same, chunkAt(name.data() + same))) same += kChunkSize;
+      if (same == whole && holds(whole, tail)) return {slot, hash};
+    }
+  }
+
   void grow();
 
   Arena arena_;
   std::vector<Slot> slots_;
-  uint32_t shift_;  ///< Leaves the high bits of a hash, which index `slots_`.
+  uint32_t indexMask_;
   uint32_t count_ = 0;
 };
 

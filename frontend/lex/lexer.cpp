@@ -59,6 +59,12 @@ constexpr std::array<ByteClass, 256> kByteClasses = [] {
 
 ByteClass classOf(char c) { return kByteClasses[static_cast<uint8_t>(c)]; }
 
+/// Whether a word that is followed by `c` is sure to be a whole name.
+bool endsPlainName(char c) {
+  Start start = classOf(c).start;
+  return start != Start::UnusualName && start != Start::Quote && c != '\\';
+}
+
 bool isEncodingPrefix(std::string_view name, char quote) {
   return name == "L" || name == "u" || name == "U" || (name == "u8" && quote == '"');
 }
@@ -200,17 +206,18 @@ inline Token Lexer::finish(TokenKind kind, const char* start, const char* end) {
   return token;
 }
 
+inline Token Lexer::finishName(Identifier* identifier, const char* end) {
+  Token token = finish(identifier->kind, end, end);
+  token.identifier = identifier;
+  return token;
+}
+
 inline Token Lexer::scan(const char* start) {
   ByteClass byte = classOf(*start);
   if (byte.start == Start::Name) {
     const char* end = skipWord(start);
-    Start after = classOf(*end).start;
-    if (after == Start::UnusualName || after == Start::Quote || *end == '\\') [[unlikely]] {
-      return scanUnusualName(start);
-    }
-    Token token = finish(TokenKind::Identifier, start, end);
-    token.identifier = context_->identifiers.internPadded({start, end});
-    return token;
+    if (!endsPlainName(*end)) return scanUnusualName(start);
+    return finishName(context_->identifiers.internPadded({start, end}), end);
   }
   if (byte.start == Start::Single) return finish(byte.kind, start, start + 1);
   if (byte.start == Start::Digit) return scanNumber(start);
@@ -218,7 +225,34 @@ inline Token Lexer::scan(const char* start) {
   return scanPunctuator(start);
 }
 
+/// Most tokens are a name seen before or a punctuator like `(`, after plain white space.
+/// This handles those without a call, and leaves the rest to nextInGeneral().
 Token Lexer::next() {
+  const char* start = cursor_;
+  uint8_t flags = flags_;
+  ByteClass byte;
+  for (; (byte = classOf(*start)).start <= Start::Newline; ++start) {
+    if (byte.start == Start::Newline && inDirective_) break;
+    flags |= Token::kAfterSpace | (byte.start == Start::Newline ? Token::kStartsLine : 0);
+  }
+  auto place = [&](Token token) {
+    flags_ = 0;
+    token.flags = flags;
+    token.location = locationOf(start);
+    return token;
+  };
+  if (byte.start == Start::Single) return place(finish(byte.kind, start, start + 1));
+  if (byte.start == Start::Name) {
+    const char* end = skipWord(start);
+    Identifier* known = context_->identifiers.findPadded({start, end});
+    if (known && endsPlainName(*end)) return place(finishName(known, end));
+  }
+  cursor_ = start;
+  flags_ = flags;
+  return nextInGeneral();
+}
+
+[[gnu::noinline]] Token Lexer::nextInGeneral() {
   const char* start = skipSpace(cursor_);
   Token token = scan(start);
   if (mayBeSpliced(cursor_)) [[unlikely]]
@@ -259,9 +293,7 @@ Token Lexer::scanUnusualName(const char* start) {
   }
   if (p == start) return finish(TokenKind::Other, p, p + std::max(decodeUtf8(p).length, 1u));
   if (classOf(*p).start == Start::Quote && isEncodingPrefix(name, *p)) return scanQuoted(start, p);
-  Token token = finish(TokenKind::Identifier, start, p);
-  token.identifier = context_->identifiers.intern(name);
-  return token;
+  return finishName(context_->identifiers.intern(name), p);
 }
 
 /// A preprocessing number: anything that starts like a number and goes on like a name.

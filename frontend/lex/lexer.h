@@ -34,7 +34,6 @@ class Lexer {
   /// `text` is padded like a SourceFile's, and begins at `start`.
   Lexer(std::string_view text, Location start, LexerContext& context);
 
-  /// Every name has the kind Identifier, keyword or not.
   Token next();
 
   /// Moves to the start of the next token, and returns its first character.
@@ -68,6 +67,7 @@ class Lexer {
   const char* skipBlockComment(const char* slash, const char* p) const;
   const char* skipLineComment(const char* p) const;
 
+  Token nextInGeneral();
   Token scan(const char* start);
   Token scanUnusualName(const char* start);
   Token scanNumber(const char* start);
@@ -77,6 +77,7 @@ class Lexer {
   const char* skipNameCharacter(const char* p) const;
   const char* findClosingQuote(const char* p, char quote) const;
   Token finish(TokenKind kind, const char* start, const char* end);
+  Token finishName(Identifier* identifier, const char* end);
 
   const char* cursor_ = nullptr;
   const char* end_ = nullptr;

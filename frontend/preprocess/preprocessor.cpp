@@ -37,6 +37,13 @@ struct Preprocessor::Stages {
         reader(context, sources, macros, expander),
         expander(context, sources, macros, reader, features) {}
 
+  [[gnu::noinline]] Token skipStrays(Token token) {
+    for (; token.is(TokenKind::Other); token = expander.next()) {
+      context.diagnostics.error(token.location, describeStray(token.spelling()));
+    }
+    return token;
+  }
+
   LexerContext context;
   MacroParser macros;
   FileReader reader;
@@ -52,13 +59,8 @@ Preprocessor::Preprocessor(const SourceFile& mainFile, const Options& options, F
 Preprocessor::~Preprocessor() = default;
 
 Token Preprocessor::next() {
-  for (;;) {
-    Token token = stages_->expander.next();
-    if (token.isName()) token.kind = token.identifier->kind;
-    if (!token.is(TokenKind::Other)) [[likely]]
-      return token;
-    stages_->context.diagnostics.error(token.location, describeStray(token.spelling()));
-  }
+  Token token = stages_->expander.next();
+  return token.is(TokenKind::Other) ? stages_->skipStrays(token) : token;
 }
 
 std::string Preprocessor::printTokens(bool lineMarkers, bool definitions) {

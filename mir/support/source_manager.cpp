@@ -1,10 +1,12 @@
 #include "mir/support/source_manager.h"
 
+#include <emmintrin.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <cstring>
 #include <deque>
@@ -36,13 +38,22 @@ struct LoadedFile : SourceFile {
 
   /// The line, from 1, that holds the byte at `offset`.
   uint32_t lineAt(uint32_t offset) const {
-    std::call_once(linesCounted, [&] {
-      lineStarts.push_back(0);
-      for (size_t at = 0; (at = text.find('\n', at)) != std::string_view::npos;) {
-        lineStarts.push_back(++at);
-      }
-    });
+    std::call_once(linesCounted, [&] { findLineStarts(); });
     return std::upper_bound(lineStarts.begin(), lineStarts.end(), offset) - lineStarts.begin();
+  }
+
+  /// One __LINE__ brings this on, so it takes in a line's worth of bytes at a time.
+  void findLineStarts() const {
+    lineStarts.push_back(0);
+    for (size_t at = 0; at < text.size(); at += kPadding) {
+      auto newlinesAt = [&](size_t offset) -> uint32_t {
+        __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&text[at] + offset));
+        return _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n'))) << offset;
+      };
+      for (uint32_t found = newlinesAt(0) | newlinesAt(16); found != 0; found &= found - 1) {
+        lineStarts.push_back(at + std::countr_zero(found) + 1);
+      }
+    }
   }
 };
 
