@@ -13,7 +13,7 @@ LABEL_WIDTH, LABEL_HEIGHT = 90, 22
 STYLE = """
   text { font: 14px sans-serif; fill: #24292f; text-anchor: middle }
   rect { fill: #fff } line { stroke: #d8dee4 } circle { fill: #6e7781 }
-  .ours { fill: #0550ae; font-weight: bold }
+  .ours { fill: #0550ae; font-weight: bold; text-anchor: start }
   polyline { fill: none; stroke: #0550ae; stroke-width: 2 }
 """
 
@@ -32,17 +32,19 @@ class Axis:
 
 
 def draw_points(places: Mapping[str, tuple[int, int]]) -> list[str]:
-    """A label stands above its point, or below it if another point is in the way."""
+    """A label stands above its point, or below it if another point is in the way. minicc's stand
+    to the right, clear of the line that joins them."""
     ours = {name: f"{x},{y}" for name, (x, y) in places.items() if name.startswith("minicc")}
     shapes = [f'<polyline points="{" ".join(ours.values())}"/>']
     for name, (x, y) in places.items():
         crowded = any(abs(other_x - x) < LABEL_WIDTH and other != name
                       and 0 <= y - other_y < 2 * LABEL_HEIGHT
                       for other, (other_x, other_y) in places.items())
-        style = ' class="ours"' * (name in ours)
+        style, dx, dy = "", 0, LABEL_HEIGHT if crowded else -12
+        if name in ours:
+            style, dx, dy = ' class="ours"', 10, -6
         shapes += [f'<circle{style} cx="{x}" cy="{y}" r="6"/>',
-                   f'<text{style} x="{x}" y="{y + LABEL_HEIGHT if crowded else y - 12}">'
-                   f'{escape(name)}</text>']
+                   f'<text{style} x="{x + dx}" y="{y + dy}">{escape(name)}</text>']
     return shapes
 
 

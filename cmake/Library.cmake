@@ -2,9 +2,10 @@ option(MINICC_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 
 function(minicc_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${MINICC_WERROR}>:-Werror>)
-  # An optimizing g++ 12 sees overlapping copies in sums of strings (gcc bug 105329).
-  target_compile_options(${target} PRIVATE
-                         $<$<AND:$<CXX_COMPILER_ID:GNU>,$<NOT:$<CONFIG:Debug>>>:-Wno-restrict>)
+  # At -O3, g++ 12 sees impossible lengths in the copies that it inlines from std::string.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-array-bounds -Wno-stringop-overflow)
+  endif()
 endfunction()
 
 # minicc_precompile(<target> [<more headers>...])

@@ -46,7 +46,8 @@ def hello(build: Build) -> None:
     """GNU hello uses autoconf, automake and gnulib."""
     build.copy("hello")
     build.step("./configure")
-    expect_text("PASS: tests/hello-1", build.step("make", "check", "MAKEINFO=true", "HELP2MAN=true"))
+    output = build.step("make", "check", "MAKEINFO=true", "HELP2MAN=true")
+    expect_text("PASS: tests/hello-1", output)
 
 
 def mimalloc(build: Build) -> None:
