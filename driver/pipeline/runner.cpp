@@ -4,6 +4,7 @@
 #include "mir/support/error.h"
 #include "mir/support/source_manager.h"
 #include "mir/text/printer.h"
+#include "target-x86/model/processor_model.h"
 
 namespace minicc {
 
@@ -28,6 +29,11 @@ void blame(std::string_view phase, const Function& function, Work work) {
   }
 }
 
+std::shared_ptr<const MachineModel> machineFor(const PassOptions& options) {
+  if (options.tune == "textbook") return {&textbookMachine(), [](const MachineModel*) {}};
+  return x86::makeProcessorModel(options.tune);
+}
+
 }  // namespace
 
 x86::EmitOptions emitOptionsFor(const PipelineOptions& options) {
@@ -45,7 +51,8 @@ Runner::Runner(const Plan& plan, const PipelineOptions& options, const SourceMan
       options_(options),
       sources_(sources),
       tally_(tally),
-      timer_(options.timePasses ? &tally : nullptr) {}
+      timer_(options.timePasses ? &tally : nullptr),
+      machine_(machineFor(options.passes)) {}
 
 void Runner::run(Job& job, Stage stage, const ModuleFacts* facts) const {
   if (job.failure) return;
@@ -54,7 +61,7 @@ void Runner::run(Job& job, Stage stage, const ModuleFacts* facts) const {
     if (stage == Stage::Local) admit(function);
     PassContext context(function, options_.passes);
     context.moduleFacts = facts;
-    context.machine = machine_;
+    context.machine = machine_.get();
     for (const Step& step : plan_.steps) {
       if (step.stage != stage || step.pass->form != function.form) continue;
       // After a second return from setjmp, control flows along an edge that the graph lacks.

@@ -48,7 +48,7 @@ class Runner {
   const SourceManager& sources_;
   Tally& tally_;
   Tally* timer_;  ///< Null unless passes are timed.
-  const MachineModel* machine_ = nullptr;
+  std::shared_ptr<const MachineModel> machine_;
 };
 
 }  // namespace minicc

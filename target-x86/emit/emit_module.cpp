@@ -1,0 +1,205 @@
+// The second step of emission: lays out a module once, for whichever output.
+
+#include <algorithm>
+#include <set>
+
+#include "mir/support/error.h"
+#include "mir/support/text.h"
+#include "target-x86/emit/output.h"
+
+namespace minicc::x86 {
+
+namespace {
+
+constexpr uint32_t kAddressSize = 8;
+
+class ModuleEmitter {
+ public:
+  ModuleEmitter(const Emission& emission, const std::vector<bool>& omitted, Output& output)
+      : emission_(emission),
+        module_(emission.module),
+        omitted_(omitted),
+        output_(output),
+        sections_(module_),
+        isReferenced_(module_.symbolCount()),
+        isEmitted_(module_.symbolCount()) {}
+
+  void run() {
+    for (const TopLevelAssembly& assembly : module_.assembly) output_.putAssembly(assembly);
+    for (uint32_t i = 0; i < emission_.functions.size(); ++i) emitFunction(i, {});
+    for (uint32_t i = 0; i < emission_.functions.size(); ++i) emitJumpTables(i);
+    emitLiterals();
+    forEachWanted([&](SymbolId id, const Symbol& symbol) {
+      if (symbol.isDefined && symbol.kind == SymbolKind::Data && !symbol.aliasOf) emitData(id);
+    });
+    forEachWanted([&](SymbolId id, const Symbol& symbol) {
+      if (symbol.aliasOf) emitAlias(id);
+    });
+    emitInitializers(module_.constructors, sections::kInitArray);
+    emitInitializers(module_.destructors, sections::kFiniArray);
+    declareUndefinedSymbols();
+    output_.switchTo(sections::kStackNote);
+  }
+
+ private:
+  void forEachWanted(auto visit) const {
+    for (uint32_t i = 0; i < module_.symbolCount(); ++i) {
+      if (i >= omitted_.size() || !omitted_[i]) visit(SymbolId(i), module_.symbol(SymbolId(i)));
+    }
+  }
+
+  Anchor referTo(SymbolId symbol) {
+    isReferenced_[symbol.index()] = true;
+    return Anchor::of(symbol);
+  }
+
+  void noteReference(const NativeOperand& operand) {
+    Anchor anchor = Anchor::of(operand, 0);
+    if (anchor.kind == Anchor::Kind::Symbol) referTo(anchor.symbol());
+    if (anchor.kind == Anchor::Kind::Literal) literals_.insert(anchor.number);
+  }
+
+  void noteReferences(const PreparedFunction& function) {
+    if (function.machineCode) {
+      for (const Fixup& fixup : function.machineCode->fixups) noteReference(fixup.target);
+    }
+    for (const NativeInstruction& instruction : function.code.instructions) {
+      for (const NativeOperand& operand : instruction.operands) noteReference(operand);
+    }
+    for (const NativeAsm& inlineAsm : function.code.inlineAsms) {
+      for (const NativeOperand& operand : inlineAsm.operands) noteReference(operand);
+    }
+  }
+
+  void emitFunction(uint32_t index, const FunctionMarks& marks) {
+    const PreparedFunction& function = *emission_.functions[index];
+    const Symbol& symbol = module_.symbol(function.symbol);
+    isEmitted_[function.symbol.index()] = true;
+    noteReferences(function);
+    output_.switchTo(sections_.sectionOf(symbol));
+    output_.declare(function.symbol, symbol);
+    output_.putFunction(index, std::max(function.alignment, symbol.alignment), marks);
+  }
+
+  void emitJumpTables(uint32_t function) {
+    const auto& tables = emission_.functions[function]->code.jumpTables;
+    for (uint32_t i = 0; i < tables.size(); ++i) {
+      Anchor table{Anchor::Kind::Table, function, i};
+      output_.switchTo(sections::kReadOnly);
+      output_.align(kAddressSize);
+      output_.define(table);
+      for (uint32_t label : tables[i]) {
+        output_.put({.target = {Anchor::Kind::Label, function, label}, .relativeTo = table});
+      }
+    }
+  }
+
+  void emitLiterals() {
+    if (literals_.empty()) return;
+    output_.switchTo(sections::kLiterals);
+    output_.align(sections::kLiterals.entrySize);
+    for (uint64_t bits : literals_) {
+      output_.define({Anchor::Kind::Literal, 0, bits});
+      output_.put({.target = {}, .addend = int64_t(bits)});
+    }
+  }
+
+  void emitData(SymbolId id) {
+    const Symbol& symbol = module_.symbol(id);
+    isEmitted_[id.index()] = true;
+    if (symbol.linkage == Linkage::Common && !symbol.isThreadLocal && symbol.section.empty()) {
+      return output_.defineCommon(id);
+    }
+    Section section = sections_.sectionOf(symbol);
+    output_.switchTo(section);
+    output_.declare(id, symbol);
+    if (symbol.alignment > 1) output_.align(symbol.alignment);
+    output_.define(Anchor::of(id));
+
+    uint64_t offset = 0;
+    for (const Relocation& relocation : symbol.relocations) {
+      emitBytes(symbol, offset, relocation.offset);
+      Anchor relativeTo = relocation.relativeTo ? Anchor::of(relocation.relativeTo) : Anchor();
+      output_.put({referTo(relocation.symbol), relocation.addend, relativeTo, relocation.size});
+      offset = relocation.offset + relocation.size;
+    }
+    emitBytes(symbol, offset, symbol.size);
+  }
+
+  void emitBytes(const Symbol& symbol, uint64_t from, uint64_t to) {
+    uint64_t stored = std::clamp<uint64_t>(symbol.bytes.size(), from, to) - from;
+    std::string_view bytes;
+    if (stored) bytes = {reinterpret_cast<const char*>(symbol.bytes.data()) + from, stored};
+    bytes = bytes.substr(0, bytes.find_last_not_of('\0') + 1);
+    if (!bytes.empty()) output_.putBytes(bytes);
+    if (uint64_t zeros = to - from - bytes.size()) output_.putZeros(zeros);
+  }
+
+  void emitAlias(SymbolId alias) {
+    const Symbol& symbol = module_.symbol(alias);
+    SymbolId original = symbol.aliasOf;
+    for (uint32_t steps = 0; module_.symbol(original).aliasOf; ++steps) {
+      if (steps == module_.symbolCount()) {
+        throw CompileError{symbol.location, concat("'", symbol.name, "' is an alias of itself")};
+      }
+      original = module_.symbol(original).aliasOf;
+    }
+    const Symbol& meaning = module_.symbol(original);
+    if (!isEmitted_[original.index()] && symbol.isLocal() && !isReferenced_[alias.index()]) return;
+    if (!symbol.isLocal() && (!meaning.isDefined || meaning.linkage == Linkage::Common)) {
+      throw CompileError{symbol.location, concat("'", symbol.name, "' is an alias of '",
+                                                 meaning.name, "', which is not defined here")};
+    }
+    isEmitted_[alias.index()] = true;
+    referTo(original);
+    output_.declare(alias, meaning);
+    output_.defineAlias(alias, original);
+  }
+
+  void emitInitializers(std::span<const Initializer> initializers, const Section& usual) {
+    for (auto [function, priority] : initializers) {
+      // Linkers sort these sections by the number, which has five digits.
+      std::string name(usual.name);
+      if (priority != Initializer::kDefaultPriority) {
+        append(name, '.', std::to_string(100000 + priority).substr(1));
+      }
+      output_.switchTo({name, usual.flags, usual.type});
+      output_.align(kAddressSize);
+      output_.put({referTo(function)});
+    }
+  }
+
+  void declareUndefinedSymbols() {
+    for (uint32_t i = 0; i < module_.symbolCount(); ++i) {
+      if (!isReferenced_[i] || isEmitted_[i]) continue;
+      const Symbol& symbol = module_.symbol(SymbolId(i));
+      if (symbol.kind == SymbolKind::Label) continue;
+      if (symbol.isDefined) internalError(concat("'", symbol.name, "' is used, but was left out"));
+      output_.declareUndefined(SymbolId(i));
+    }
+  }
+
+  const Emission& emission_;
+  const Module& module_;
+  const std::vector<bool>& omitted_;
+  Output& output_;
+  SectionChooser sections_;
+  std::vector<bool> isReferenced_;
+  std::vector<bool> isEmitted_;
+  std::set<uint64_t> literals_;
+};
+
+}  // namespace
+
+std::string emitModule(const Module& module, std::span<const PreparedPointer> functions,
+                       const std::vector<bool>& omitted, const SourceManager& sources,
+                       const EmitOptions& options) {
+  Emission emission{module, functions, sources, options};
+  std::unique_ptr<Output> output = options.format == Format::Object ? makeObjectOutput(emission)
+                                   : options.format == Format::Gas  ? makeGasOutput(emission)
+                                                                    : makeNasmOutput(emission);
+  ModuleEmitter(emission, omitted, *output).run();
+  return output->finish();
+}
+
+}  // namespace minicc::x86

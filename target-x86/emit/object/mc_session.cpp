@@ -1,0 +1,138 @@
+#include "target-x86/emit/object/mc_session.h"
+
+#include <llvm/MC/MCAsmBackend.h>
+#include <llvm/MC/MCCodeEmitter.h>
+#include <llvm/MC/MCObjectWriter.h>
+#include <llvm/MC/MCParser/MCAsmParser.h>
+#include <llvm/MC/MCParser/MCTargetAsmParser.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+
+#include "mir/support/text.h"
+#include "target-x86/emit/emitter.h"
+
+namespace minicc::x86 {
+
+namespace {
+
+constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
+
+const llvm::Target& registeredTarget() {
+  static const llvm::Target* const target = [] {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmParser();
+    std::string error;
+    return llvm::TargetRegistry::lookupTarget(kTriple, error);
+  }();
+  return *target;
+}
+
+}  // namespace
+
+/// MC writes a few bytes at a time, and LLVM's own stream into memory has no buffer.
+class McSession::ObjectBytes : public llvm::raw_pwrite_stream {
+ public:
+  ~ObjectBytes() override { flush(); }
+
+  std::string take() {
+    flush();
+    return std::move(bytes_);
+  }
+
+ private:
+  void write_impl(const char* data, size_t size) override { bytes_.append(data, size); }
+  void pwrite_impl(const char* data, size_t size, uint64_t offset) override {
+    flush();
+    bytes_.replace(offset, size, data, size);
+  }
+  uint64_t current_pos() const override { return bytes_.size(); }
+
+  std::string bytes_;
+};
+
+std::unique_ptr<llvm::MCSubtargetInfo> makeSubtarget() {
+  return std::unique_ptr<llvm::MCSubtargetInfo>(
+      registeredTarget().createMCSubtargetInfo(kTriple, "", ""));
+}
+
+McSession::McSession()
+    : target_(registeredTarget()),
+      registers_(target_.createMCRegInfo(kTriple)),
+      syntax_(target_.createMCAsmInfo(*registers_, kTriple, options_)),
+      instructions_(target_.createMCInstrInfo()),
+      subtarget_(makeSubtarget()),
+      context_(llvm::Triple(kTriple), syntax_.get(), registers_.get(), subtarget_.get(), &sources_,
+               &options_) {
+  objectFile_.initMCObjectFileInfo(context_, /*PIC=*/true);
+  context_.setObjectFileInfo(&objectFile_);
+  context_.setDiagnosticHandler(
+      [this](const llvm::SMDiagnostic& diagnostic, auto&&...) { noteDiagnostic(diagnostic); });
+}
+
+McSession::~McSession() = default;
+
+void McSession::noteDiagnostic(const llvm::SMDiagnostic& diagnostic) {
+  if (diagnostic.getKind() != llvm::SourceMgr::DK_Error || firstError_) return;
+  firstError_ = {{}, concat("in assembly: ", std::string_view(diagnostic.getMessage()))};
+  if (llvm::StringRef line = diagnostic.getLineContents().trim(); !line.empty()) {
+    append(firstError_->message, ": '", std::string_view(line), "'");
+    std::ranges::replace(firstError_->message, '\t', ' ');
+  }
+  // An included file has no locator, so its faults are shown where it is included.
+  llvm::SMLoc at = diagnostic.getLoc();
+  while (unsigned buffer = at.isValid() ? sources_.FindBufferContainingLoc(at) : 0) {
+    if (buffer < locators_.size() && locators_[buffer]) {
+      const char* start = sources_.getMemoryBuffer(buffer)->getBufferStart();
+      firstError_->location = locators_[buffer](at.getPointer() - start);
+      return;
+    }
+    at = sources_.getParentIncludeLoc(buffer);
+  }
+  // The expansion of a macro has no parent.
+  if (!locators_.empty()) firstError_->location = locators_.back()(0);
+}
+
+llvm::MCObjectStreamer& McSession::startObject() {
+  bytes_ = std::make_unique<ObjectBytes>();
+  std::unique_ptr<llvm::MCAsmBackend> backend(
+      target_.createMCAsmBackend(*subtarget_, *registers_, options_));
+  std::unique_ptr<llvm::MCObjectWriter> writer = backend->createObjectWriter(*bytes_);
+  std::unique_ptr<llvm::MCCodeEmitter> encoder(
+      target_.createMCCodeEmitter(*instructions_, context_));
+  streamer_ = std::make_unique<llvm::MCELFStreamer>(context_, std::move(backend), std::move(writer),
+                                                    std::move(encoder));
+  streamer_->switchSection(objectFile_.getTextSection());
+  return *streamer_;
+}
+
+std::string McSession::finishObject() {
+  streamer_->finish();
+  if (firstError_) throw CompileError(*firstError_);
+  return bytes_->take();
+}
+
+void McSession::parse(std::string_view text, llvm::MCStreamer& streamer, Locator locator) {
+  unsigned buffer = sources_.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(text), {});
+  locators_.resize(buffer);
+  locators_.push_back(std::move(locator));
+  std::unique_ptr<llvm::MCAsmParser> parser(
+      llvm::createMCAsmParser(sources_, context_, streamer, *syntax_, buffer));
+  std::unique_ptr<llvm::MCTargetAsmParser> instructionParser(
+      target_.createMCAsmParser(*subtarget_, *parser, *instructions_, options_));
+  parser->setTargetParser(*instructionParser);
+  parser->Run(/*NoInitialTextSection=*/true, /*NoFinalize=*/true);
+  if (firstError_) throw CompileError(*firstError_);
+}
+
+std::string assemble(std::string_view text, Location start,
+                     const std::vector<std::string>& includeFolders) {
+  McSession session;
+  session.assemblySources().setIncludeDirs(includeFolders);
+  session.parse(text, session.startObject(), [start](size_t offset) {
+    return start ? Location(start.index() + offset) : start;
+  });
+  return session.finishObject();
+}
+
+}  // namespace minicc::x86

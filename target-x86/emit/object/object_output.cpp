@@ -1,0 +1,288 @@
+// The ELF object. MC lays out the sections, and writes the symbols, relocations, unwind tables and
+// line table. A function reaches it as finished bytes with fix-ups, unless it has inline assembly;
+// then all of it goes through MC's parser as text, because the assembly may define labels, switch
+// sections, or have a size that is not known until the end.
+
+#include <llvm/BinaryFormat/ELF.h>
+#include <llvm/MC/MCAssembler.h>
+#include <llvm/MC/MCExpr.h>
+#include <llvm/MC/MCSectionELF.h>
+#include <llvm/MC/MCSymbolELF.h>
+
+#include <algorithm>
+
+#include "mir/support/text.h"
+#include "target-x86/emit/bytes.h"
+#include "target-x86/emit/object/mc_session.h"
+#include "target-x86/emit/text/gas_printer.h"
+
+namespace minicc::x86 {
+
+namespace {
+
+using llvm::MCExpr;
+using llvm::MCSymbol;
+using Reference = llvm::MCSymbolRefExpr;
+
+constexpr unsigned kDwarfVersion = 5;
+
+struct FixupStyle {
+  Reference::VariantKind variant;
+  llvm::MCFixupKind kind = llvm::FK_PCRel_4;
+};
+
+/// MC does not publish its x86 kinds of fix-up, but takes any relocation by its number.
+constexpr llvm::MCFixupKind relocation(unsigned type) {
+  return llvm::MCFixupKind(llvm::FirstLiteralRelocationKind + type);
+}
+
+FixupStyle styleOf(FixupKind kind) {
+  switch (kind) {
+    case FixupKind::Direct: break;
+    case FixupKind::Call:
+    case FixupKind::ThreadLookup: return {Reference::VK_PLT};
+    case FixupKind::GotEntry: return {Reference::VK_GOTPCREL};
+    case FixupKind::GotLoad:
+      return {Reference::VK_GOTPCREL, relocation(llvm::ELF::R_X86_64_REX_GOTPCRELX)};
+    case FixupKind::GotTransfer:
+      return {Reference::VK_GOTPCREL, relocation(llvm::ELF::R_X86_64_GOTPCRELX)};
+    case FixupKind::ThreadOffset: return {Reference::VK_GOTTPOFF};
+    case FixupKind::ThreadIndex: return {Reference::VK_TLSGD};
+  }
+  return {Reference::VK_None};
+}
+
+class ObjectOutput : public Output {
+ public:
+  explicit ObjectOutput(const Emission& emission)
+      : emission_(emission),
+        module_(emission.module),
+        context_(session_.context()),
+        streamer_(session_.startObject()),
+        printer_(module_, text_),
+        symbols_(module_.symbolCount()),
+        begins_(emission.functions.size()) {
+    streamer_.emitFileDirective(module_.sourceName);
+  }
+
+  void switchTo(const Section& section) override {
+    if (std::string_view(streamer_.getCurrentSectionOnly()->getName()) == section.name) return;
+    streamer_.switchSection(context_.getELFSection(llvm::StringRef(section.name), section.type,
+                                                   section.flags, section.entrySize));
+  }
+
+  void align(uint32_t boundary) override { streamer_.emitValueToAlignment(llvm::Align(boundary)); }
+
+  void define(Anchor anchor) override {
+    if (anchor.kind == Anchor::Kind::Symbol) claim(anchor.symbol());
+    streamer_.emitLabel(symbolOf(anchor));
+  }
+
+  void putBytes(std::string_view bytes) override { streamer_.emitBytes(bytes); }
+
+  void putZeros(uint64_t count) override {
+    // A run of zeros is a fragment of its own in MC, which a short one is not worth.
+    constexpr char kFew[64] = {};
+    count <= sizeof kFew ? streamer_.emitBytes({kFew, count}) : streamer_.emitZeros(count);
+  }
+
+  void put(const Expression& expression) override {
+    auto [symbol, offset] = placeOf(expression.target);
+    auto [base, baseOffset] = placeOf(expression.relativeTo);
+    int64_t number = offset - baseOffset + expression.addend;
+    bool isLeb = expression.size == Expression::kLeb;
+    if (symbol == base) {
+      std::string bytes;
+      isLeb ? appendUnsignedLeb(bytes, number) : appendLittleEndian(bytes, number, expression.size);
+      return putBytes(bytes);
+    }
+    const MCExpr* value =
+        sum(symbol, expression.isThreadOffset ? Reference::VK_DTPOFF : Reference::VK_None, number);
+    if (base) {
+      value = llvm::MCBinaryExpr::createSub(value, Reference::create(base, context_), context_);
+    }
+    isLeb ? streamer_.emitULEB128Value(value) : streamer_.emitValue(value, expression.size);
+  }
+
+  void declare(SymbolId id, const Symbol& meaning) override {
+    const Symbol& symbol = module_.symbol(id);
+    if (symbol.linkage == Linkage::Private || !meaning.isDefined) return;
+    bool isData = meaning.kind == SymbolKind::Data;
+    if (!symbol.isLocal()) {
+      mark(id, symbol.linkage == Linkage::Weak ? llvm::MCSA_Weak : llvm::MCSA_Global);
+    }
+    markVisibility(id);
+    mark(id, isData ? llvm::MCSA_ELF_TypeObject : llvm::MCSA_ELF_TypeFunction);
+    if (isData) streamer_.emitELFSize(symbolOf(id), constant(meaning.size));
+  }
+
+  void declareUndefined(SymbolId id) override {
+    const Symbol& symbol = module_.symbol(id);
+    if (symbol.linkage == Linkage::Weak) mark(id, llvm::MCSA_Weak);
+    if (symbol.isThreadLocal) mark(id, llvm::MCSA_ELF_TypeTLS);
+    markVisibility(id);
+  }
+
+  void defineCommon(SymbolId id) override {
+    const Symbol& symbol = module_.symbol(id);
+    markVisibility(id);
+    streamer_.emitCommonSymbol(symbolOf(id), symbol.size, llvm::Align(symbol.alignment));
+  }
+
+  void defineAlias(SymbolId alias, SymbolId original) override {
+    streamer_.emitAssignment(symbolOf(alias), Reference::create(symbolOf(original), context_));
+  }
+
+  void putFunction(uint32_t index, uint32_t boundary, const FunctionMarks& marks) override {
+    const PreparedFunction& function = *emission_.functions[index];
+    if (boundary > 1) streamer_.emitCodeAlignment(llvm::Align(boundary), &session_.subtarget());
+    function.machineCode ? putEncoded(index, marks) : putParsed(index, marks);
+  }
+
+  void putAssembly(const TopLevelAssembly& assembly) override {
+    session_.parse(assembly.text, streamer_, [&assembly](size_t) { return assembly.location; });
+  }
+
+  void listSourceFiles(std::string_view folder, std::span<const std::string_view> files) override {
+    context_.setDwarfVersion(kDwarfVersion);
+    context_.setCompilationDir(folder);
+    streamer_.emitDwarfFile0Directive(folder, files[0], {}, {});
+    for (size_t i = 0; i < files.size(); ++i) streamer_.emitDwarfFileDirective(i + 1, "", files[i]);
+  }
+
+  std::string finish() override { return session_.finishObject(); }
+
+ private:
+  MCSymbol* named(Anchor anchor) {
+    std::string name = isPrivate(anchor, module_) ? ".L" : "";
+    appendName(name, anchor, module_);
+    return context_.getOrCreateSymbol(name);
+  }
+
+  MCSymbol* symbolOf(SymbolId id) {
+    MCSymbol*& symbol = symbols_[id.index()];
+    if (!symbol) symbol = named(Anchor::of(id));
+    return symbol;
+  }
+
+  MCSymbol* symbolOf(Anchor anchor) {
+    return anchor.kind == Anchor::Kind::Symbol ? symbolOf(anchor.symbol()) : named(anchor);
+  }
+
+  /// A symbol and an offset from it. An encoded function has no symbols for its labels.
+  std::pair<MCSymbol*, int64_t> placeOf(Anchor anchor) {
+    using Kind = Anchor::Kind;
+    if (!anchor) return {};
+    bool isInCode = anchor.kind >= Kind::Begin && anchor.kind <= Kind::Label;
+    if (!isInCode || !begins_[anchor.function]) return {symbolOf(anchor), 0};
+    const MachineCode& code = *emission_.functions[anchor.function]->machineCode;
+    return {begins_[anchor.function], anchor.kind == Kind::Begin ? 0
+                                      : anchor.kind == Kind::End
+                                          ? code.bytes.size()
+                                          : code.labelOffsets[anchor.number]};
+  }
+
+  const MCExpr* constant(int64_t number) { return llvm::MCConstantExpr::create(number, context_); }
+
+  const MCExpr* sum(MCSymbol* symbol, Reference::VariantKind variant, int64_t addend) {
+    const MCExpr* reference = Reference::create(symbol, variant, context_);
+    return addend ? llvm::MCBinaryExpr::createAdd(reference, constant(addend), context_)
+                  : reference;
+  }
+
+  void mark(SymbolId id, llvm::MCSymbolAttr attribute) {
+    streamer_.emitSymbolAttribute(symbolOf(id), attribute);
+  }
+
+  void markVisibility(SymbolId id) {
+    const Symbol& symbol = module_.symbol(id);
+    if (symbol.isLocal()) return;
+    if (symbol.visibility == Visibility::Hidden) mark(id, llvm::MCSA_Hidden);
+    if (symbol.visibility == Visibility::Protected) mark(id, llvm::MCSA_Protected);
+    if (symbol.visibility == Visibility::Internal) mark(id, llvm::MCSA_Internal);
+  }
+
+  /// Assembly text may have taken the name.
+  void claim(SymbolId id) {
+    if (symbolOf(id)->isUndefined(/*SetUsed=*/false) && !symbolOf(id)->isCommon()) return;
+    const Symbol& symbol = module_.symbol(id);
+    throw CompileError{symbol.location,
+                       concat("'", symbol.name, "' is already defined by assembly code")};
+  }
+
+  void putParsed(uint32_t index, const FunctionMarks& marks) {
+    text_.clear();
+    std::vector<AssemblyOrigin> origins = printer_.function(emission_, index, marks);
+    session_.parse(text_, streamer_, [origins = std::move(origins)](size_t offset) {
+      auto after = std::ranges::upper_bound(origins, offset, {}, &AssemblyOrigin::offset);
+      return (after == origins.begin() ? after : after - 1)->location;
+    });
+  }
+
+  void putEncoded(uint32_t index, const FunctionMarks& marks) {
+    const PreparedFunction& function = *emission_.functions[index];
+    const MachineCode& code = *function.machineCode;
+    define(Anchor::of(function.symbol));
+    streamer_.emitELFSize(symbolOf(function.symbol), constant(code.bytes.size()));
+    streamer_.emitCFIStartProc(/*IsSimple=*/false);
+    begins_[index] = streamer_.getDwarfFrameInfos().back().Begin;
+    if (!code.unwindProgram.empty()) streamer_.emitCFIEscape(code.unwindProgram);
+
+    llvm::MCDataFragment& fragment = *streamer_.getOrCreateDataFragment();
+    size_t start = fragment.getContents().size();
+    putWithLines(code, marks.rows);
+    for (const Fixup& fixup : code.fixups) {
+      fragment.getFixups().push_back(convert(fixup, index, start));
+    }
+    for (auto [symbol, offset] : code.symbols) {
+      streamer_.emitLabelAtPos(symbolOf(symbol), {}, fragment, start + offset);
+    }
+    streamer_.emitCFIEndProc();
+  }
+
+  void putWithLines(const MachineCode& code, std::span<const LineRow> rows) {
+    std::string_view bytes = code.bytes;
+    uint32_t written = 0;
+    for (const LineRow& row : rows) {
+      uint32_t offset = code.labelOffsets[row.label];
+      if (offset > written) putBytes(bytes.substr(written, offset - written));
+      written = offset;
+      unsigned flags = (row.isStatement ? DWARF2_FLAG_IS_STMT : 0) |
+                       (row.isPrologueEnd ? DWARF2_FLAG_PROLOGUE_END : 0);
+      streamer_.emitDwarfLocDirective(row.file, row.line, row.column, flags, 0, 0, {});
+    }
+    putBytes(bytes.substr(written));
+  }
+
+  llvm::MCFixup convert(const Fixup& fixup, uint32_t function, size_t start) {
+    FixupStyle style = styleOf(fixup.kind);
+    if (fixup.kind == FixupKind::Call && module_.symbol(fixup.target.symbol()).isLocal()) {
+      style = styleOf(FixupKind::Direct);
+    }
+    MCSymbol* symbol = fixup.kind == FixupKind::ThreadLookup
+                           ? context_.getOrCreateSymbol("__tls_get_addr")
+                           : symbolOf(Anchor::of(fixup.target, function));
+    streamer_.getAssembler().registerSymbol(*symbol);
+    int64_t addend = addendOf(fixup.target) - fixup.distanceToEnd;
+    return llvm::MCFixup::create(start + fixup.offset, sum(symbol, style.variant, addend),
+                                 style.kind);
+  }
+
+  const Emission& emission_;
+  const Module& module_;
+  McSession session_;
+  llvm::MCContext& context_;
+  llvm::MCObjectStreamer& streamer_;
+  std::string text_;
+  GasPrinter printer_;
+  std::vector<MCSymbol*> symbols_;
+  std::vector<MCSymbol*> begins_;  ///< Of encoded functions.
+};
+
+}  // namespace
+
+std::unique_ptr<Output> makeObjectOutput(const Emission& emission) {
+  return std::make_unique<ObjectOutput>(emission);
+}
+
+}  // namespace minicc::x86

@@ -1,0 +1,95 @@
+// The first step of emission: everything that can be done to one function alone.
+
+#include <algorithm>
+
+#include "mir/support/text.h"
+#include "target-x86/emit/emitter.h"
+#include "target-x86/emit/prepared_function.h"
+#include "target-x86/native/expand.h"
+
+namespace minicc::x86 {
+
+namespace {
+
+/// Processors fetch instructions in aligned groups of at least this many bytes.
+constexpr uint32_t kFunctionAlignment = 16;
+
+std::string commentOn(const Function& function, const Instruction& instruction) {
+  std::string comment;
+  auto say = [&](const auto&... parts) { append(comment, comment.empty() ? "" : ", ", parts...); };
+  auto nameOf = [&](const Operand& value) {
+    bool isNamed =
+        function.valueNames.contains(value.value()) && !function.valueNames[value.value()].empty();
+    return isNamed ? concat('%', function.valueNames[value.value()]) : concat('%', value.id);
+  };
+  for (const Operand& def : instruction.defs()) {
+    if (def.is(OperandFlag::InSlot)) say("spill ", nameOf(def));
+  }
+  for (const Operand& use : instruction.uses()) {
+    if (use.is(OperandFlag::InSlot)) say("reload ", nameOf(use));
+  }
+  if (function.placements.contains(instruction.id)) {
+    auto [stage, cycle] = function.placements[instruction.id];
+    if (stage >= 0) say("stage ", stage);
+    if (stage >= 0 && cycle >= 0) say("cycle ", cycle);
+  }
+  return comment;
+}
+
+Note noteOn(const Function& function, const NativeInstruction& instruction) {
+  if (instruction.mnemonic == Mnemonic::Label) {
+    if (instruction.operands[0].id >= function.blockCount()) return {};
+    const Block& block = function.block(BlockId(instruction.operands[0].id));
+    std::string comment(block.name);
+    if (block.initiationInterval) {
+      append(comment, comment.empty() ? "" : ": ", "kernel, II = ", block.initiationInterval);
+    }
+    return {{}, comment};
+  }
+  if (!instruction.origin || instruction.mnemonic > Mnemonic::InlineAsm) return {};
+  return {function.sourceOf(instruction.origin->location),
+          commentOn(function, *instruction.origin)};
+}
+
+/// Copies what inline assembly borrows from the function.
+void keepInlineAsms(const Function& function, PreparedFunction& prepared) {
+  NativeCode& code = prepared.code;
+  prepared.asmLocations.resize(code.inlineAsms.size());
+  for (NativeAsm& inlineAsm : code.inlineAsms) {
+    inlineAsm.text = function.module().keep(inlineAsm.text);
+  }
+  for (const NativeInstruction& instruction : code.instructions) {
+    if (instruction.mnemonic != Mnemonic::InlineAsm) continue;
+    prepared.asmLocations[instruction.operands[0].number] =
+        function.sourceOf(instruction.origin->location);
+  }
+}
+
+}  // namespace
+
+PreparedPointer prepareFunction(const Function& function, const EmitOptions& options) {
+  auto prepared = std::make_shared<PreparedFunction>();
+  prepared->symbol = function.symbol;
+  prepared->location = function.location;
+  NativeCode& code = prepared->code;
+  code.instructions.reserve(function.instructionCount() + 2 * function.blockCount());
+  expandFunction(function, code);
+  prepared->alignment =
+      std::max(planLoopAlignment(code), options.isOptimized ? kFunctionAlignment : 1);
+
+  if (options.format == Format::Object && std::ranges::all_of(code.inlineAsms, isBlank)) {
+    prepared->machineCode = encodeFunction(code);
+    code.instructions = std::vector<NativeInstruction>();
+    code.inlineAsms.clear();
+    return prepared;
+  }
+  keepInlineAsms(function, *prepared);
+  if (options.verboseAssembly) {
+    for (const NativeInstruction& instruction : code.instructions) {
+      prepared->notes.push_back(noteOn(function, instruction));
+    }
+  }
+  return prepared;
+}
+
+}  // namespace minicc::x86
