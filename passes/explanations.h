@@ -1,0 +1,56 @@
+// What passes know and the code does not show, for the explorer to draw. A pass adds to it only if
+// PassContext::explanations is set.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "mir/ir/operand.h"
+#include "mir/machine_model.h"
+#include "mir/support/location.h"
+
+namespace minicc {
+
+/// Why a register allocator stored, reloaded or recomputed a value.
+struct SpillExplanation {
+  ValueId value;
+  InstructionId instruction;  ///< In the allocated code: the one that does so.
+  std::string reason;         ///< Such as "the call at line 9 clobbers rcx".
+};
+
+/// What the modulo scheduler made of one loop. It is filled in as far as the scheduler got.
+struct LoopExplanation {
+  struct Node {
+    std::string text;  ///< The instruction, as it read before the loop was changed.
+    Location location;
+    Timing timing;
+    int32_t start = -1;  ///< stage * II + cycle, if there is a schedule.
+  };
+  struct Dependence {
+    uint32_t from;  ///< An index into `nodes`.
+    uint32_t to;
+    int32_t latency;
+    uint32_t distance;  ///< In iterations.
+    bool isThroughMemory = false;
+    bool isCritical = false;  ///< On the cycle that sets `recurrenceBound`.
+  };
+
+  BlockId header;
+  Location location;
+  bool wasPipelined = false;
+  std::string verdict;  ///< The text of the remark.
+
+  std::vector<Node> nodes;
+  std::vector<Dependence> dependences;
+  uint32_t resourceBound = 0;
+  uint32_t recurrenceBound = 0;
+  uint32_t initiationInterval = 0;  ///< 0 if no schedule was found.
+};
+
+struct Explanations {
+  std::vector<SpillExplanation> spills;
+  std::vector<LoopExplanation> loops;
+};
+
+}  // namespace minicc
