@@ -1,6 +1,10 @@
 #include "driver/pass_table.h"
 
+#include "passes/layout/layout.h"
+#include "passes/loops/rotate.h"
 #include "passes/lower/lower_switch.h"
+#include "passes/ssa/build_ssa.h"
+#include "passes/tail_dup/tail_dup.h"
 #include "target-x86/target.h"
 
 namespace minicc {
@@ -29,11 +33,16 @@ using enum Form;
 // clang-format off
 constexpr Pass kPasses[] = {
   {"lower-abi",       lowerAbi,          0, Local, Generic,   "split the aggregates that travel in registers"},
+  {"build-ssa",       buildSsa,          1, Local, Generic,   "turn local variables into values"},
+  {"rotate",          rotateLoops,       1, Local, Generic,   "move each loop's test to its bottom"},
+  {"tail-dup",        duplicateTails,    1, Local, Generic,   "copy small blocks into their predecessors; thread jumps"},
 
   {"lower-switch",    lowerSwitches,     0, Late,  Generic,   "turn switches into branches and jump tables"},
   {"select",          select,            0, Late,  Generic,   "choose x86 instructions"},
 
   {"frame",           layOutFrame,       0, Late,  Allocated, "place slots, prologue and epilogues"},
+  {"layout",          layOutBlocks,      1, Late,  Framed,    "order blocks so that likely edges fall through"},
+  {"late-tail-dup",   duplicateTailsLate, 1, Late, Framed,    "replace jumps by copies of their targets"},
 };
 // clang-format on
 
