@@ -3,6 +3,7 @@
 #include "passes/layout/layout.h"
 #include "passes/loops/rotate.h"
 #include "passes/lower/lower_switch.h"
+#include "passes/pipeliner/pipeliner.h"
 #include "passes/ssa/build_ssa.h"
 #include "passes/tail_dup/tail_dup.h"
 #include "target-x86/target.h"
@@ -39,6 +40,8 @@ constexpr Pass kPasses[] = {
 
   {"lower-switch",    lowerSwitches,     0, Late,  Generic,   "turn switches into branches and jump tables"},
   {"select",          select,            0, Late,  Generic,   "choose x86 instructions"},
+  {"modulo-schedule", scheduleLoops,     1, Late,  Selected,  "overlap the iterations of inner loops"},
+  {"modulo-expand",   expandSchedules,   0, Late,  Selected,  "check schedules; make prologs, kernels and epilogs"},
 
   {"frame",           layOutFrame,       0, Late,  Allocated, "place slots, prologue and epilogues"},
   {"layout",          layOutBlocks,      1, Late,  Framed,    "order blocks so that likely edges fall through"},

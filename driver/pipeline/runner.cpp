@@ -12,12 +12,6 @@ namespace {
 
 constexpr std::string_view kInInput = "in the input";
 
-/// What the verifier found. It refers to the job's function, which is kept.
-struct Rejection {
-  std::vector<Fault> faults;
-  std::string when;
-};
-
 /// Runs `work`, and adds where it was to an InternalError that it throws.
 template <class Work>
 void blame(std::string_view phase, const Function& function, Work work) {
@@ -80,7 +74,7 @@ void Runner::throwIfFailed(const Job& job) const {
   } catch (const Rejection& rejection) {
     std::string message =
         describeFaults(*job.function, rejection.faults, rejection.when, &sources_);
-    if (rejection.when == kInInput) throw CompileError{{}, message};
+    if (rejection.isOfInput) throw CompileError{{}, message};
     internalError(message);
   }
 }
@@ -135,7 +129,7 @@ void Runner::check(const Function& function, Thoroughness thoroughness, std::str
                    std::string_view label) const {
   Stopwatch stopwatch(timer_, "verify");
   std::vector<Fault> faults = verify(function, thoroughness);
-  if (!faults.empty()) throw Rejection{std::move(faults), concat(when, label)};
+  if (!faults.empty()) throw Rejection{std::move(faults), concat(when, label), when == kInInput};
 }
 
 std::string Runner::describe(const Remark& remark) const {

@@ -20,6 +20,13 @@ struct Fault {
   const Operand* operand = nullptr;          ///< One of the instruction's, to be underlined.
 };
 
+/// Thrown to stop the compilation of a function that has faults. The pipeline describes them.
+struct Rejection {
+  std::vector<Fault> faults;
+  std::string when;
+  bool isOfInput = false;  ///< The user is at fault, and not minicc.
+};
+
 enum class Thoroughness : uint8_t {
   /// One walk over the instructions, with no analysis. It runs before emission at every level.
   Quick,

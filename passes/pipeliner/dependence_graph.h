@@ -1,0 +1,81 @@
+// What must happen before what, within an iteration of a loop and between iterations.
+#pragma once
+
+#include <vector>
+
+#include "mir/machine_model.h"
+#include "passes/pipeliner/counted_loop.h"
+
+namespace minicc {
+
+enum class DependenceKind : uint8_t {
+  Register,     ///< `to` uses a result of `from`.
+  Memory,       ///< They access the same bytes, and one of them writes.
+  MaybeMemory,  ///< Nothing shows that they do not.
+};
+
+/// `to`, in iteration i + distance, starts at least `latency` cycles after `from` in iteration i.
+struct Dependence {
+  NodeId from;
+  NodeId to;
+  int32_t latency;
+  int32_t distance;
+  DependenceKind kind;
+
+  /// How long after `from` it must be in the schedule of one iteration.
+  int32_t delay(int32_t initiationInterval) const {
+    return latency - distance * initiationInterval;
+  }
+};
+
+struct Access {
+  NodeId node;
+  Location location;
+  bool writes;
+  int64_t size;
+  std::optional<Progression> address;
+};
+
+/// Two accesses that are taken to be independent between iterations. If a schedule relies on that,
+/// it must be tested before the loop.
+struct Assumption {
+  const Access* first;
+  const Access* second;
+};
+
+class DependenceGraph {
+ public:
+  DependenceGraph(const CountedLoop& loop, const MachineModel& machine);
+  DependenceGraph(const DependenceGraph&) = delete;
+
+  const CountedLoop& loop;
+  const MachineModel& machine;
+  std::vector<Timing> timings;
+  std::vector<Dependence> dependences;
+  std::vector<Assumption> assumptions;
+  /// The branch, what it needs, and the increments of induction variables. They must be in stage 0,
+  /// so that the kernel knows whether to start another iteration.
+  std::vector<uint8_t> isControl;
+
+  NodeId size() const { return loop.size(); }
+  std::span<const Dependence> from(NodeId node) const {
+    return std::span(dependences)
+        .subspan(firstFrom_[node], firstFrom_[node + 1] - firstFrom_[node]);
+  }
+  const std::vector<const Dependence*>& into(NodeId node) const { return into_[node]; }
+  /// The cycles until a result is ready.
+  int32_t latencyOf(NodeId node) const;
+
+ private:
+  void addRegisterDependences(NodeId user);
+  void addMemoryDependences(const Access& earlier, const Access& later);
+  void addOrder(const Access& from, const Access& to, int64_t distance, DependenceKind kind);
+  void index();
+  void markControl();
+
+  std::vector<Access> accesses_;
+  std::vector<uint32_t> firstFrom_;
+  std::vector<std::vector<const Dependence*>> into_;
+};
+
+}  // namespace minicc

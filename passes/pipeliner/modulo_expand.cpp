@@ -1,0 +1,190 @@
+// Replaces each loop that has a schedule by pipelined code. The loop itself stays, for the runs
+// that are too short or whose arrays overlap.
+//
+//     guards ------.
+//     prolog       |
+//     kernel <-.  loop <-.
+//       | `----'   | `---'
+//     epilog       |
+//       `-- exit --'
+//
+// The epilog redefines the values that are used after the loop, and the SSA updater merges the two.
+// Free for a function with no schedule; otherwise linear in its size and in the code made.
+
+#include <algorithm>
+
+#include "mir/ir/edges.h"
+#include "mir/ir/forwarding.h"
+#include "mir/support/error.h"
+#include "passes/loops/block_cloner.h"
+#include "passes/pipeliner/expand/expander.h"
+#include "passes/pipeliner/expand/guards.h"
+#include "passes/pipeliner/pipeliner.h"
+#include "passes/pipeliner/schedule/cost.h"
+
+namespace minicc {
+
+namespace {
+
+class ScheduleExpander {
+ public:
+  ScheduleExpander(Function& function, PassContext& context)
+      : function_(function), context_(context), ssa_(function), cloner_(function, ssa_) {}
+
+  void run() {
+    findUsesInOtherBlocks();
+    for (BlockId block : function_.blocks()) {
+      if (function_.block(block).initiationInterval) checkAndExpand(block);
+    }
+    function_.placements.clear();
+    removeUnreachableBlocks(function_);
+    ssa_.repairUses();
+    Forwarding forwarding(function_);
+    for (Instruction* copy : copies_) {
+      if (!copy->isErased()) forwarding.replaceAndErase(*copy, copy->use(0));
+    }
+    forwarding.apply();
+    function_.target().select(function_);  // the guards; it also deletes what is not used
+  }
+
+ private:
+  void findUsesInOtherBlocks() {
+    isUsedElsewhere_.assign(function_.valueCount());
+    for (BlockId block : function_.blocks()) {
+      for (const Instruction& instruction : function_.block(block).instructions()) {
+        for (const Operand& use : instruction.uses()) {
+          const Instruction* definition = function_.definition(use);
+          if (definition && definition->block != block) isUsedElsewhere_[use.value()] = true;
+        }
+      }
+    }
+  }
+
+  [[noreturn]] void refuse(BlockId block, std::string_view reason) const {
+    throw CompileError{
+        function_.sourceOf(function_.block(block).terminator().location),
+        concat("block ", context_.remarks.spell(block), " cannot have a schedule: ", reason)};
+  }
+
+  void checkAndExpand(BlockId block) {
+    if (!CountedLoop::isOwnSuccessor(function_, block)) refuse(block, "it is not a loop by itself");
+    if (auto obstacle = CountedLoop::findObstacle(function_, block))
+      refuse(block, obstacle->reason);
+    CountedLoop loop(function_, block);
+    if (!loop.counter) refuse(block, CountedLoop::kNotCounted);
+
+    DependenceGraph graph(loop, *context_.machine);
+    ModuloSchedule schedule;
+    std::vector<Fault> faults = checkSchedule(graph, schedule);
+    if (!faults.empty()) throw Rejection{std::move(faults), "in a modulo schedule", true};
+    function_.block(block).initiationInterval = 0;
+    expand(graph, schedule);
+  }
+
+  void expand(const DependenceGraph& graph, const ModuloSchedule& schedule) {
+    const CountedLoop& loop = graph.loop;
+    std::vector<ValueId> liveOut;
+    for (const LoopValue& value : loop.values) {
+      if (isUsedElsewhere_[value.id]) liveOut.push_back(value.id);
+    }
+    Expansion expansion(loop, schedule);
+    runExpander(expansion, schedule, liveOut);
+    joinExit(expansion, liveOut);
+    std::vector<OverlapTest> tests = findOverlapTests(graph, schedule);
+    joinEntry(expansion, tests);
+
+    uint32_t unrollFactor = chooseUnrollFactor(graph, schedule);
+    if (unrollFactor > 1) {
+      unroll(expansion, unrollFactor);
+      context_.remarks.done(loop.location(), "unrolled the kernel ", unrollFactor,
+                            " times, so that values stay in their registers");
+      context_.count("kernels unrolled");
+    }
+    for (const OverlapTest& test : tests) {
+      context_.remarks.done(loop.location(), "a test at run time keeps the access at ",
+                            LineOf{test.first.location}, " apart from the one at ",
+                            LineOf{test.second.location});
+    }
+    context_.count("loops pipelined");
+    context_.count("overlap tests", tests.size());
+  }
+
+  void runExpander(Expansion& expansion, const ModuloSchedule& schedule,
+                   std::span<const ValueId> liveOut) {
+    if (context_.options.pipeliner == Pipeliner::Peeling)
+      return expandByPeeling(expansion, liveOut);
+    expandClassically(expansion, liveOut);
+    if (context_.options.pipeliner != Pipeliner::Validate) return;
+
+    Expansion peeled(expansion.loop, schedule);
+    expandByPeeling(peeled, liveOut);
+    std::string difference = findDifference(expansion, peeled);
+    if (!difference.empty())
+      internalError(concat("the two expanders' kernels differ in ", difference));
+    peeled.discard();
+    context_.count("kernels validated");
+  }
+
+  void joinExit(const Expansion& expansion, std::span<const ValueId> liveOut) {
+    const CountedLoop& loop = expansion.loop;
+    Builder builder(function_, expansion.epilog, loop.location());
+    for (size_t i = 0; i < liveOut.size(); ++i) {
+      Operand value = Operand::ofValue(liveOut[i], function_.typeOf(liveOut[i]));
+      copies_.push_back(&builder.add(Opcode::Copy, value.type, {ssa_.redefine(value)},
+                                     {expansion.results[i].withType(value.type)}));
+    }
+    builder.add(Opcode::Jump, Type::None, {}, {});
+    Edge exit = function_.block(loop.block).successors[1 - loop.backSuccessor];
+    addEdgeLike(function_, expansion.epilog, exit.block, exit);
+  }
+
+  void joinEntry(const Expansion& expansion, std::span<const OverlapTest> tests) {
+    const CountedLoop& loop = expansion.loop;
+    const Block& block = function_.block(loop.block);
+    Edge entry = block.predecessors[block.predecessor(0) == loop.block];
+    BlockId guards = splitEdge(function_, entry.block, entry.index);
+    BlockId fallback = splitEdge(function_, guards, 0);
+    function_.moveBlock(guards, function_.block(expansion.prolog).previous);
+    function_.moveBlock(fallback, expansion.epilog);
+    removeSuccessors(function_, guards);
+    function_.erase(function_.block(guards).terminator());
+
+    Builder builder(function_, guards, loop.location());
+    addGuards(builder, loop, expansion.stageCount, tests, fallback);
+    builder.jump(expansion.prolog);
+    mergeSuccessor(function_, builder.block());
+    function_.block(builder.block()).name = "prolog";
+  }
+
+  /// A value that lives for several turns must move on to another register in each. In a row of
+  /// kernels it need not: each copy uses the next register. Every copy keeps its exit.
+  void unroll(const Expansion& expansion, uint32_t factor) {
+    std::vector<BlockId> kernels{expansion.kernel};
+    while (kernels.size() < factor)
+      kernels.push_back(cloner_.clone({&expansion.kernel, 1}, kernels.back()));
+    for (uint32_t i = 0; i < factor; ++i) {
+      redirectToCopy(function_, kernels[i], expansion.loop.backSuccessor,
+                     kernels[(i + 1) % factor]);
+    }
+    for (BlockId kernel : std::span(kernels).subspan(1)) {
+      function_.block(kernel).name = "kernel";
+      for (Instruction& phi : function_.block(kernel).phis()) copies_.push_back(&phi);
+    }
+  }
+
+  Function& function_;
+  PassContext& context_;
+  SsaUpdater ssa_;
+  BlockCloner cloner_;
+  IdVector<ValueId, uint8_t> isUsedElsewhere_;
+  /// Copies, and phis of one operand, that are there only until SSA form is repaired.
+  std::vector<Instruction*> copies_;
+};
+
+}  // namespace
+
+void expandSchedules(Function& function, PassContext& context) {
+  if (!function.placements.empty()) ScheduleExpander(function, context).run();
+}
+
+}  // namespace minicc
