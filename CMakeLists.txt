@@ -10,13 +10,23 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(REGEX MATCH "-fsanitize" is_sanitized "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}")
+
+option(MINICC_COMMAND "Build the C front end and the minicc command" ${PROJECT_IS_TOP_LEVEL})
 include(cmake/Library.cmake)
 
 add_subdirectory(mir)
-add_subdirectory(frontend)
+if(MINICC_COMMAND)
+  add_subdirectory(frontend)
+endif()
 add_subdirectory(passes)
 add_subdirectory(target-x86)
 add_subdirectory(driver)
+
+if(PROJECT_IS_TOP_LEVEL AND MINICC_COMMAND)
+  include(cmake/Install.cmake)
+endif()
 
 option(MINICC_TESTS "Build minicc's tests" ${PROJECT_IS_TOP_LEVEL})
 if(MINICC_TESTS)

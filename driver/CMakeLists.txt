@@ -1,7 +1,20 @@
 find_package(Threads REQUIRED)
-minicc_library(minicc-driver EXCLUDE "/driver/command/"
+minicc_library(minicc-driver EXCLUDE "/driver/(api|command)/"
                USES minicc-mir minicc-passes minicc-target-x86 Threads::Threads)
 
+# The public library. Its users see include/ and none of the other headers.
+file(GLOB sources CONFIGURE_DEPENDS api/*.cpp)
+add_library(minicc-backend STATIC ${sources})
+add_library(minicc::backend ALIAS minicc-backend)
+target_include_directories(minicc-backend PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(minicc-backend PUBLIC cxx_std_17)
+target_link_libraries(minicc-backend PRIVATE minicc-driver)
+minicc_warnings(minicc-backend)
+
+# A project that fetches minicc for its back end needs neither the command nor CLI11.
+if(NOT MINICC_COMMAND)
+  return()
+endif()
 find_package(CLI11 2.1 REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(minicc ${sources})
@@ -12,8 +25,7 @@ set_source_files_properties(command/queries.cpp PROPERTIES
   COMPILE_DEFINITIONS MINICC_VERSION="${PROJECT_VERSION}")
 
 # Loading shared libraries would take longer than compiling a small file. Sanitizers need them.
-string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" MATCHES "-fsanitize")
+if(NOT is_sanitized)
   target_link_options(minicc PRIVATE -static LINKER:--gc-sections)
 endif()
 target_link_options(minicc PRIVATE LINKER:--unresolved-symbols=ignore-all)

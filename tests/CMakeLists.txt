@@ -9,7 +9,8 @@ foreach(area IN LISTS areas)
   if(NOT sources)
     continue()
   endif()
-  set(libraries minicc-mir minicc-frontend minicc-passes minicc-target-x86 minicc-driver)
+  set(libraries minicc-mir minicc-frontend minicc-passes minicc-target-x86 minicc-driver
+                minicc-backend)
   if(minicc-${area} IN_LIST libraries)
     set(libraries minicc-${area})
   endif()
@@ -23,6 +24,12 @@ foreach(area IN LISTS areas)
   target_compile_options(unit-${area} PRIVATE $<$<CONFIG:Release>:-O0>)
   add_test(NAME tests/unit/${area} COMMAND unit-${area})
 endforeach()
+
+# The example that it builds could not link with sanitized libraries.
+if(PROJECT_IS_TOP_LEVEL AND NOT is_sanitized)
+  add_test(NAME tests/install WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND Python3::Interpreter -m tests.install --build ${PROJECT_BINARY_DIR} install)
+endif()
 
 # File tests, programs and pages are found when CTest starts, so a new one needs no new build.
 configure_file(runner/discover.cmake.in discover.cmake @ONLY)

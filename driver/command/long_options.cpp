@@ -43,7 +43,7 @@ constexpr const char* kExamples = R"(Examples:
   minicc --stop-after=select prog.c        show the MIR after one pass
   minicc --remarks=modulo-schedule -c a.c  why each loop was pipelined, or not
 
-The manual page and docs/command-line.md list every flag.
+docs/command-line.md lists every flag.
 )";
 
 class LongOptions {

@@ -10,6 +10,9 @@ namespace minicc::c {
 
 namespace {
 
+/// Each _Pragma keeps a little file, which takes the memory of this many tokens.
+constexpr size_t kPragmaCost = 32;
+
 struct NamedBuiltin {
   std::string_view name;
   BuiltinMacro builtin;
@@ -176,6 +179,7 @@ bool MacroExpander::obeyPragmaOperator(const Token& name) {
     if (quoted[i] == '\\' && (quoted[i + 1] == '\\' || quoted[i + 1] == '"')) ++i;
     text += quoted[i];
   }
+  charge(kPragmaCost + text.size(), name.location);
   reader_.obeyPragmaOperator(text, name.location);
   return true;
 }

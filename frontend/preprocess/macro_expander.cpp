@@ -49,8 +49,8 @@ bool MacroExpander::beginExpansion(Token& name) {
   Macro& macro = *name.identifier->macro;
   if (macro.isExpanding) name.flags |= Token::kNeverExpand;
   if (name.has(Token::kNeverExpand)) return false;
-  if (macro.builtin != BuiltinMacro::None) return expandBuiltin(name);
   if (readsFromFile()) expansionSize_ = 0;
+  if (macro.builtin != BuiltinMacro::None) return expandBuiltin(name);
   if (macro.isFunctionLike && !nextIsLeftParen()) return false;
 
   macros_.ensureBody(macro);

@@ -1,0 +1,89 @@
+"""Checks each way of getting minicc, as a user would, far from the source tree."""
+
+import argparse
+import os
+import sys
+from functools import partial
+from pathlib import Path
+
+from tools.cases import Case, run_cases
+from tools.paths import ROOT, scratch
+from tools.process import Failure, check, expect_output
+
+EXAMPLES = ROOT / "examples"
+BUILD_SECONDS = 1800
+
+
+def build_project(source: Path, folder: Path, target: str, *options: str) -> None:
+    check(["cmake", "-S", source, "-B", folder, *options], timeout=BUILD_SECONDS)
+    check(["cmake", "--build", folder, "--target", target, "--parallel", str(os.cpu_count())],
+          timeout=BUILD_SECONDS)
+
+
+def check_command(minicc: Path, folder: Path) -> None:
+    check([minicc, EXAMPLES / "hello.c", "-o", "hello"], folder)
+    expect_output((EXAMPLES / "hello.expected").read_text(), check([folder / "hello"]))
+
+
+def check_toy(folder: Path, option: str) -> None:
+    build_project(EXAMPLES / "toy", folder / "toy", "toy", option)
+    check([folder / "toy/toy", EXAMPLES / "toy/primes.toy", "primes"], folder)
+    expect_output((EXAMPLES / "toy/primes.expected").read_text(), check([folder / "primes"]))
+
+
+def installed_and_moved(build: Path) -> None:
+    with scratch() as folder:
+        check(["cmake", "--install", build, "--prefix", folder / "first"])
+        prefix = (folder / "first").rename(folder / "moved here")
+        check_command(prefix / "bin/minicc", folder)
+        check_toy(folder, f"-DCMAKE_PREFIX_PATH={prefix}")
+        for path in prefix.rglob("*.cmake"):
+            if str(ROOT) in path.read_text():
+                raise Failure(f"{path.name} refers to the source tree")
+        if not (prefix / "share/man/man1/minicc.1").is_file():
+            raise Failure("the manual page is not installed")
+
+
+def debian_packages(build: Path) -> None:
+    with scratch() as folder:
+        check(["cpack", "--config", build / "CPackConfig.cmake", "-B", folder], timeout=600)
+        packages = sorted(folder.glob("*.deb"))
+        # This changes nothing, and fails if a dependency cannot be met.
+        check(["apt-get", "install", "--simulate", *packages])
+        for package in packages:
+            check(["dpkg-deb", "--extract", package, folder / "root"])
+        check_command(folder / "root/usr/bin/minicc", folder)
+        check_toy(folder, f"-DCMAKE_PREFIX_PATH={folder}/root/usr")
+
+
+def fresh_clone() -> None:
+    with scratch() as folder:
+        check(["git", "clone", ROOT.as_uri(), "clone"], folder)
+        build_project(folder / "clone", folder / "build", "minicc")
+        check_command(folder / "build/bin/minicc", folder)
+
+
+def fetch_content() -> None:
+    with scratch() as folder:
+        check_toy(folder, f"-DMINICC_GIT={ROOT.as_uri()}")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev check-install", description=__doc__)
+    parser.add_argument("ways", nargs="*", metavar="WAY",
+                        help="any of install, deb, clone, fetch; the last two build the last commit")
+    parser.add_argument("--build", type=Path, default=ROOT / "build", help="a finished build")
+    options = parser.parse_args()
+    build = options.build.resolve()
+    cases = [Case("install", partial(installed_and_moved, build)),
+             Case("deb", partial(debian_packages, build)),
+             Case("clone", fresh_clone),
+             Case("fetch", fetch_content)]
+    for way in set(options.ways) - {case.name for case in cases}:
+        parser.error(f"unknown way '{way}'")
+    chosen = [case for case in cases if case.name in options.ways or not options.ways]
+    return 0 if run_cases(chosen, 1) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
