@@ -10,6 +10,8 @@
 
 namespace minicc {
 
+class PassObserver;
+
 enum class Output : uint8_t { Object, Assembly, Nasm, Mir };
 
 struct PipelineOptions {
@@ -40,6 +42,8 @@ struct PipelineOptions {
   std::string onlyFunction;  ///< Narrows dumps and remarks.
   bool timePasses = false;
   bool statistics = false;
+
+  PassObserver* observer = nullptr;
 };
 
 }  // namespace minicc

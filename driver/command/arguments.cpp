@@ -15,7 +15,17 @@ namespace {
 /// Stops files that name each other.
 constexpr size_t kMaxResponseFiles = 2000;
 
-/// As in gcc: white space separates words, quotes join them, and a backslash escapes anything.
+std::vector<std::string> readWords(const std::string& path) {
+  SourceManager sources;
+  const SourceFile* file = sources.readFile(path);
+  if (!file) usageError(concat("cannot read '", path, "': ", std::strerror(errno)));
+  return splitWords(file->text);
+}
+
+}  // namespace
+
+void usageError(std::string message) { throw CompileError{{}, std::move(message)}; }
+
 std::vector<std::string> splitWords(std::string_view text) {
   std::vector<std::string> words;
   bool isInWord = false;
@@ -37,17 +47,6 @@ std::vector<std::string> splitWords(std::string_view text) {
   }
   return words;
 }
-
-std::vector<std::string> readWords(const std::string& path) {
-  SourceManager sources;
-  const SourceFile* file = sources.readFile(path);
-  if (!file) usageError(concat("cannot read '", path, "': ", std::strerror(errno)));
-  return splitWords(file->text);
-}
-
-}  // namespace
-
-void usageError(std::string message) { throw CompileError{{}, std::move(message)}; }
 
 std::vector<std::string> expandResponseFiles(std::span<const std::string> words,
                                              std::vector<std::string>& files) {

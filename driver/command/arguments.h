@@ -12,6 +12,9 @@ namespace minicc {
 
 [[noreturn]] void usageError(std::string message);
 
+/// As in gcc: white space separates words, quotes join them, and a backslash escapes anything.
+std::vector<std::string> splitWords(std::string_view text);
+
 /// Replaces each @FILE before "--" by the words of that file, and adds its name to `files`.
 std::vector<std::string> expandResponseFiles(std::span<const std::string> words,
                                              std::vector<std::string>& files);

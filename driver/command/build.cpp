@@ -66,7 +66,7 @@ Sources selectSources(const Invocation& invocation) {
 }
 
 std::vector<Compilation> compileAll(const Sources& sources, const Invocation& invocation) {
-  unsigned threads = invocation.pipeline.threads;
+  unsigned threads = invocation.pipeline.observer ? 1 : invocation.pipeline.threads;
   unsigned workerCount = std::min<size_t>(threads, sources.size());
   std::vector<std::packaged_task<Compilation()>> tasks;
   std::vector<std::future<Compilation>> futures;

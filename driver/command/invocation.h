@@ -59,6 +59,8 @@ struct Invocation {
   std::vector<std::string> responseFiles;
   std::string output;
   std::vector<std::string> programArguments;
+  std::vector<std::string> bisectTest;  ///< A command; empty without --bisect.
+  std::string explorerPage;             ///< Where --explore writes.
 
   bool positionIndependent = false;  ///< -fPIC
   c::Options c;

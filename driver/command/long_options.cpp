@@ -55,6 +55,7 @@ class LongOptions {
     addPassSelection();
     addAlgorithms();
     addReports();
+    addInvestigations();
     addGeneral();
   }
 
@@ -155,6 +156,17 @@ class LongOptions {
     app_.add_flag("--print-locations", pipeline_.printLocations, "Show source lines in MIR text");
     app_.add_flag("--stats", pipeline_.statistics, "Count what the passes did");
     app_.add_flag("--time-passes", pipeline_.timePasses, "Time each pass");
+  }
+
+  void addInvestigations() {
+    startGroup("Looking inside");
+    auto setTest = [this](const std::string& command) {
+      invocation_.bisectTest = splitWords(command);
+      if (invocation_.bisectTest.empty()) usageError("'--bisect' needs a command");
+    };
+    app_.add_option_function<std::string>("--bisect", setTest,
+                                          "Find the pass and function that make COMMAND fail")
+        ->type_name("COMMAND");
   }
 
   void addGeneral() {

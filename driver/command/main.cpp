@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "driver/command/bisect.h"
 #include "driver/command/build.h"
 #include "driver/command/command_line.h"
 #include "driver/command/compilation.h"
@@ -25,7 +26,7 @@ int run(std::span<const std::string> words, Invocation& invocation) {
     std::fputs(describeConfiguration(invocation).c_str(), stderr);
     if (invocation.inputs.empty()) return kSuccess;
   }
-  return build(invocation);
+  return invocation.bisectTest.empty() ? build(invocation) : bisect(invocation);
 }
 
 }  // namespace

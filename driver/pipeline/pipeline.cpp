@@ -34,9 +34,9 @@ class Pipeline::Implementation {
         options_(options),
         plan_(makePlan(options)),
         runner_(plan_, options_, sources, tally_),
-        workers_(options.threads) {
+        workers_(options.observer ? 1 : options.threads) {
     // Text needs the sources and the symbols' attributes, which the front end is still changing.
-    startsEarly_ = options.printAfter.empty() && options.remarks.empty();
+    startsEarly_ = options.printAfter.empty() && options.remarks.empty() && !options.observer;
     finishesEarly_ = startsEarly_ && !plan_.usesModuleFacts && options.output != Output::Mir;
   }
 

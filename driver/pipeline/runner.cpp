@@ -1,5 +1,6 @@
 #include "driver/pipeline/runner.h"
 
+#include "driver/pipeline/observer.h"
 #include "mir/ir/edges.h"
 #include "mir/support/error.h"
 #include "mir/support/source_manager.h"
@@ -89,6 +90,7 @@ void Runner::admit(Function& function) const {
   if (options_.keepFramePointer && function.form == Form::Generic) {
     function.frame.usesFramePointer = true;
   }
+  if (options_.observer) options_.observer->begin(function, sources_);
 }
 
 void Runner::runStep(Job& job, const Step& step, PassContext& context) const {
@@ -97,16 +99,21 @@ void Runner::runStep(Job& job, const Step& step, PassContext& context) const {
   bool isShown = options_.onlyFunction.empty() || options_.onlyFunction == function.name();
   std::vector<Remark> remarks;
   std::vector<Statistic> statistics;
-  context.remarks.direct(isShown && step.showsRemarks ? &remarks : nullptr, name, &sources_);
+  bool showsRemarks = isShown && step.showsRemarks;
+  PassObserver* observer = options_.observer;
+  context.remarks.direct(showsRemarks || observer ? &remarks : nullptr, name, &sources_);
   context.statistics = options_.statistics ? &statistics : nullptr;
 
   blame(step.label, function, [&] {
     Stopwatch stopwatch(timer_, name);
+    if (observer) return observer->runStep(step, function, context, remarks);
     step.pass->run(function, context);
   });
 
   if (!statistics.empty()) tally_.addCounts(name, statistics);
-  for (const Remark& remark : remarks) job.report += describe(remark);
+  if (showsRemarks) {
+    for (const Remark& remark : remarks) job.report += describe(remark);
+  }
   if (isShown && step.isPrinted) append(job.report, "; after ", step.label, print(function), '\n');
   if (options_.passes.verifyEach) check(function, Thoroughness::Full, "after ", step.label);
 }
@@ -122,6 +129,7 @@ void Runner::makeOutput(Job& job) const {
       job.code = x86::prepareFunction(function, emitOptionsFor(options_));
     });
   }
+  if (options_.observer) options_.observer->end(function);
   job.function.reset();
 }
 

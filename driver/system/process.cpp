@@ -1,5 +1,6 @@
 #include "driver/system/process.h"
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -38,7 +39,14 @@ std::vector<char*> argumentVector(std::span<const std::string> command) {
   throw CompileError{{}, concat("cannot run '", program, "': ", std::strerror(error))};
 }
 
-pid_t spawn(std::span<const std::string> command) {
+pid_t spawn(std::span<const std::string> command, Streams streams) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (streams == Streams::Discarded) {
+    for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+      posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+    }
+  }
   sigset_t noSignals;
   sigemptyset(&noSignals);
   posix_spawnattr_t attributes;
@@ -46,9 +54,10 @@ pid_t spawn(std::span<const std::string> command) {
   posix_spawnattr_setsigmask(&attributes, &noSignals);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   pid_t child = 0;
-  int error = posix_spawnp(&child, command[0].c_str(), nullptr, &attributes,
+  int error = posix_spawnp(&child, command[0].c_str(), &actions, &attributes,
                            argumentVector(command).data(), environ);
   posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
   if (error != 0) cannotRun(command[0], error);
   return child;
 }
@@ -62,10 +71,10 @@ SignalDelay::SignalDelay() {
 
 SignalDelay::~SignalDelay() { pthread_sigmask(SIG_SETMASK, &previousMask_, nullptr); }
 
-void runProgram(std::span<const std::string> command) {
+void runProgram(std::span<const std::string> command, Streams streams) {
   SignalDelay delay;
   sigset_t signals = delayedSignals();
-  pid_t child = spawn(command);
+  pid_t child = spawn(command, streams);
   int status = 0;
   int interruption = 0;
   for (pid_t ended; (ended = waitpid(child, &status, WNOHANG)) != child;) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <csignal>
+#include <cstdint>
 #include <span>
 #include <string>
 
@@ -20,9 +21,12 @@ class SignalDelay {
   sigset_t previousMask_;
 };
 
+/// A program's standard input, output and error: minicc's own, or /dev/null.
+enum class Streams : uint8_t { Inherited, Discarded };
+
 /// Runs a program from PATH, with no shell, and passes on to it a signal that would end this one.
 /// Throws a CompileError unless it succeeds.
-void runProgram(std::span<const std::string> command);
+void runProgram(std::span<const std::string> command, Streams streams = Streams::Inherited);
 
 /// Becomes the program that is open as `descriptor`.
 [[noreturn]] void replaceProcess(int descriptor, std::span<const std::string> command);
