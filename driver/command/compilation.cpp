@@ -131,6 +131,10 @@ class SourceCompiler {
   void compileMir(const SourceFile& file) {
     Module& module = startModule(file);
     readModule(module, sources_, file);
+    for (const std::unique_ptr<Function>& function : module.functions) {
+      reportFaults(*function, verify(*function, Thoroughness::Full), diagnostics_);
+    }
+    if (diagnostics_.hasErrors()) return;
     if (!generatesCode()) return checkOrInterpret(module);
     Pipeline pipeline(module, sources_, pipelineOptions_);
     finish(pipeline);
@@ -157,9 +161,7 @@ class SourceCompiler {
     for (const std::unique_ptr<Function>& function : module.functions) {
       std::vector<Fault> faults = verify(*function, Thoroughness::Full);
       if (faults.empty()) continue;
-      std::string message = describeFaults(*function, faults, "on input", &sources_);
-      if (input_.kind != InputKind::Mir) internalError(message);
-      throw CompileError{{}, message};
+      internalError(describeFaults(*function, faults, "after the front end", &sources_));
     }
     if (invocation_.goal != Goal::Interpret) return;
     std::vector<std::string> arguments = invocation_.programArguments;

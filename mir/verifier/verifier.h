@@ -9,6 +9,7 @@
 
 namespace minicc {
 
+class Diagnostics;
 class SourceManager;
 
 /// One breach of one rule. The checkers of allocations and schedules report theirs this way too.
@@ -46,5 +47,8 @@ std::vector<Fault> verify(const Function& function, Thoroughness thoroughness);
 /// Without `sources` there is no file and line.
 std::string describeFaults(const Function& function, std::span<const Fault> faults,
                            std::string_view when, const SourceManager* sources);
+/// For MIR that a user wrote: an error at the line of each fault.
+void reportFaults(const Function& function, std::span<const Fault> faults,
+                  Diagnostics& diagnostics);
 
 }  // namespace minicc
