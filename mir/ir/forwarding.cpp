@@ -1,5 +1,7 @@
 #include "mir/ir/forwarding.h"
 
+#include "mir/ir/variable_states.h"
+
 namespace minicc {
 
 // Finds the end of a chain of replacements, then points the whole chain at it.
@@ -10,6 +12,10 @@ Operand Forwarding::follow(ValueId value) {
     link = std::exchange(replacements_[link.value()], end);
   }
   return end;
+}
+
+void Forwarding::tellVariables(ValueId value) {
+  function_->variableStates->noteReplaced(value, replacements_[value]);
 }
 
 void Forwarding::apply() {

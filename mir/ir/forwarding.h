@@ -27,6 +27,8 @@ class Forwarding {
     }
     replacements_.grow(function_->valueCount());
     replacements_[value] = replacement.plain();
+    if (function_->variableStates) [[unlikely]]
+      tellVariables(value);
   }
   /// Replaces the one result of `instruction`, and erases it.
   void replaceAndErase(Instruction& instruction, Operand replacement) {
@@ -53,6 +55,7 @@ class Forwarding {
 
  private:
   Operand follow(ValueId value);
+  void tellVariables(ValueId value);
 
   Function* function_;
   IdVector<ValueId, Operand> replacements_;

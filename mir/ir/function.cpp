@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mir/ir/module.h"
+#include "mir/ir/variable_states.h"
 #include "mir/support/error.h"
 #include "mir/support/text.h"
 
@@ -24,6 +25,12 @@ Function::Function(Module& module, SymbolId symbol, const Signature& signature)
       module_(&module),
       target_(&module.target()),
       opcodes_(target_->opcodes.data()) {}
+
+Function::~Function() = default;
+
+Location Function::withoutState(Location at) const {
+  return hasState(at) ? variableStates->placeOf(at) : at;
+}
 
 std::string_view Function::name() const { return module_->symbol(symbol).name; }
 
@@ -98,9 +105,13 @@ void Function::insert(Instruction& instruction, BlockId id, Instruction* before)
   instruction.previous = std::exchange(before ? before->previous : into.last, &instruction);
   (instruction.previous ? instruction.previous->next : into.first) = &instruction;
   noteDefinitions(instruction);
+  if (variableStates) [[unlikely]]
+    variableStates->noteInserted(instruction);
 }
 
 void Function::erase(Instruction& instruction) {
+  if (variableStates) [[unlikely]]
+    variableStates->noteErased(*this, instruction);
   Block& from = blockOf(instruction);
   (instruction.previous ? instruction.previous->next : from.first) = instruction.next;
   (instruction.next ? instruction.next->previous : from.last) = instruction.previous;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@
 namespace minicc {
 
 class Module;
+class VariableStates;
 
 enum class Form : uint8_t {
   Generic,    ///< Generic opcodes, in SSA form.
@@ -84,6 +86,7 @@ class Function {
  public:
   /// A function with no blocks. The first block added is the entry; nothing may jump to it.
   Function(Module& module, SymbolId symbol, const Signature& signature);
+  ~Function();
 
   Module& module() const { return *module_; }
   const Target& target() const { return *target_; }
@@ -109,6 +112,8 @@ class Function {
   // These two tables are as short as they can be, and usually empty.
   IdVector<ValueId, std::string_view> valueNames;
   IdVector<InstructionId, Placement> placements;
+  /// Null unless a slot that held a variable for debuggers has been promoted.
+  std::unique_ptr<VariableStates> variableStates;
 
   // Values.
 
@@ -229,14 +234,21 @@ class Function {
   }
   /// Null for a location that is not in inlined code.
   const InlinedLocation* inlinedAt(Location at) const {
-    return at && at.index() >= kFirstInlined ? &inlinedLocations[at.index() - kFirstInlined]
-                                             : nullptr;
+    return inlinedAt(withoutState(at), inlinedLocations);
+  }
+  /// The same for a location without a state, and a table that has outlived its function.
+  static const InlinedLocation* inlinedAt(Location at, std::span<const InlinedLocation> table) {
+    return at && at.index() >= kFirstInlined ? &table[at.index() - kFirstInlined] : nullptr;
   }
   /// An instruction's location as a place in the input, which the SourceManager understands.
   Location sourceOf(Location at) const {
     const InlinedLocation* inlined = inlinedAt(at);
-    return inlined ? inlined->source : at;
+    return inlined ? inlined->source : withoutState(at);
   }
+  /// A location may also tell the values of variables; see variable_states.h.
+  static constexpr uint32_t kFirstWithState = 3U << 30;
+  static bool hasState(Location at) { return at && at.index() >= kFirstWithState; }
+  Location withoutState(Location at) const;
 
  private:
   static constexpr uint32_t kFirstInlined = 1U << 31;

@@ -16,11 +16,13 @@
 #include "passes/ssa/build_ssa.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "mir/ir/builder.h"
 #include "mir/ir/forwarding.h"
 #include "passes/ssa/slot_pieces.h"
 #include "passes/ssa/ssa_updater.h"
+#include "passes/ssa/variable_tracker.h"
 
 namespace minicc {
 
@@ -68,10 +70,13 @@ class Promoter {
   bool run(PassContext& context) {
     if (cut_.pieces.empty()) return false;
     addVariables(context);
+    if (VariableTracker::isNeeded(function_, cut_)) tracker_.emplace(function_, cut_);
     for (Instruction* access : cut_.accesses) rewrite(*access);
-    context.count("phis inserted", ssa_.finish());
+    std::vector<AddedPhi> phis;
+    context.count("phis inserted", ssa_.finish(tracker_ ? &phis : nullptr));
     for (Instruction* copy : placeholders_) forwarding_.replaceAndErase(*copy, copy->use(0));
     forwarding_.apply();
+    if (tracker_) tracker_->finish(phis, context.analyses.reversePostOrder());
     return heldAddress_;
   }
 
@@ -96,6 +101,11 @@ class Promoter {
     return VariableId(&piece - cut_.pieces.data());
   }
 
+  void assign(const Piece& piece, BlockId block, Operand value) {
+    ssa_.define(variableOf(piece), block, value);
+    if (tracker_) tracker_->noteAssignment(variableOf(piece), value);
+  }
+
   bool isPromoted(const Operand& address) const {
     return address.isSlot() && cut_.ranges[address.slot()].count != 0;
   }
@@ -110,6 +120,7 @@ class Promoter {
   }
 
   void rewrite(Instruction& access) {
+    if (tracker_) tracker_->beginAccess(access);
     switch (access.opcode) {
       case Opcode::Load: return rewriteLoad(access);
       case Opcode::Store: return rewriteStore(access);
@@ -145,7 +156,7 @@ class Promoter {
         part = bitcast(builder, piece.type,
                        shifted(builder, bits, value, address.number - piece.offset));
       }
-      ssa_.define(variableOf(piece), store.block, part);
+      assign(piece, store.block, part);
     }
     function_.erase(store);
   }
@@ -160,7 +171,7 @@ class Promoter {
                           : builder.binary(Opcode::Mul, byte, kOneInEachByte);
     for (const Piece& piece : piecesAt(fill.use(0), fill.use(2).number)) {
       Operand bits = builder.resizeInteger(integerOfSize(sizeOf(piece.type)), pattern, false);
-      ssa_.define(variableOf(piece), fill.block, bitcast(builder, piece.type, bits));
+      assign(piece, fill.block, bitcast(builder, piece.type, bits));
     }
     function_.erase(fill);
   }
@@ -178,7 +189,7 @@ class Promoter {
       Operand value = isPromoted(from) ? read(builder, piece.type, from.at(offset))
                                        : builder.load(piece.type, from.at(offset), access);
       if (isPromoted(to)) {
-        ssa_.define(variableOf(piece), copy.block, value);
+        assign(piece, copy.block, value);
       } else {
         builder.store(value, to.at(offset), access);
       }
@@ -213,6 +224,7 @@ class Promoter {
   const SlotPieces& cut_;
   SsaUpdater ssa_;
   Forwarding forwarding_;
+  std::optional<VariableTracker> tracker_;
   std::vector<Instruction*> placeholders_;
   bool heldAddress_ = false;
 };

@@ -36,15 +36,20 @@ class SsaUpdater::Search {
       : updater_(updater), function_(*updater.function_), blocks_(function_.blockCount()) {}
 
   /// Returns the number of phis added.
-  uint32_t answerRequests(const Variable& variable) {
+  uint32_t answerRequests(VariableId id, std::vector<AddedPhi>* added) {
+    const Variable& variable = updater_.variables_[id];
     start(variable);
-    forEachRequest(variable, [&](const Request& request) { searchFrom(request.block); });
-    findOperands();
-    removeRedundantCandidates();
+    searchFor(variable.lastRequest);
     uint32_t phiCount = insertPhis(variable);
-    forEachRequest(variable, [&](const Request& request) {
-      substitute(*request.use, nodes_[resolved(blocks_[request.block].onEntry)].value);
-    });
+    for (uint32_t i = 0; added && i < phiCount; ++i) {
+      added->push_back({id, function_.definition(nodes_[candidates_[i]].value)});
+    }
+    answer(variable.lastRequest);
+    if (variable.lastWish != kNone) {
+      searchFor(variable.lastWish);
+      for (NodeId phi : candidates_) nodes_[phi].value = nodes_[kUndefined].value;
+      answer(variable.lastWish);
+    }
     return phiCount;
   }
 
@@ -75,10 +80,24 @@ class SsaUpdater::Search {
   };
 
   template <class Action>
-  void forEachRequest(const Variable& variable, Action action) const {
-    for (uint32_t i = variable.lastRequest; i != kNone; i = updater_.requests_[i].previous) {
+  void forEachRequest(uint32_t last, Action action) const {
+    for (uint32_t i = last; i != kNone; i = updater_.requests_[i].previous) {
       action(updater_.requests_[i]);
     }
+  }
+
+  /// Leaves in `candidates_` the phis that a list of requests needs, among others.
+  void searchFor(uint32_t lastRequest) {
+    candidates_.clear();
+    forEachRequest(lastRequest, [&](const Request& request) { searchFrom(request.block); });
+    findOperands();
+    removeRedundantCandidates();
+  }
+
+  void answer(uint32_t lastRequest) {
+    forEachRequest(lastRequest, [&](const Request& request) {
+      substitute(*request.use, nodes_[resolved(blocks_[request.block].onEntry)].value);
+    });
   }
 
   BlockState& stateOf(BlockId block) {
@@ -101,7 +120,6 @@ class SsaUpdater::Search {
     ++generation_;
     nodes_.clear();
     operands_.clear();
-    candidates_.clear();
     nodes_.add({Operand::undef(variable.type)});
     for (uint32_t i = variable.lastDefinition; i != kNone; i = updater_.definitions_[i].previous) {
       const Definition& definition = updater_.definitions_[i];
@@ -277,12 +295,23 @@ uint32_t SsaUpdater::repairUses() {
   if (variableOf_.empty()) return 0;
   for (BlockId id : function_->blocks()) {
     const Block& block = function_->block(id);
+    std::pair<StateId, StateId> repaired;  // the latest state, and what it became
     for (Instruction& instruction : block.instructions()) {
+      if (VariableStates* states = function_->variableStates.get()) [[unlikely]] {
+        StateId state = states->stateAt(instruction.location);
+        if (state != repaired.first) repaired = {state, repairState(state, id)};
+        if (state != repaired.second) {
+          instruction.location = states->withState(instruction.location, repaired.second);
+        }
+      }
       if (!instruction.isPhi()) {
         for (Operand& use : instruction.uses()) repair(use, id);
       }
       for (const Operand& def : instruction.defs()) {
-        if (VariableId variable = variableOf(def)) define(variable, id, def.plain());
+        if (VariableId variable = variableOf(def)) {
+          define(variable, id, def.plain());
+          repaired = {};
+        }
       }
     }
     // A phi reads its operand at the end of the predecessor.
@@ -302,6 +331,31 @@ inline void SsaUpdater::repair(Operand& use, BlockId block) {
   requestOnEntry(variable, block, use);
 }
 
+/// A copy of `state` with its redefined values repaired, or `state` itself if it has none.
+StateId SsaUpdater::repairState(StateId state, BlockId block) {
+  VariableStates& states = *function_->variableStates;
+  auto isVariable = [&](const Operand& value) { return isRedefined(value); };
+  bool needsRepair = false;
+  for (Binding& binding : states.bindingsOf(state)) {
+    binding.value = states.resolved(binding.value, isVariable);
+    needsRepair |= isVariable(binding.value);
+  }
+  if (!needsRepair) return state;
+  state = states.addState(states.bindingsOf(state));
+  for (Binding& binding : states.bindingsOf(state)) {
+    VariableId variable = variableOf(binding.value);
+    if (!variable) continue;
+    if (Operand value = localValue(variable, block)) {
+      substitute(binding.value, value);
+    } else {
+      uint32_t& last = variables_[variable].lastWish;
+      requests_.push_back({&binding.value, block, last});
+      last = requests_.size() - 1;
+    }
+  }
+  return state;
+}
+
 void SsaUpdater::define(VariableId variable, BlockId block, Operand value) {
   uint32_t& last = variables_[variable].lastDefinition;
   if (last != kNone && definitions_[last].block == block) {
@@ -318,12 +372,14 @@ void SsaUpdater::requestOnEntry(VariableId variable, BlockId block, Operand& use
   last = requests_.size() - 1;
 }
 
-uint32_t SsaUpdater::finish() {
+uint32_t SsaUpdater::finish(std::vector<AddedPhi>* added) {
   uint32_t phiCount = 0;
   if (!requests_.empty()) {
     Search search(*this);
-    for (const Variable& variable : variables_) {
-      if (variable.lastRequest != kNone) phiCount += search.answerRequests(variable);
+    for (uint32_t i = 0; i < variables_.size(); ++i) {
+      const Variable& variable = variables_[VariableId(i)];
+      if (variable.lastRequest == kNone && variable.lastWish == kNone) continue;
+      phiCount += search.answerRequests(VariableId(i), added);
     }
   }
   variables_.clear();

@@ -12,11 +12,16 @@
 
 #include <vector>
 
-#include "mir/ir/function.h"
+#include "mir/ir/variable_states.h"
 
 namespace minicc {
 
 using VariableId = Id<struct VariableTag>;
+
+struct AddedPhi {
+  VariableId variable;
+  const Instruction* phi;
+};
 
 class SsaUpdater {
  public:
@@ -50,8 +55,8 @@ class SsaUpdater {
   /// `finish` will substitute into `use` the value that the variable has on entry to `block`.
   void requestOnEntry(VariableId variable, BlockId block, Operand& use);
   /// Answers the requests, and forgets all variables. A path with no definition gives undef.
-  /// Returns the number of phis added.
-  uint32_t finish();
+  /// Returns the number of phis added, and lists them in `added` if that is not null.
+  uint32_t finish(std::vector<AddedPhi>* added = nullptr);
 
  private:
   class Search;
@@ -63,6 +68,7 @@ class SsaUpdater {
     std::string_view name;
     uint32_t lastDefinition = kNone;
     uint32_t lastRequest = kNone;
+    uint32_t lastWish = kNone;  ///< A request for a debugger's sake, which may not cause a phi.
   };
   struct Definition {
     Operand value;
@@ -80,6 +86,7 @@ class SsaUpdater {
     return isKnown ? variableOf_[operand.value()] : VariableId();
   }
   void repair(Operand& use, BlockId block);
+  StateId repairState(StateId state, BlockId block);
 
   Function* function_;
   IdVector<VariableId, Variable> variables_;

@@ -5,6 +5,7 @@
 
 #include "mir/support/error.h"
 #include "mir/support/text.h"
+#include "target-x86/emit/debug/dwarf_unit.h"
 #include "target-x86/emit/output.h"
 
 namespace minicc::x86 {
@@ -26,7 +27,13 @@ class ModuleEmitter {
 
   void run() {
     for (const TopLevelAssembly& assembly : module_.assembly) output_.putAssembly(assembly);
-    for (uint32_t i = 0; i < emission_.functions.size(); ++i) emitFunction(i, {});
+    std::vector<FunctionMarks> marks(emission_.functions.size());
+    std::optional<DwarfUnit> dwarf;
+    if (emission_.options.debugInfo && emission_.options.format != Format::Nasm) {
+      marks = dwarf.emplace(emission_, omitted_).describe();
+      dwarf->listSourceFiles(output_);
+    }
+    for (uint32_t i = 0; i < emission_.functions.size(); ++i) emitFunction(i, marks[i]);
     for (uint32_t i = 0; i < emission_.functions.size(); ++i) emitJumpTables(i);
     emitLiterals();
     forEachWanted([&](SymbolId id, const Symbol& symbol) {
@@ -38,6 +45,7 @@ class ModuleEmitter {
     emitInitializers(module_.constructors, sections::kInitArray);
     emitInitializers(module_.destructors, sections::kFiniArray);
     declareUndefinedSymbols();
+    if (dwarf) dwarf->writeSections(output_);
     output_.switchTo(sections::kStackNote);
   }
 

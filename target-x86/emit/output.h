@@ -60,7 +60,6 @@ struct LineRow {
   uint32_t file;
   uint32_t line;
   uint32_t column;
-  bool isStatement;  ///< A place for a breakpoint on the line.
   bool isPrologueEnd;
 };
 

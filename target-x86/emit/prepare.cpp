@@ -77,6 +77,10 @@ PreparedPointer prepareFunction(const Function& function, const EmitOptions& opt
   prepared->alignment =
       std::max(planLoopAlignment(code), options.isOptimized ? kFunctionAlignment : 1);
 
+  if (options.debugInfo && options.format != Format::Nasm) {
+    prepared->trace = traceFunction(function, code);
+  }
+
   if (options.format == Format::Object && std::ranges::all_of(code.inlineAsms, isBlank)) {
     prepared->machineCode = encodeFunction(code);
     code.instructions = std::vector<NativeInstruction>();

@@ -13,10 +13,72 @@ namespace minicc::x86 {
 struct Stretch {
   uint32_t label;
   Location location;
+  bool startsBlock;
+  bool isPrologueEnd;
+};
+
+/// Where a debugger finds a value: `base + number`, or the memory there.
+struct Place {
+  enum class Base : uint8_t { Nothing, Zero, Register, Frame, Symbol };
+  Base base = Base::Nothing;
+  bool isMemory = false;
+  Register reg = Register::None;
+  SymbolId symbol = {};
+  int64_t number = 0;  ///< For Frame, from the canonical frame address.
+
+  explicit operator bool() const { return base != Base::Nothing; }
+  bool operator==(const Place&) const = default;
+};
+
+/// A variable that stays in its slot.
+struct Home {
+  VariableInstance variable;
+  Place place;
+};
+
+/// A label, or the byte before it.
+struct CodePoint {
+  static constexpr uint32_t kEnd = UINT32_MAX;  ///< As a label: the end of the function.
+  uint32_t label;
+  bool isByteBefore = false;
+
+  bool operator==(const CodePoint&) const = default;
+};
+
+/// Some bytes of a variable.
+struct PlacedPiece {
+  uint8_t offset;
+  uint8_t size;
+  Place place;
+
+  bool operator==(const PlacedPiece&) const = default;
+};
+
+struct Stay {
+  CodePoint begin;
+  CodePoint end;
+  uint32_t firstPiece;  ///< In Trace::pieces, in order of offset.
+  uint32_t pieceCount;
+};
+
+/// A variable that has become values, and so moves about.
+struct Itinerary {
+  VariableInstance variable;
+  std::vector<Stay> stays = {};
 };
 
 struct Trace {
   std::vector<Stretch> stretches;
+  std::vector<InlinedLocation> inlinedLocations;  ///< The function's own.
+  std::vector<Home> homes;
+  std::vector<Itinerary> itineraries;
+  std::vector<PlacedPiece> pieces;
 };
+
+/// Adds to a function's code the labels that its trace needs, and nothing else.
+Trace traceFunction(const Function& function, NativeCode& code);
+
+/// The memory of a slot of a Framed function.
+Place placeOfSlot(const Function& function, SlotId slot);
 
 }  // namespace minicc::x86

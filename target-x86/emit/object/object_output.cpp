@@ -247,8 +247,7 @@ class ObjectOutput : public Output {
       uint32_t offset = code.labelOffsets[row.label];
       if (offset > written) putBytes(bytes.substr(written, offset - written));
       written = offset;
-      unsigned flags = (row.isStatement ? DWARF2_FLAG_IS_STMT : 0) |
-                       (row.isPrologueEnd ? DWARF2_FLAG_PROLOGUE_END : 0);
+      unsigned flags = DWARF2_FLAG_IS_STMT | (row.isPrologueEnd ? DWARF2_FLAG_PROLOGUE_END : 0);
       streamer_.emitDwarfLocDirective(row.file, row.line, row.column, flags, 0, 0, {});
     }
     putBytes(bytes.substr(written));

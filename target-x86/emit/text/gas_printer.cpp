@@ -142,11 +142,7 @@ void GasPrinter::pseudoInstruction(const NativeInstruction& instruction) {
 
 void GasPrinter::lineRow(const LineRow& row) {
   append(text_, "\t.loc\t", row.file, ' ', row.line, ' ', row.column);
-  if (row.isPrologueEnd) text_ += " prologue_end";
-  if (std::exchange(isStatement_, row.isStatement) != row.isStatement) {
-    text_ += row.isStatement ? " is_stmt 1" : " is_stmt 0";
-  }
-  text_ += '\n';
+  text_ += row.isPrologueEnd ? " prologue_end\n" : "\n";
 }
 
 std::vector<AssemblyOrigin> GasPrinter::function(const Emission& emission, uint32_t index,

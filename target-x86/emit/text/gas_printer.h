@@ -45,7 +45,6 @@ class GasPrinter {
   std::string& text_;
   uint32_t function_ = 0;
   uint32_t inlineAsmCount_ = 0;
-  bool isStatement_ = true;  ///< The assembler's own state, which lasts from one .loc to the next.
 };
 
 }  // namespace minicc::x86

@@ -1,0 +1,139 @@
+// DWARF 5 for one module:
+//
+//     .debug_info       the tree of functions, scopes, variables and types
+//     .debug_abbrev     the shapes of its entries
+//     .debug_rnglists   the code of scopes that are in several pieces
+//     .debug_loclists   where variables are that move about
+//     .debug_line       made by the assembler, or by MC, from the rows that go with each function
+
+#include "target-x86/emit/debug/dwarf_unit.h"
+
+#include <filesystem>
+
+namespace minicc::x86 {
+
+using namespace dwarf;
+
+namespace {
+
+constexpr unsigned kVersion = 5, kAddressSize = 8;
+
+}  // namespace
+
+DwarfUnit::DwarfUnit(const Emission& emission, const std::vector<bool>& omitted)
+    : emission_(emission),
+      module_(emission.module),
+      omitted_(omitted),
+      info_(module_.debugInfo ? *module_.debugInfo : nothing_),
+      marks_(emission.functions.size()),
+      variableEntries_(info_.variables.size()) {
+  for (const DebugFunction& function : info_.functions) {
+    described_[function.symbol.index()] = &function;
+  }
+  std::error_code ignored;
+  folder_ = std::filesystem::current_path(ignored);
+  fileNumber(module_.sourceName);
+}
+
+uint32_t DwarfUnit::fileNumber(std::string_view file) {
+  auto [known, isNew] = fileNumbers_.try_emplace(file, files_.size() + 1);
+  if (isNew) files_.push_back(file);
+  return known->second;
+}
+
+void DwarfUnit::addPosition(Location location, Attribute file, Attribute line) {
+  SourcePosition position = emission_.sources.position(location);
+  if (position.line == 0) return;
+  writer_.number(file, fileNumber(position.file));
+  writer_.number(line, position.line);
+}
+
+void DwarfUnit::startList(Attribute attribute, DebugSection& section) {
+  Anchor start = newAnchor();
+  section.define(start);
+  writer_.value(attribute, DW_FORM_sec_offset, {.target = start, .size = 4});
+}
+
+/// Every section but that of the abbreviations opens with its length and its version.
+void DwarfUnit::addLength(DebugSection& section, Anchor end) {
+  Anchor start = newAnchor();
+  section.add({.target = end, .relativeTo = start, .size = 4});
+  section.define(start);
+  appendLittleEndian(section.bytes, kVersion, 2);
+}
+
+std::vector<FunctionMarks> DwarfUnit::describe() {
+  std::pair<DebugSection&, Anchor> ends[] = {
+      {writer_.entries, newAnchor()}, {rangeLists_, newAnchor()}, {locationLists_, newAnchor()}};
+  for (auto [section, end] : ends) addLength(section, end);
+  for (DebugSection* lists : {&rangeLists_, &locationLists_}) {
+    appendByte(lists->bytes, kAddressSize);
+    lists->bytes.append(5, '\0');  // No segments, and no table of offsets.
+  }
+  Anchor abbreviations = newAnchor();
+  writer_.abbreviations.define(abbreviations);
+  appendByte(writer_.entries.bytes, DW_UT_compile);
+  appendByte(writer_.entries.bytes, kAddressSize);
+  writer_.entries.add({.target = abbreviations, .size = 4});
+
+  describeUnit();
+
+  appendByte(writer_.abbreviations.bytes, 0);
+  for (auto [section, end] : ends) section.define(end);
+  return std::move(marks_);
+}
+
+void DwarfUnit::describeUnit() {
+  writer_.open(DW_TAG_compile_unit);
+  writer_.string(DW_AT_producer, "minicc");
+  writer_.number(DW_AT_language, DW_LANG_C11);
+  writer_.string(DW_AT_name, module_.sourceName);
+  writer_.string(DW_AT_comp_dir, folder_);
+  startList(DW_AT_stmt_list, lines_);
+  if (!emission_.functions.empty()) {
+    writer_.value(DW_AT_low_pc, DW_FORM_addr, {});
+    startList(DW_AT_ranges, rangeLists_);
+    for (uint32_t i = 0; i < emission_.functions.size(); ++i) {
+      Anchor begin{Anchor::Kind::Begin, i};
+      appendByte(rangeLists_.bytes, DW_RLE_start_length);
+      rangeLists_.add({begin});
+      rangeLists_.add({{Anchor::Kind::End, i}, 0, begin, Expression::kLeb});
+    }
+    appendByte(rangeLists_.bytes, DW_RLE_end_of_list);
+  }
+  for (DebugVariableId global : info_.globals) describeVariable(global, {});
+  for (function_ = 0; function_ < emission_.functions.size(); ++function_) describeFunction();
+  describeInlinedFunctions();
+  describeTypes();
+  writer_.close();
+}
+
+// A debugger that steps stops only where a row starts. So besides each change of line, each block
+// gets one, in case a jump comes to it from another line.
+void DwarfUnit::findLines(const ScopeTree& scopes) {
+  std::vector<LineRow>& rows = marks_[function_].rows;
+  SourcePosition previous;
+  uint32_t file = 1;
+  for (const Stretch& stretch : emission_.functions[function_]->trace.stretches) {
+    SourcePosition position = emission_.sources.position(scopes.sourceOf(stretch.location));
+    if (position.line == 0) continue;
+    bool isSameFile = position.file == previous.file;
+    if (!isSameFile) file = fileNumber(position.file);
+    if (!isSameFile || position.line != previous.line || stretch.startsBlock ||
+        stretch.isPrologueEnd) {
+      // MC has 16 bits for a column.
+      uint32_t column = position.column <= UINT16_MAX ? position.column : 0;
+      rows.push_back({stretch.label, file, position.line, column, stretch.isPrologueEnd});
+    }
+    previous = position;
+  }
+}
+
+void DwarfUnit::writeSections(Output& output) const {
+  for (const DebugSection* section :
+       {&writer_.entries, &writer_.abbreviations, &rangeLists_, &locationLists_, &lines_}) {
+    section->writeTo(output);
+  }
+}
+
+}  // namespace minicc::x86

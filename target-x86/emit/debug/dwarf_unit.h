@@ -1,0 +1,95 @@
+// The state that the parts of DWARF share while one compilation unit is being described.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "mir/ir/debug_info.h"
+#include "target-x86/emit/debug/debug_section.h"
+#include "target-x86/emit/debug/scope_tree.h"
+
+namespace minicc::x86 {
+
+class DwarfUnit {
+ public:
+  DwarfUnit(const Emission& emission, const std::vector<bool>& omitted);
+
+  /// Describes the module. Its functions must then be written with these marks.
+  std::vector<FunctionMarks> describe();
+  void listSourceFiles(Output& output) const { output.listSourceFiles(folder_, files_); }
+  void writeSections(Output& output) const;
+
+ private:
+  /// Where a variable of one body is: exactly one of these, or it is optimized out.
+  struct Whereabouts {
+    const Home* home = nullptr;
+    const Itinerary* itinerary = nullptr;
+  };
+  struct Forward {
+    size_t reference;
+    uint32_t id;
+  };
+
+  // dwarf_unit.cpp
+  uint32_t fileNumber(std::string_view file);
+  void addPosition(Location location, dwarf::Attribute file = dwarf::DW_AT_decl_file,
+                   dwarf::Attribute line = dwarf::DW_AT_decl_line);
+  Anchor newAnchor() { return {Anchor::Kind::Debug, 0, anchorCount_++}; }
+  /// Starts a list in `section`, and gives the open entry an attribute that refers to it.
+  void startList(dwarf::Attribute attribute, DebugSection& section);
+  void addLength(DebugSection& section, Anchor end);
+  void describeUnit();
+  void findLines(const ScopeTree& scopes);
+
+  // dwarf_functions.cpp
+  void describeFunction();
+  void describeInlinedFunctions();
+  void addIdentity(SymbolId function, Location location);
+  void describeContents(const ScopeTree& scopes, uint32_t index);
+  void describeScope(const ScopeTree& scopes, uint32_t index);
+  void describeVariable(DebugVariableId id, Whereabouts whereabouts);
+  Expression addressOf(CodePoint point);
+  void addRange(DebugSection& section, CodeRange range);
+
+  // dwarf_locations.cpp
+  bool isEmitted(SymbolId symbol) const;
+  void addLocation(const DebugVariable& variable, Whereabouts whereabouts);
+  void addLocationList(const DebugVariable& variable, const Itinerary& itinerary);
+  void addPlace(DebugSection& operations, const Place& place, bool isIndirect) const;
+
+  // dwarf_types.cpp
+  void addType(DebugTypeId type);
+  void describeTypes();
+  void describeType(const DebugType& type);
+  void describeArrayLength(const DebugType& array);
+  void describeMember(const DebugType& type, const DebugMember& member);
+  uint64_t sizeOfType(DebugTypeId type) const;
+
+  const Emission& emission_;
+  const Module& module_;
+  const std::vector<bool>& omitted_;
+  const DebugInfo nothing_;
+  const DebugInfo& info_;
+  DescribedFunctions described_;
+
+  std::string folder_;
+  std::vector<std::string_view> files_;
+  std::unordered_map<std::string_view, uint32_t> fileNumbers_;
+  std::vector<FunctionMarks> marks_;
+
+  EntryWriter writer_;
+  DebugSection rangeLists_{".debug_rnglists"};
+  DebugSection locationLists_{".debug_loclists"};
+  DebugSection lines_{".debug_line"};
+  uint64_t anchorCount_ = 0;
+
+  std::vector<Forward> typeReferences_;
+  std::vector<Forward> inlinedReferences_;
+  IdVector<DebugVariableId, uint32_t> variableEntries_;  ///< 0 for one that has none yet.
+
+  // Of the function that is being described.
+  uint32_t function_ = 0;
+  std::map<std::pair<uint32_t, DebugVariableId>, Whereabouts> whereabouts_;  ///< By body.
+};
+
+}  // namespace minicc::x86
