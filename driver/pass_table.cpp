@@ -6,6 +6,7 @@
 #include "passes/pipeliner/pipeliner.h"
 #include "passes/ssa/build_ssa.h"
 #include "passes/tail_dup/tail_dup.h"
+#include "passes/regalloc/regalloc.h"
 #include "target-x86/target.h"
 
 namespace minicc {
@@ -43,6 +44,7 @@ constexpr Pass kPasses[] = {
   {"modulo-schedule", scheduleLoops,     1, Late,  Selected,  "overlap the iterations of inner loops"},
   {"modulo-expand",   expandSchedules,   0, Late,  Selected,  "check schedules; make prologs, kernels and epilogs"},
 
+  {"regalloc",        allocateRegisters, 0, Late,  Selected,  "give each value a register or a spill slot"},
   {"frame",           layOutFrame,       0, Late,  Allocated, "place slots, prologue and epilogues"},
   {"layout",          layOutBlocks,      1, Late,  Framed,    "order blocks so that likely edges fall through"},
   {"late-tail-dup",   duplicateTailsLate, 1, Late, Framed,    "replace jumps by copies of their targets"},

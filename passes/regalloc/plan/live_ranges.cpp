@@ -1,0 +1,179 @@
+#include "passes/regalloc/plan/live_ranges.h"
+
+namespace minicc::regalloc {
+
+LiveRanges::LiveRanges(Function& function, std::span<const BlockId> order, const RegisterPool& pool)
+    : liveness(function),
+      function_(function),
+      order_(order),
+      blocks_(function.blockCount()),
+      values_(function.valueCount()),
+      leavesBlock_(function.valueCount()) {
+  size_t segmentCount = 0;
+  for (BlockId block : order) segmentCount += liveness.liveIn(block).size() + 2;
+  segments.reserve(segmentCount);
+  chains.reserve(function.valueCount() / 2);
+
+  for (BlockId block : order) findLives(block);
+  constrained.resize(next_);
+  for (std::vector<int8_t>& points : room) points.resize(next_);
+  for (BlockId block : order) {
+    enter(block);
+    findChains(block);
+    measureRoom(block, pool);
+  }
+}
+
+void LiveRanges::enter(BlockId block) {
+  SegmentId id(blocks_[block].firstSegment);
+  for (const Segment& segment : segmentsOf(block)) {
+    values_[segment.value].live = segment.live;
+    values_[segment.value].segment = std::exchange(id, SegmentId(id.index() + 1));
+  }
+}
+
+void LiveRanges::addSegment(ValueId value, BlockId block, Point start) {
+  values_[value].segment =
+      segments.add({.value = value,
+                    .block = block,
+                    .live = {start, start + 1},
+                    .arrives = start == blocks_[block].points.start,
+                    .leaves = leavesBlock_[value] == block,
+                    .isDefinition = function_.definition(value)->block == block});
+}
+
+void LiveRanges::findLives(BlockId id) {
+  BlockInfo& info = blocks_[id];
+  Point entry = info.points.start = next_++;
+  info.firstSegment = segments.size();
+  for (ValueId value : liveness.liveOut(id)) leavesBlock_[value] = id;
+  for (ValueId value : liveness.liveIn(id)) addSegment(value, id, entry);
+
+  for (const Instruction& instruction : function_.block(id).instructions()) {
+    if (instruction.isPhi()) {
+      addSegment(instruction.def().value(), id, entry);
+      continue;
+    }
+    Point during = std::exchange(next_, next_ + kPointsPerInstruction);
+    for (const Operand& use : instruction.uses()) {
+      if (!readsValue(use)) continue;
+      ValueInfo& value = values_[use.value()];
+      value.live.end = during;
+      if (!value.segment) continue;
+      Segment& segment = segments[value.segment];
+      segment.firstUse = std::min(segment.firstUse, during);
+      segment.live.end = segment.lastUse = during;
+      segment.useCount += segment.useCount != UINT16_MAX;
+    }
+    for (const Operand& def : instruction.defs()) {
+      values_[def.value()].live = {during + 1, during + 1};
+      if (leavesBlock_[def.value()] == id) addSegment(def.value(), id, during + 1);
+    }
+  }
+
+  info.points.end = next_;
+  info.segmentCount = segments.size() - info.firstSegment;
+  for (Segment& segment : segmentsOf(id)) {
+    if (segment.leaves) segment.live.end = next_;
+  }
+}
+
+void LiveRanges::findChains(BlockId id) {
+  const Block& block = function_.block(id);
+  Interval points = pointsOf(id);
+  for (std::vector<int32_t>& changes : changes_) changes.assign(points.end - points.start + 1, 0);
+
+  Point during = points.start + 1;
+  for (Instruction& instruction : block.instructions()) {
+    if (instruction.isPhi()) {
+      for (uint32_t i = 0; i < instruction.useCount(); ++i) {
+        if (!readsValue(instruction.use(i))) continue;
+        Edge edge = block.predecessors[i];
+        affinities.push_back(
+            {instruction.def().value(), instruction.use(i).value(), edge.block, edge.index});
+      }
+      continue;
+    }
+    const Operand* overwritten = findOverwritten(instruction, during);
+    for (const Operand& def : instruction.defs()) {
+      extendChain(def.value(), std::exchange(overwritten, nullptr), id);
+      if (!isLocal(def.value())) continue;
+      // Even a result that nothing uses needs a register for a moment.
+      std::vector<int32_t>& changes = changes_[unsigned(classOf(def.type))];
+      ++changes[during + 1 - points.start];
+      --changes[std::max(endOf(def.value()), during + 2) - points.start];
+    }
+    noteFixedOperands(instruction, during);
+    during += kPointsPerInstruction;
+  }
+}
+
+/// The use whose register the first definition should take over, or null.
+const Operand* LiveRanges::findOverwritten(Instruction& instruction, Point point) const {
+  if (instruction.defCount == 0 || instruction.def().is(OperandFlag::Fixed)) return nullptr;
+  auto dies = [&](const Operand& use) { return readsValue(use) && endOf(use.value()) == point; };
+  // What comes from another block may well be on its way round a loop, to the same register.
+  auto merit = [&](const Operand& use) {
+    if (!dies(use)) return 0;
+    if (isLocal(use.value())) return chainOf(use.value()).from ? 2 : 1;
+    return function_.definition(use)->isPhi() ? 3 : 2;
+  };
+  if (canCommute(function_, instruction) && merit(instruction.use(1)) > merit(instruction.use(0))) {
+    commute(instruction);
+  }
+
+  const Operand* use = nullptr;
+  if (instruction.def().is(OperandFlag::Tied)) {
+    use = &tiedPartner(instruction, instruction.def());
+  } else if (instruction.opcode == Opcode::Copy || function_.has(instruction, Trait::Commutative)) {
+    use = &instruction.use(0);
+  }
+  return use && dies(*use) ? use : nullptr;
+}
+
+void LiveRanges::extendChain(ValueId value, const Operand* overwritten, BlockId block) {
+  ValueId source = overwritten ? overwritten->value() : ValueId();
+  ChainId chain = source && isLocal(source) ? values_[source].chain : ChainId();
+  if (isLocal(value)) {
+    if (!chain) chain = chains.add({.live = {}, .from = source, .to = {}});
+    chains[chain].live.include(lifeOf(value));
+    values_[value].chain = chain;
+    return;
+  }
+  if (chain) {
+    chains[chain].to = value;
+    source = chains[chain].from;
+  }
+  if (source) affinities.push_back({source, value, block});
+}
+
+void LiveRanges::noteFixedOperands(Instruction& instruction, Point point) {
+  Constraints constraints = constraintsOf(function_, instruction);
+  constrained[point] = constraints.all();
+  if (constraints.all().empty()) return;
+  for (const Operand& operand : instruction.operands()) {
+    if (!operand.is(OperandFlag::Fixed) || !readsValue(operand)) continue;
+    const ValueInfo& value = values_[operand.value()];
+    if (value.segment) {
+      fixedOperands.push_back({value.segment, operand.reg});
+    } else if (value.live.start > point) {
+      chains[value.chain].fixedDef = operand.reg;
+    } else if (value.live.end == point) {
+      chains[value.chain].fixedUse = operand.reg;
+    }
+  }
+}
+
+void LiveRanges::measureRoom(BlockId block, const RegisterPool& pool) {
+  Interval points = pointsOf(block);
+  for (unsigned kind = 0; kind < kRegisterClassCount; ++kind) {
+    auto left = int32_t(pool.of(RegisterClass(kind)).size());
+    const int32_t* change = changes_[kind].data();
+    for (Point point = points.start; point < points.end; ++point) {
+      left -= *change++;
+      room[kind][point] = int8_t(std::max(left, 0));
+    }
+  }
+}
+
+}  // namespace minicc::regalloc

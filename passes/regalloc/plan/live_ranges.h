@@ -1,0 +1,146 @@
+// Lays a function out on a line, and finds where on it each value lives.
+//
+// A block has a point at its entry, and two for each instruction that is not a phi: one during it,
+// and one after it. A value lives from just after its definition to just before its last use, so
+// only those that outlive an instruction are live during it.
+//
+// A value is local if it lives within one block and has nothing to do with a phi. Any other value
+// has a segment in each block where it lives, and every segment touches an end of its block.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "mir/analysis/liveness.h"
+#include "passes/regalloc/registers.h"
+
+namespace minicc::regalloc {
+
+using Point = uint32_t;
+constexpr Point kNoPoint = UINT32_MAX;
+constexpr Point kPointsPerInstruction = 2;
+
+/// The points from `start` up to, but without, `end`.
+struct Interval {
+  Point start = kNoPoint;
+  Point end = 0;
+
+  void include(Interval other) {
+    start = std::min(start, other.start);
+    end = std::max(end, other.end);
+  }
+};
+
+/// A value's life within one block.
+struct Segment {
+  ValueId value;
+  BlockId block;
+  Interval live;
+  Point firstUse = kNoPoint;
+  Point lastUse = 0;
+  uint16_t useCount = 0;
+  /// It is there when the block begins: it is live in, or a phi.
+  bool arrives : 1 = false;
+  bool leaves : 1 = false;
+  bool isDefinition : 1 = false;
+
+  // What the plan advises.
+  bool arrivesInHome : 1 = false;
+  bool leavesInHome : 1 = false;
+  Register home = Register::None;
+};
+
+using SegmentId = Id<struct SegmentTag>;
+using ChainId = Id<struct ChainTag>;
+
+/// Local values, each of which dies in making the next, and which so need only one register:
+///
+///     %1 = shl %from, 2;  %2 = xor %1, %k;  %to = add %2, 1
+struct Chain {
+  Interval live;
+  ValueId from;  ///< The values at its two ends, if they are not local.
+  ValueId to;
+  Register fixedDef = Register::None;  ///< Where it is born and where it is wanted, if it matters.
+  Register fixedUse = Register::None;
+};
+
+/// Two values, neither of them local, that need a move unless they share a register.
+struct Affinity {
+  ValueId first;
+  ValueId second;
+  BlockId block;                         ///< Where the move would be.
+  uint32_t successor = kWithinTheBlock;  ///< Or on which of that block's edges.
+
+  static constexpr uint32_t kWithinTheBlock = UINT32_MAX;
+};
+
+/// An operand, of a value that is not local, that must be in a certain register.
+struct FixedOperand {
+  SegmentId segment;
+  Register reg;
+};
+
+class LiveRanges {
+ public:
+  /// Where an instruction commutes, this puts first the operand that is best overwritten.
+  LiveRanges(Function& function, std::span<const BlockId> order, const RegisterPool& pool);
+
+  const Liveness liveness;
+  IdVector<SegmentId, Segment> segments;  ///< In the order of their blocks.
+  IdVector<ChainId, Chain> chains;
+  std::vector<Affinity> affinities;
+  std::vector<FixedOperand> fixedOperands;
+  /// For each point, the registers that an instruction names or destroys there.
+  std::vector<RegisterSet> constrained;
+  /// For each class and point, how many registers are left over from local values.
+  std::array<std::vector<int8_t>, kRegisterClassCount> room;
+
+  std::span<const BlockId> order() const { return order_; }
+  Interval pointsOf(BlockId block) const { return blocks_[block].points; }
+  std::span<Segment> segmentsOf(BlockId block) {
+    auto first = segments.begin() + blocks_[block].firstSegment;
+    return {first, blocks_[block].segmentCount};
+  }
+
+  bool isLocal(ValueId value) const { return !values_[value].segment; }
+  /// Of a local value.
+  Interval lifeOf(ValueId value) const { return values_[value].live; }
+  const Chain& chainOf(ValueId value) const { return chains[values_[value].chain]; }
+
+  /// Makes `block` the one that the next two speak of.
+  void enter(BlockId block);
+  /// Of a value that lives in the block and is not local.
+  const Segment& segmentOf(ValueId value) const { return segments[values_[value].segment]; }
+  Point endOf(ValueId value) const { return values_[value].live.end; }
+
+ private:
+  struct BlockInfo {
+    Interval points;
+    uint32_t firstSegment = 0;
+    uint32_t segmentCount = 0;
+  };
+  struct ValueInfo {
+    Interval live;
+    SegmentId segment;
+    ChainId chain;
+  };
+
+  void addSegment(ValueId value, BlockId block, Point start);
+  void findLives(BlockId id);
+  void findChains(BlockId id);
+  const Operand* findOverwritten(Instruction& instruction, Point point) const;
+  void extendChain(ValueId value, const Operand* overwritten, BlockId block);
+  void noteFixedOperands(Instruction& instruction, Point point);
+  void measureRoom(BlockId block, const RegisterPool& pool);
+
+  Function& function_;
+  std::span<const BlockId> order_;
+  IdVector<BlockId, BlockInfo> blocks_;
+  IdVector<ValueId, ValueInfo> values_;
+  IdVector<ValueId, BlockId> leavesBlock_;
+  Point next_ = 0;
+  /// For each class, how the number of local values changes at each point of the current block.
+  std::array<std::vector<int32_t>, kRegisterClassCount> changes_;
+};
+
+}  // namespace minicc::regalloc

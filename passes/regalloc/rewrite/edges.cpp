@@ -1,0 +1,308 @@
+// Blocks are allocated one by one, and the edges make them agree. The code of an edge is a parallel
+// move, then a rename that gives the phis their names, then the constants that phis take.
+//
+//     from:  rax:%a  rcx:%b                      rdx:%a = copy rax:%a
+//     to:    rdx:%p = phi %a, ...        =>      rdx:%p = rename rdx:%a
+//            rax:%q = phi 0, ...                 rax:%q = copy 0
+//
+// The code goes at the end of the source if that has one successor, or else at the start of the
+// target if that has one predecessor. For a critical edge it goes before the branch if it does no
+// harm there, and in a new block otherwise. Linear in the edges times the registers, plus the phis.
+
+#include "passes/regalloc/rewrite/edges.h"
+
+#include <algorithm>
+
+#include "mir/ir/edges.h"
+#include "passes/regalloc/rewrite/parallel_move.h"
+
+namespace minicc::regalloc {
+
+namespace {
+
+/// So many moves cost no more on the other edge than a jump would cost on their own.
+constexpr unsigned kCheapMoveCount = 2;
+/// An edge taken this often may always have its moves before the branch; one taken this seldom
+/// never may.
+constexpr float kLikelyEdge = 0.7F;
+constexpr float kUnlikelyEdge = 0.2F;
+
+struct EdgeCode {
+  std::vector<Move> moves;  ///< With the idle ones.
+  std::vector<Move> renames;
+  std::vector<Move> constants;
+  RegisterSet read;
+  RegisterSet written;
+  unsigned cost = 0;  ///< How many moves and constants take an instruction.
+  bool touchesMemory = false;
+
+  void clear() {
+    moves.clear();
+    renames.clear();
+    constants.clear();
+    read = written = {};
+    cost = 0;
+    touchesMemory = false;
+  }
+  void add(std::vector<Move>& list, const Move& move) {
+    list.push_back(move);
+    if (move.from.reg != Register::None) read.insert(move.from.reg);
+    if (move.isIdle()) return;
+    ++cost;
+    if (move.to.reg != Register::None) written.insert(move.to.reg);
+    touchesMemory |= move.to.reg == Register::None;
+  }
+};
+
+class EdgeResolver {
+ public:
+  EdgeResolver(Rewriter& rewriter, const Boundaries& boundaries)
+      : rewriter_(rewriter),
+        function_(rewriter.function),
+        plan_(rewriter.plan),
+        boundaries_(boundaries),
+        mover_(rewriter),
+        exit_(function_) {}
+
+  void run() {
+    std::vector<BlockId> sources;
+    sources.reserve(function_.blockCount());
+    for (BlockId block : function_.blocks()) {
+      if (function_.block(block).hasPhis()) preparePhis(block);
+      if (hasWork(block)) sources.push_back(block);
+    }
+    for (BlockId block : sources) announceStores(block);
+    for (BlockId block : sources) resolve(block);
+
+    for (Instruction* phi : phis_) {
+      ValueId value = phi->def().value();
+      if (arrivesAs(value) != value) {
+        Operand place = destinationOf(*phi);
+        Operand carrier = renamed(place, arrivesAs(value));
+        rewriter_.insert(Opcode::Rename, Type::None, {&place, 1}, {&carrier, 1}, *phi);
+      }
+      rewriter_.discard(*phi);
+    }
+  }
+
+ private:
+  static Operand renamed(Operand place, ValueId name) {
+    place.id = name.index();
+    return place;
+  }
+
+  bool hasWork(BlockId block) const {
+    const auto& successors = function_.block(block).successors;
+    return std::any_of(successors.begin(), successors.end(),
+                       [&](Edge edge) { return plan_ || function_.block(edge.block).hasPhis(); });
+  }
+
+  /// A rename before a branch takes effect on all its edges. Where one of them, or the branch
+  /// itself, still needs the phi's old value, the new one travels under another name. So do phis
+  /// that are too many for one rename.
+  void preparePhis(BlockId id) {
+    const Block& block = function_.block(id);
+    size_t first = phis_.size();
+    for (Instruction& phi : block.phis()) phis_.push_back(&phi);
+    bool areTooMany = phis_.size() - first > Instruction::kMaxDefs;
+    for (Instruction* phi : std::span(phis_).subspan(first)) {
+      ValueId value = phi->def().value();
+      auto needsOldValue = [&](Edge edge) { return isNeededAtBranch(value, edge.block, id); };
+      if (areTooMany || std::ranges::any_of(block.predecessors, needsOldValue)) {
+        carriers_.grow(value.index() + 1);
+        carriers_[value] = function_.newValue(phi->type).value();
+      }
+    }
+  }
+
+  bool isNeededAtBranch(ValueId phi, BlockId source, BlockId target) const {
+    const Block& block = function_.block(source);
+    if (!plan_ || block.successors.size() == 1) return false;
+    if (plan_->loops.position(source) < plan_->loops.position(target)) return false;
+    return plan_->ranges.liveness.isLiveOut(phi, source) ||
+           std::ranges::any_of(block.terminator().uses(), [&](const Operand& use) {
+             return use.isValue() && use.value() == phi;
+           });
+  }
+
+  ValueId arrivesAs(ValueId phi) const {
+    return carriers_.contains(phi) && carriers_[phi] ? carriers_[phi] : phi;
+  }
+
+  Operand destinationOf(const Instruction& phi) {
+    const Operand& def = phi.def();
+    return def.reg == Register::None ? rewriter_.inSlot(def.value())
+                                     : rewriter_.inRegister(def.value(), def.reg);
+  }
+
+  void loadExit(BlockId block) {
+    exit_.clear();
+    dirty_ = {};
+    for (Resident resident : boundaries_.exit(block)) {
+      exit_.put(resident.value, resident.reg);
+      if (!resident.isClean) dirty_.insert(resident.reg);
+    }
+  }
+
+  /// The registers whose values the target of `edge` expects in their slots, where they are not.
+  RegisterSet findStores(Edge edge) const {
+    RegisterSet stores = dirty_;
+    for (Resident resident : boundaries_.entry(edge.block)) {
+      Register reg = exit_.find(resident.value);
+      if (reg != Register::None && !resident.isClean) stores.erase(reg);
+    }
+    for (Register reg : stores) {
+      if (!plan_->ranges.liveness.isLiveIn(exit_.holder(reg), edge.block)) stores.erase(reg);
+    }
+    for (const Instruction& phi : function_.block(edge.block).phis()) {
+      const Operand& source = phi.use(edge.index);
+      if (staysInSlot(phi, source) && isIn(exit_.find(source.value()), dirty_)) {
+        stores.insert(exit_.find(source.value()));
+      }
+    }
+    return stores;
+  }
+
+  bool staysInSlot(const Instruction& phi, const Operand& source) const {
+    return phi.def().reg == Register::None && readsValue(source) &&
+           rewriter_.shareSlot(phi.def().value(), source.value());
+  }
+
+  void announceStores(BlockId block) {
+    loadExit(block);
+    const auto& successors = function_.block(block).successors;
+    for (uint32_t i = 0; i < successors.size() && !dirty_.empty(); ++i) {
+      for (Register reg : findStores(successors[i])) {
+        rewriter_.expectStore(exit_.holder(reg), plan_->frequencies.ofEdge(block, i));
+      }
+    }
+  }
+
+  Operand sourceOf(ValueId value) {
+    Register reg = exit_.find(value);
+    return reg == Register::None ? rewriter_.inMemory(value) : rewriter_.inRegister(value, reg);
+  }
+
+  void gather(Edge edge, EdgeCode& code) {
+    code.clear();
+    for (Register reg : dirty_.empty() ? dirty_ : findStores(edge)) {
+      ValueId value = exit_.holder(reg);
+      if (rewriter_.isStoredAtDefinition(value)) continue;
+      code.add(code.moves, {rewriter_.inSlot(value), rewriter_.inRegister(value, reg)});
+    }
+    for (Resident resident : boundaries_.entry(edge.block)) {
+      code.add(code.moves,
+               {rewriter_.inRegister(resident.value, resident.reg), sourceOf(resident.value)});
+    }
+    for (const Instruction& phi : function_.block(edge.block).phis()) {
+      gatherPhi(phi, phi.use(edge.index), code);
+    }
+  }
+
+  void gatherPhi(const Instruction& phi, const Operand& source, EdgeCode& code) {
+    Operand place = renamed(destinationOf(phi), arrivesAs(phi.def().value()));
+    if (source.isUndef() || source.is(OperandFlag::Undef)) {
+      code.renames.push_back({place, Operand::undef(phi.type)});
+      if (place.reg != Register::None) code.read.insert(place.reg);
+    } else if (source.isValue()) {
+      Operand moved = renamed(place, source.value());
+      if (staysInSlot(phi, source)) {
+        rewriter_.inMemory(source.value());
+      } else {
+        code.add(code.moves,
+                 {moved.withType(function_.typeOf(source.value())), sourceOf(source.value())});
+      }
+      code.renames.push_back({place, moved});
+    } else if (place.reg != Register::None) {
+      code.add(code.constants, {place, source});
+    } else {
+      Operand moved = renamed(place, function_.newValue(phi.type).value());
+      code.add(code.moves, {moved, source});
+      code.renames.push_back({place, moved});
+    }
+  }
+
+  void emit(const EdgeCode& code, Instruction& before) {
+    if (code.cost != 0) mover_.emit(code.moves, before);
+    for (size_t first = 0; first < code.renames.size(); first += Instruction::kMaxDefs) {
+      size_t count = std::min<size_t>(code.renames.size() - first, Instruction::kMaxDefs);
+      operands_.resize(2 * count);
+      for (size_t i = 0; i < count; ++i) {
+        operands_[i] = code.renames[first + i].to;
+        operands_[count + i] = code.renames[first + i].from;
+      }
+      std::span<const Operand> all = operands_;
+      rewriter_.insert(Opcode::Rename, Type::None, all.first(count), all.last(count), before);
+    }
+    for (const Move& move : code.constants) rewriter_.move(move.to, move.from, before);
+  }
+
+  /// Whether the code of one edge of a branch can, and should, run on both.
+  bool canHoist(BlockId source, uint32_t successor, const EdgeCode& code) {
+    const Block& block = function_.block(source);
+    if (block.successors.size() != 2 || code.touchesMemory) return false;
+    float probability = plan_->frequencies.probability(source, successor);
+    bool isCheap = code.cost <= kCheapMoveCount && probability > kUnlikelyEdge;
+    if (!isCheap && probability < kLikelyEdge) return false;
+
+    Edge other = block.successors[1 - successor];
+    if (other.block == block.successor(successor)) return false;
+    RegisterSet needed = neededByEdges_[1 - successor];
+    for (const Operand& operand : block.terminator().operands()) {
+      if (operand.reg != Register::None) needed.insert(operand.reg);
+    }
+    return (code.written & needed).empty() && !block.terminator().defCount;
+  }
+
+  void resolve(BlockId source) {
+    const Block& block = function_.block(source);
+    loadExit(source);
+    bool isBranch = block.successors.size() == 2;
+    for (uint32_t i = 0; isBranch && i < 2; ++i) {
+      gather(block.successors[i], codes_[i]);
+      neededByEdges_[i] = codes_[i].read;
+    }
+    for (uint32_t i = 0; i < block.successors.size(); ++i) {
+      EdgeCode& code = codes_[isBranch ? i : 0];
+      if (!isBranch) gather(block.successors[i], code);
+      if (code.cost != 0 || !code.renames.empty()) emit(code, placeFor(source, i, code));
+    }
+  }
+
+  /// The instruction before which an edge's code goes.
+  Instruction& placeFor(BlockId source, uint32_t successor, const EdgeCode& code) {
+    const Block& block = function_.block(source);
+    Instruction& terminator = block.terminator();
+    if (terminator.opcode == Opcode::Jump) return terminator;
+    const Block& target = function_.block(block.successor(successor));
+    if (target.predecessors.size() == 1) return *target.first;
+    if (plan_ && code.cost == 0) return terminator;
+    if (plan_ && canHoist(source, successor, code)) {
+      neededByEdges_[successor] |= code.written;
+      return terminator;
+    }
+    rewriter_.context.count("edges split");
+    return function_.block(splitEdge(function_, source, successor)).terminator();
+  }
+
+  Rewriter& rewriter_;
+  Function& function_;
+  const Plan* plan_;
+  const Boundaries& boundaries_;
+  ParallelMover mover_;
+  RegisterFile exit_;
+  RegisterSet dirty_;
+  std::vector<Instruction*> phis_;
+  IdVector<ValueId, ValueId> carriers_;
+  std::array<EdgeCode, 2> codes_;
+  std::array<RegisterSet, 2> neededByEdges_;
+  std::vector<Operand> operands_;
+};
+
+}  // namespace
+
+void resolveEdges(Rewriter& rewriter, const Boundaries& boundaries) {
+  EdgeResolver(rewriter, boundaries).run();
+}
+
+}  // namespace minicc::regalloc
