@@ -1,0 +1,134 @@
+// The things that a name can stand for: variables, functions, typedefs and enumerators.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "frontend/ast/builtin.h"
+#include "frontend/ast/type.h"
+#include "frontend/options.h"
+
+namespace minicc::c {
+
+struct FunctionDefinition;
+struct Global;
+
+/// What attributes, _Alignas, _Noreturn and an asm label say about a declaration.
+struct Attributes {
+  enum Flag : uint32_t {
+    kPacked = 1 << 0,
+    kMayAlias = 1 << 1,
+    kTransparentUnion = 1 << 2,
+    kWeak = 1 << 3,
+    kWeakReference = 1 << 4,
+    kUsed = 1 << 5,
+    kCommon = 1 << 6,
+    kNoCommon = 1 << 7,
+    kConstructor = 1 << 8,
+    kDestructor = 1 << 9,
+    kNoReturn = 1 << 10,
+    kReturnsTwice = 1 << 11,
+    kNoInline = 1 << 12,
+    kAlwaysInline = 1 << 13,
+    kGnuInline = 1 << 14,
+    kCold = 1 << 15,
+    kPure = 1 << 16,
+    kConstFunction = 1 << 17,
+    kWrapv = 1 << 18,
+    kHasVisibility = 1 << 19,
+    kHasAlignas = 1 << 20,
+    kHasMode = 1 << 21,
+    kNoStrictAliasing = 1 << 22,
+  };
+  static constexpr uint16_t kDefaultPriority = UINT16_MAX;
+
+  uint32_t flags = 0;
+  uint32_t alignment = 0;  ///< 0 if none is asked for
+  uint16_t constructorPriority = kDefaultPriority;
+  uint16_t destructorPriority = kDefaultPriority;
+  DefaultVisibility visibility = DefaultVisibility::Default;
+  TypeKind mode = TypeKind::Void;  ///< a type of the width that the mode attribute names
+  bool modeIsComplex = false;
+  const Identifier* asmName = nullptr;
+  const Identifier* section = nullptr;
+  const Identifier* alias = nullptr;
+  Global* cleanup = nullptr;
+
+  bool has(uint32_t wanted) const { return (flags & wanted) != 0; }
+};
+
+enum class DeclKind : uint8_t { Typedef, Enumerator, Local, Global };
+
+struct Decl {
+  DeclKind kind;
+  Location location;
+  const Identifier* name;  ///< null for what the compiler makes up
+  const Type* type;
+};
+
+struct Enumerator : Decl {
+  int64_t value;  ///< to be read as its type says
+};
+
+/// A parameter, an automatic variable, or a temporary.
+struct Local : Decl {
+  uint32_t index;  ///< dense within a function
+  uint32_t alignment = 0;
+  bool isRegister = false;
+  const Identifier* asmRegister = nullptr;
+};
+
+/// An address in static data: `target + addend`, less the address of `minus` if there is one.
+struct AddressConstant {
+  Global* target = nullptr;  ///< null for a plain number
+  Global* minus = nullptr;
+  int64_t addend = 0;
+};
+
+/// The initial contents of a static object. The bytes past `bytes` are zero.
+struct StaticData {
+  struct Address {
+    uint64_t offset;
+    uint64_t size;
+    AddressConstant value;
+  };
+
+  std::string_view bytes;
+  std::span<const Address> addresses;  ///< by rising offset
+  uint64_t extent = 0;  ///< exceeds the type's size if a flexible array member is initialized
+};
+
+enum class Linkage : uint8_t { None, Internal, External };
+
+/// Anything that has an address at link time. All declarations of it share one Global.
+struct Global : Decl {
+  enum class Role : uint8_t { Declared, String, CompoundLiteral, Label };
+
+  uint32_t index;  ///< dense within the translation unit
+  Role role = Role::Declared;
+  Linkage linkage = Linkage::None;
+  Builtin builtin = Builtin::None;
+  bool builtinIsKnown : 1 = false;  ///< `builtin` is looked up at the first call
+  bool isDefined : 1 = false;       ///< has a body or an initializer
+  bool isTentative : 1 = false;     ///< is zero unless an initializer turns up
+  bool isBeingInitialized : 1 = false;
+  bool isThreadLocal : 1 = false;
+  bool isImplicit : 1 = false;  ///< so far declared only by a call
+  bool isInline : 1 = false;
+  bool isInlineOnly : 1 = false;  ///< the body provides no external definition
+  bool hasExternalDeclaration : 1 = false;
+  bool hasPlainInlineDeclaration : 1 = false;
+  Attributes attributes{};
+  StaticData data{};
+  const Type* oldStyleType = nullptr;  ///< a prototype made from a definition that had none
+
+  bool isFunction() const { return type->isFunction(); }
+  /// Whether nothing in the running program can change it.
+  bool isReadOnly() const {
+    return role == Role::String ||
+           (type->innermostElement()->qualifiers & (kConst | kVolatile | kAtomic)) == kConst;
+  }
+};
+
+}  // namespace minicc::c

@@ -1,0 +1,31 @@
+// What lasts from the start of a translation unit to its end.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "frontend/ast/decl.h"
+
+namespace minicc::c {
+
+struct Unit {
+  struct TopLevelAsm {
+    std::string_view text;
+    Location location;
+  };
+
+  explicit Unit(const LanguageOptions& language) : types(arena, !language.unsignedChar) {}
+
+  Global* addGlobal(const Identifier* name, const Type* type, Location location) {
+    auto index = static_cast<uint32_t>(globals.size());
+    return globals.emplace_back(
+        arena.make<Global>(Decl{DeclKind::Global, location, name, type}, index));
+  }
+
+  Arena arena;
+  TypeTable types;
+  std::vector<Global*> globals;
+  std::vector<TopLevelAsm> assembly;
+};
+
+}  // namespace minicc::c

@@ -1,0 +1,197 @@
+#include "frontend/lower/function_lowering.h"
+
+#include "mir/support/text.h"
+
+namespace minicc::c {
+namespace {
+
+/// A larger structure comes in memory, and is used where the caller put it.
+constexpr uint64_t kLargestCopiedParameter = 16;
+
+Inlining inliningOf(const Global& function) {
+  if (function.attributes.has(Attributes::kNoInline | Attributes::kReturnsTwice)) return Inlining::Never;
+  if (function.attributes.has(Attributes::kAlwaysInline)) return Inlining::Always;
+  return function.isInline ? Inlining::Hinted : Inlining::Default;
+}
+
+}  // namespace
+
+std::unique_ptr<Function> lowerFunction(UnitLowering& unit, const FunctionDefinition& definition,
+                                        SymbolId symbol) {
+  const Global& global = *definition.function;
+  auto function = std::make_unique<Function>(unit.module, symbol, unit.signatures.of(definition.type));
+  function->location = global.location;
+  function->inlining = inliningOf(global);
+  if (unit.debug) unit.debug->beginFunction(definition, symbol);
+  FunctionLowering(unit, definition, *function).lowerBody();
+  return function;
+}
+
+FunctionLowering::FunctionLowering(UnitLowering& unit, const FunctionDefinition& definition,
+                                   Function& function)
+    : unit_(unit),
+      types_(unit.types),
+      definition_(definition),
+      function_(function),
+      builder_(Builder::startFunction(function)),
+      signedOverflowIsUndefined_(!unit.language.wrapv &&
+                                 !definition.function->attributes.has(Attributes::kWrapv)),
+      hasStrictAliasing_(unit.language.strictAliasing &&
+                         !definition.function->attributes.has(Attributes::kNoStrictAliasing)),
+      locals_(definition.localCount),
+      labels_(definition.labelCount) {
+  function.slots.reserve(definition.localCount);
+}
+
+void FunctionLowering::lowerBody() {
+  for (const Label* label : definition_.addressTakenLabels) {
+    SymbolId symbol = unit_.symbolOf(*label->address);
+    function_.block(blockOf(*label)).label = symbol;
+    function_.labels.push_back(symbol);
+  }
+  receiveParameters();
+  lowerBlock(*definition_.body);
+  finishBody();
+}
+
+void FunctionLowering::openDeadBlock() {
+  open(newBlock());
+  isLive_ = false;
+}
+
+/// Blocks are made as soon as something jumps to them, and put in order here.
+void FunctionLowering::open(BlockId block) {
+  if (function_.block(block).previous != builder_.block()) function_.moveBlock(block, builder_.block());
+  builder_.moveToEnd(block);
+  isOpen_ = isLive_ = true;
+}
+
+void FunctionLowering::continueAt(BlockId block) {
+  jumpTo(block);
+  function_.block(block).predecessors.empty() ? function_.discardBlock(block) : open(block);
+}
+
+bool FunctionLowering::close() {
+  if (isOpen_ && !isLive_) builder_.unreachable();
+  isOpen_ = false;
+  return std::exchange(isLive_, false);
+}
+
+void FunctionLowering::branchOn(Test test, BlockId ifTrue, BlockId ifFalse, Hint hint) {
+  if (!close()) return;
+  Instruction& branch = builder_.branch(test.condition, test.a, test.b, ifTrue, ifFalse);
+  if (hint == Hint::None) return;
+  branch.flags.set(hint == Hint::True ? InstructionFlag::Likely : InstructionFlag::Unlikely);
+}
+
+Operand FunctionLowering::newSlot(uint64_t size, uint32_t alignment) {
+  return Operand::ofSlot(function_.slots.add({size, alignment})).at();
+}
+
+Place FunctionLowering::temporary(const Type* type) {
+  return {newSlot(type->size, type->alignment), type->plain, nullptr, type->alignment, true};
+}
+
+Operand FunctionLowering::addressOf(const Local& local) {
+  Operand& address = locals_[local.index];
+  if (address) return address;
+  address = newSlot(local.type->size, storageAlignment(local.type, local.alignment));
+  if (local.name) function_.slots[address.slot()].name = function_.arena().copy(local.name->name());
+  return address;
+}
+
+/// Makes the slots in which a debugger finds a variable and the lengths in its type. They are made
+/// without -g too, so that -g changes no code.
+void FunctionLowering::declareVariable(const Local& local, bool isParameter) {
+  Operand home = addressOf(local);
+  bool isIndirect = !home.isSlot();
+  if (isIndirect) {
+    Place pointer = temporary(types_.voidPointer());
+    store(pointer, {home.plain()});
+    home = pointer.address;
+  }
+  auto variableIn = [&](Operand slot) -> auto& { return function_.slots[slot.slot()].variable.id; };
+  if (unit_.debug) {
+    variableIn(home) = unit_.debug->addVariable(local, {.isParameter = isParameter, .isIndirect = isIndirect});
+  }
+  for (const Type* type = local.type; type->isVariablyModified && !type->isFunction(); type = type->base) {
+    if (!type->lengthVariable) continue;
+    DebugVariableId& length = variableIn(addressOf(*type->lengthVariable));
+    if (!unit_.debug) continue;
+    if (!length) length = unit_.debug->addVariable(*type->lengthVariable, {});
+    unit_.debug->noteLength(type, length);
+  }
+}
+
+void FunctionLowering::receiveParameters() {
+  const Operand* received = function_.parameters().firstOperand;
+  if (function_.signature->returnsAggregate()) resultAddress_ = (received++)->at();
+  for (size_t i = 0; i < definition_.parameters.size(); ++i) {
+    const Local& parameter = *definition_.parameters[i];
+    const Type* type = parameter.type->plain;
+    const Type* passed = definition_.type->parameters[i]->plain;
+    if (type->isRecord() && type->size > kLargestCopiedParameter) {
+      locals_[parameter.index] = received[i].at();
+    } else {
+      Value value{received[i]};
+      if (!fitsRegister(passed)) value = load({received[i].at(), passed, nullptr, passed->alignment, true});
+      value = type->isRecord() || passed->isRecord() ? reinterpret(value, passed, type) : convert(value, passed, type);
+      store({addressOf(parameter), type, nullptr, type->alignment}, value);
+    }
+    declareVariable(parameter, true);
+  }
+}
+
+void FunctionLowering::returnValue(Value value) {
+  const Type* type = definition_.type->base->plain;
+  if (resultAddress_ && value.first) store({resultAddress_, type, nullptr, type->alignment, true}, value);
+  Operand result = value.first ? value.first : Operand::undef(registerTypeOf(type));
+  if (close()) builder_.returnValues({&result, fitsRegister(type) ? 1U : 0U});
+}
+
+/// Whether a path leads from the entry to the current block.
+bool FunctionLowering::reachesEnd() const {
+  std::vector<bool> isReached(function_.blockCount());
+  std::vector<bool> skipsDefault(function_.blockCount());
+  for (BlockId block : coveredSwitches_) skipsDefault[block.index()] = true;
+  for (std::vector<BlockId> work = {function_.entry()}; !work.empty();) {
+    BlockId id = work.back();
+    work.pop_back();
+    if (id == builder_.block()) return true;
+    const Block& block = function_.block(id);
+    for (uint32_t i = skipsDefault[id.index()]; i < block.successors.size(); ++i) {
+      BlockId next = block.successor(i);
+      if (!isReached[next.index()]) work.push_back(next);
+      isReached[next.index()] = true;
+    }
+  }
+  return false;
+}
+
+void FunctionLowering::finishBody() {
+  std::vector<BlockId> targets;
+  for (const Label* label : definition_.addressTakenLabels) targets.push_back(blockOf(*label));
+  if (dispatchPhi_) {
+    Builder(function_, dispatchPhi_->block, dispatchPhi_->location).indirectJump(dispatchPhi_->result(), targets);
+  }
+
+  builder_.location = definition_.body->end;
+  const Global& global = *definition_.function;
+  const Type* result = definition_.type->base;
+  bool isMain = global.name->name() == "main" && result->isInteger();
+  if (isLive_ && !result->isVoid() && !isMain && unit_.language.standard != Standard::C89 &&
+      reachesEnd()) {
+    unit_.diagnostics.warning("return-type", builder_.location,
+                              concat("control reaches the end of the non-void function ", global.name));
+  }
+  returnValue(isMain ? constant(0, result) : Value());
+
+  // A label in an operand that is never evaluated has not been placed.
+  for (BlockId block : labels_) {
+    if (block && !function_.block(block).last && !function_.block(block).isRemoved) {
+      Builder(function_, block, builder_.location).unreachable();
+    }
+  }
+}
+
+}  // namespace minicc::c

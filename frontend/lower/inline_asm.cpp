@@ -1,0 +1,275 @@
+// GNU's extended inline assembly.
+//
+// Each constraint is narrowed to one choice. MIR wants the outputs in registers first, so the
+// operands are renumbered in the text; an output in memory is a use, and `+r` is two operands:
+//
+//     asm("add %2, %0" : "=m"(x), "+r"(y) : "ri"(1))      d = asm "add %2, %1"  r  m  i  0
+#include <algorithm>
+#include <cctype>
+
+#include "frontend/lower/function_lowering.h"
+#include "mir/support/error.h"
+#include "mir/support/text.h"
+
+namespace minicc::c {
+namespace {
+
+/// gcc's limit too.
+constexpr size_t kMaxOperands = 30;
+
+bool isDigit(char character) { return character >= '0' && character <= '9'; }
+
+bool hasAnyOf(std::string_view text, std::string_view characters) {
+  return text.find_first_of(characters) != std::string_view::npos;
+}
+
+/// `eax`, `%al` and `r8d` name the registers that the target calls `rax` and `r8`.
+std::string fullRegisterName(std::string_view name) {
+  if (name.starts_with('%')) name.remove_prefix(1);
+  if (name.size() > 2 && name[0] == 'r' && isDigit(name[1]) && !isDigit(name.back())) {
+    name.remove_suffix(1);
+  }
+  if (name.size() == 3 && name[0] == 'e') name.remove_prefix(1);
+  if (name.size() == 3 && name.back() == 'l') name.remove_suffix(1);
+  if (name.size() != 2 || name[0] == 'r') return std::string(name);
+  return name[1] == 'l' || name[1] == 'h' ? concat('r', name[0], 'x') : concat('r', name);
+}
+
+/// State that the back end assumes every asm destroys, or never keeps anything in.
+bool needsNoClobber(std::string_view name) {
+  if (name.starts_with('%')) name.remove_prefix(1);
+  return name == "memory" || name == "cc" || name == "flags" || name == "fpsr" || name == "dirflag" ||
+         name == "st" || name.starts_with("st(") || name.starts_with("mm");
+}
+
+bool allowsImmediate(std::string_view letters, Int128 number) {
+  struct Range {
+    std::string_view letters;
+    int64_t lowest;
+    Int128 highest;
+  };
+  static constexpr Range kRanges[] = {{"inX", INT64_MIN, UINT64_MAX}, {"ge", INT32_MIN, INT32_MAX},
+                                      {"Z", 0, UINT32_MAX}, {"I", 0, 31}, {"J", 0, 63},
+                                      {"K", INT8_MIN, INT8_MAX}, {"M", 0, 3}, {"N", 0, UINT8_MAX}};
+  return std::any_of(std::begin(kRanges), std::end(kRanges), [&](const Range& range) {
+    return hasAnyOf(letters, range.letters) && number >= range.lowest && number <= range.highest;
+  });
+}
+
+}  // namespace
+
+class AsmLowering {
+ public:
+  AsmLowering(FunctionLowering& lowering, const AsmStmt& statement)
+      : lowering_(lowering), statement_(statement) {}
+
+  void lower() {
+    if (statement_.operands.size() > kMaxOperands) refuse("more than ", kMaxOperands, " operands");
+    for (std::string_view name : statement_.clobbers) {
+      if (!needsNoClobber(name)) assembly_.clobbers.insert(findRegister(name));
+    }
+    for (const AsmOperand& operand : statement_.operands) choices_.push_back(choose(operand));
+    positions_.resize(choices_.size());
+    for (size_t i = 0; i < statement_.outputCount; ++i) addDefinition(i);
+    size_t defCount = operands_.size();
+    for (size_t i = 0; i < choices_.size(); ++i) addUse(i);
+    addTiedInputs();
+    assembly_.text = translateText() + epilogue_;
+
+    Function& function = lowering_.function_;
+    lowering_.builder_.location = statement_.location;
+    std::span<const Operand> all = operands_;
+    Instruction& instruction =
+        lowering_.emit().add(Opcode::InlineAsm, MirType::None, all.first(defCount), all.subspan(defCount));
+    instruction.detail = function.inlineAsms.size();
+    function.inlineAsms.push_back(std::move(assembly_));
+    for (size_t i = 0; i < defCount; ++i) storeOutput(outputs_[i], operands_[i]);
+  }
+
+ private:
+  struct Output {
+    Place place;
+    bool isRead;
+    bool isFlag;
+  };
+
+  template <class... Parts>
+  [[noreturn]] void refuse(Parts... parts) const {
+    throw CompileError{statement_.location, concat("asm: ", parts...)};
+  }
+
+  Register findRegister(std::string_view name) const {
+    std::span<const std::string_view> names = lowering_.function_.target().registerNames;
+    auto found = std::find(names.begin(), names.end(), fullRegisterName(name));
+    if (found == names.end()) refuse("unknown register name '", name, '\'');
+    return static_cast<Register>(found - names.begin());
+  }
+
+  static bool startsWithOperand(std::string_view text) {
+    return !text.empty() && (isDigit(text[0]) || text[0] == '[');
+  }
+
+  /// The index of the operand that `text` starts with, as `2` or `[name]`. Removes that from `text`.
+  size_t takeOperand(std::string_view& text) const {
+    std::span<const AsmOperand> operands = statement_.operands;
+    size_t index = 0;
+    size_t length = 0;
+    if (text.starts_with('[')) {
+      length = std::min(text.find(']'), text.size() - 1) + 1;
+      std::string_view name = text.substr(1, length - 2);
+      auto isNamed = [&](const AsmOperand& each) { return each.name && each.name->name() == name; };
+      index = std::find_if(operands.begin(), operands.end(), isNamed) - operands.begin();
+    } else {
+      for (; length < text.size() && isDigit(text[length]) && index <= kMaxOperands; ++length) {
+        index = 10 * index + (text[length] - '0');
+      }
+    }
+    if (index >= operands.size()) refuse("there is no operand '", text.substr(0, length), '\'');
+    text.remove_prefix(length);
+    return index;
+  }
+
+  /// One of MIR's constraints, a flag such as "@ccz", or the operand that this one matches.
+  std::string choose(const AsmOperand& operand) {
+    std::string_view letters = operand.constraint.substr(0, operand.constraint.find(','));
+    letters.remove_prefix(std::min(letters.find_first_not_of("=+&% "), letters.size()));
+    bool isOutput = choices_.size() < statement_.outputCount;
+    if (isOutput && letters.starts_with("@cc")) return std::string(letters);
+    auto has = [&](std::string_view any) { return hasAnyOf(letters, any); };
+    if (constexpr std::string_view kMatch = "0123456789["; !isOutput && has(kMatch)) {
+      return std::string(letters.substr(letters.find_first_of(kMatch)));
+    }
+    const Expr* expr = operand.expr;
+    bool fitsWord = isWordSize(expr->type->size) && !expr->type->isArray() && expr->type->isComplete;
+    if (expr->is(ExprKind::Integer) && allowsImmediate(letters, integerOf(expr))) return "i";
+    if (fitsWord && expr->is(ExprKind::Local) && !has("m")) {
+      if (const Identifier* name = expr->as<LocalExpr>().local->asmRegister) {
+        return concat('{', lowering_.function_.target().nameOf(findRegister(name->name())), '}');
+      }
+    }
+    if (fitsWord) {
+      if (has("xvX") && (expr->type->isFloating() || !has("rqRlgXp"))) return "x";
+      if (has("rqRlgXp")) return "r";
+      if (has("abcdSD")) return {letters[letters.find_first_of("abcdSD")]};
+      if (has("Q")) return {freeByteRegister()};
+    }
+    if (has("moVgX") && !bitFieldOf(expr) && (expr->isLvalue || expr->type->isComplete)) return "m";
+    if (fitsWord && !isOutput && has("insIJKLMNeZ")) return "i";
+    refuse("the constraint '", operand.constraint, "' is not supported for the type ", expr->type);
+  }
+
+  /// For `Q`: one of the registers that have a high byte.
+  char freeByteRegister() const {
+    for (std::string_view letter : {"a", "c", "d", "b"}) {
+      auto names = [&](const AsmOperand& each) { return hasAnyOf(each.constraint, letter); };
+      if (std::none_of(statement_.operands.begin(), statement_.operands.end(), names) &&
+          std::find(choices_.begin(), choices_.end(), letter) == choices_.end() &&
+          !assembly_.clobbers.contains(findRegister(concat(letter, 'x')))) {
+        return letter[0];
+      }
+    }
+    refuse("no register is left for the constraint 'Q'");
+  }
+
+  /// The type in which a value of `type` is in the register that `choice` asks for.
+  const Type* registerType(std::string_view choice, const Type* type) const {
+    TypeTable& types = lowering_.types_;
+    if (!isWordSize(type->size) || !type->isComplete) {
+      refuse("an operand of type ", type, " does not fit a register");
+    }
+    if (choice != "x" && !choice.starts_with("{xmm")) return types.integer(type->size, type->isSigned);
+    if (type->size < sizeof(float)) refuse("an operand of type ", type, " does not suit an SSE register");
+    return types.basic(type->size == sizeof(float) ? TypeKind::Float : TypeKind::Double);
+  }
+
+  void add(Operand operand, std::string constraint) {
+    operands_.push_back(operand);
+    assembly_.constraints.push_back(std::move(constraint));
+  }
+
+  void addDefinition(size_t index) {
+    const AsmOperand& operand = statement_.operands[index];
+    std::string& choice = choices_[index];
+    if (choice == "m") return;
+    bool isFlag = choice.starts_with('@');
+    if (isFlag) {
+      append(epilogue_, "\n\tset", choice.substr(3), " %b", operands_.size());
+      choice = "r";
+    }
+    positions_[index] = operands_.size();
+    outputs_.push_back({lowering_.placeOf(operand.expr), !isFlag && hasAnyOf(operand.constraint, "+"), isFlag});
+    MirType type = isFlag ? MirType::I8 : registerTypeOf(registerType(choice, operand.expr->type));
+    add(lowering_.function_.newValue(type), concat(hasAnyOf(operand.constraint, "&") ? "&" : "", choice));
+  }
+
+  void addUse(size_t index) {
+    const Expr* expr = statement_.operands[index].expr;
+    std::string_view choice = choices_[index];
+    if (index < statement_.outputCount && choice != "m") return;
+    positions_[index] = operands_.size();
+    std::string constraint(choice);
+    if (choice == "m") return add(lowering_.placeOf(expr).address, constraint);
+    if (startsWithOperand(choice)) {
+      size_t partner = takeOperand(choice);
+      if (partner >= statement_.outputCount || choices_[partner] == "m") {
+        refuse("a matching constraint must name an output in a register");
+      }
+      constraint = concat(positions_[partner]);
+      choice = choices_[partner];
+    }
+    const Type* type = registerType(choice, expr->type);
+    add(lowering_.reinterpret(lowering_.evaluate(expr), expr->type, type).first, constraint);
+  }
+
+  void addTiedInputs() {
+    for (size_t i = 0; i < outputs_.size(); ++i) {
+      if (!outputs_[i].isRead) continue;
+      const Place& place = outputs_[i].place;
+      add(lowering_.reinterpret(lowering_.load(place), place.type, typeOf(operands_[i])).first, concat(i));
+    }
+  }
+
+  const Type* typeOf(Operand operand) const {
+    if (isInteger(operand.type)) return lowering_.types_.integer(sizeOf(operand.type), false);
+    return lowering_.types_.basic(operand.type == MirType::F32 ? TypeKind::Float : TypeKind::Double);
+  }
+
+  void storeOutput(const Output& output, Operand result) {
+    const Type* type = output.place.type;
+    if (output.isFlag && !type->isInteger()) refuse("a flag's output must be an integer");
+    lowering_.store(output.place, output.isFlag ? lowering_.convert({result}, typeOf(result), type)
+                                                : lowering_.reinterpret({result}, typeOf(result), type));
+  }
+
+  std::string translateText() const {
+    std::string result;
+    for (std::string_view rest = statement_.text; !rest.empty();) {
+      char next = rest[0];
+      rest.remove_prefix(1);
+      if (statement_.isBasic && hasAnyOf({&next, 1}, "%{|}")) result += '%';
+      result += next;
+      if (statement_.isBasic || next != '%' || rest.empty()) continue;
+      if (!startsWithOperand(rest)) {
+        bool isModifier = std::isalpha(static_cast<unsigned char>(rest[0]));
+        result += rest[0];
+        rest.remove_prefix(1);
+        if (!isModifier || !startsWithOperand(rest)) continue;
+      }
+      append(result, positions_[takeOperand(rest)]);
+    }
+    return result;
+  }
+
+  FunctionLowering& lowering_;
+  const AsmStmt& statement_;
+  InlineAsm assembly_;
+  std::vector<std::string> choices_;  ///< by the operand's index in the source
+  std::vector<size_t> positions_;     ///< likewise: its index in `operands_`
+  std::vector<Operand> operands_;
+  std::vector<Output> outputs_;
+  std::string epilogue_;  ///< copies flags to outputs
+};
+
+void FunctionLowering::lowerAsm(const AsmStmt& statement) { AsmLowering(*this, statement).lower(); }
+
+}  // namespace minicc::c

@@ -1,0 +1,265 @@
+// Statements, and the initialization of local variables.
+#include <algorithm>
+
+#include "frontend/lower/function_lowering.h"
+
+namespace minicc::c {
+namespace {
+
+/// A range of cases up to this long is listed case by case, so that it can be part of a jump table.
+constexpr UInt128 kLongestListedRange = 256;
+constexpr uint32_t kAllocaAlignment = 16;
+
+bool isZero(const Expr* value) { return !value || (value->is(ExprKind::Integer) && integerOf(value) == 0); }
+
+}  // namespace
+
+void FunctionLowering::lower(const Stmt* statement) {
+  if (!statement) return;
+  if (!isLive_ && !statement->hasLabel && statement->kind != StmtKind::Declaration) return;
+  // The jump to a label keeps the location of the code before it, out of a debugger's way.
+  if (statement->kind == StmtKind::Label) return placeLabel(*statement->as<LabelStmt>().label);
+  builder_.location = statement->location;
+  switch (statement->kind) {
+    case StmtKind::Expression: return discard(statement->as<ExprStmt>().expr);
+    case StmtKind::Declaration: return lowerDeclaration(statement->as<DeclarationStmt>());
+    case StmtKind::If: return lowerIf(&statement->as<IfStmt>());
+    case StmtKind::Loop: return lowerLoop(statement->as<LoopStmt>());
+    case StmtKind::Switch: return lowerSwitch(statement->as<SwitchStmt>());
+    case StmtKind::ComputedGoto: return lowerComputedGoto(statement->as<JumpStmt>());
+    case StmtKind::Return: return lowerReturn(statement->as<JumpStmt>());
+    case StmtKind::Asm: return lowerAsm(statement->as<AsmStmt>());
+    case StmtKind::Goto: {
+      const auto& jump = statement->as<JumpStmt>();
+      leaveScopes(jump.scope, commonScope(jump.scope, jump.label->scope));
+      return jumpTo(blockOf(*jump.label));
+    }
+    default: {
+      const auto& block = statement->as<BlockStmt>();
+      if (unit_.debug) unit_.debug->openScope(block.location, block.end);
+      lowerBlock(block);
+      if (unit_.debug) unit_.debug->closeScope();
+    }
+  }
+}
+
+void FunctionLowering::lowerBlock(const BlockStmt& block) {
+  for (const Stmt* statement = block.first; statement; statement = statement->next) lower(statement);
+  if (block.innerScope == block.outerScope) return;
+  builder_.location = block.end;
+  leaveScopes(block.innerScope, block.outerScope);
+}
+
+Value FunctionLowering::lowerStatements(const StatementsExpr& expr) {
+  const BlockStmt& block = *expr.body;
+  if (unit_.debug) unit_.debug->openScope(block.location, block.end);
+  for (const Stmt* statement = block.first; statement != expr.result; statement = statement->next) {
+    lower(statement);
+  }
+  Value value = expr.result ? snapshot(evaluate(expr.result->expr), expr.type) : Value();
+  leaveScopes(block.innerScope, block.outerScope);
+  if (unit_.debug) unit_.debug->closeScope();
+  return value;
+}
+
+void FunctionLowering::leaveScopes(const JumpScope* from, const JumpScope* to) {
+  for (; from != to && isLive_; from = from->outer) {
+    if (from->cleanup) discard(from->cleanup);
+    if (from->savedStack && !from->keepsStack) {
+      emit().add(Opcode::StackRestore, MirType::None, {}, {locals_[from->savedStack->index]});
+    }
+  }
+}
+
+void FunctionLowering::lowerDeclaration(const DeclarationStmt& declaration) {
+  if (declaration.variable->kind == DeclKind::Global) {
+    const auto& variable = static_cast<const Global&>(*declaration.variable);
+    SymbolId symbol = unit_.symbolOf(variable);
+    if (unit_.debug) unit_.debug->addVariable(variable, {.symbol = symbol});
+    return;
+  }
+  const auto& local = static_cast<const Local&>(*declaration.variable);
+  if (declaration.arrayScope) allocateArray(local, *declaration.arrayScope);
+  declareVariable(local, false);
+  if (!isLive_) return;
+  initialize({addressOf(local), local.type, nullptr, local.type->alignment}, declaration.initializer);
+}
+
+/// No jump enters the array's scope, so the values that are defined here reach all their uses.
+void FunctionLowering::allocateArray(const Local& array, const JumpScope& scope) {
+  if (!scope.keepsStack) {
+    locals_[scope.savedStack->index] = emit().compute(Opcode::StackSave, MirType::None, MirType::I64, {});
+  }
+  const Local& sizeVariable = *array.type->sizeVariable;
+  Operand size = load({addressOf(sizeVariable), sizeVariable.type}).first;
+  int64_t alignment = std::max(array.alignment, array.type->alignment);
+  int64_t slack = alignment > kAllocaAlignment ? alignment - 1 : 0;
+  size = fold(Opcode::Add, size, slack);
+  Operand start = emit().compute(Opcode::Alloca, MirType::None, MirType::I64, {size});
+  locals_[array.index] = fold(Opcode::And, fold(Opcode::Add, start, slack), ~slack).at();
+}
+
+void FunctionLowering::initialize(const Place& object, const Initializer& initializer) {
+  constexpr Operand kZeroByte = Operand::ofInteger(MirType::I8, 0);
+  if (initializer.needsZeroing) emit().setMemory(object.address, kZeroByte, object.type->size);
+  uint64_t zeroFrom = initializer.needsZeroing ? 0 : UINT64_MAX;
+  for (const InitializerEntry& entry : initializer.entries) {
+    if (entry.size == 0 && isZero(entry.value)) continue;
+    if (entry.offset >= zeroFrom && isZero(entry.value)) continue;
+    zeroFrom = std::max(zeroFrom, entry.offset + entry.size);
+    Operand address = object.address.at(entry.offset);
+    if (!entry.value) {
+      emit().setMemory(address, kZeroByte, entry.size);
+    } else if (entry.value->type->isArray()) {
+      Operand source = placeOf(entry.value).address;
+      if (entry.size != 0) emit().copyMemory(address, source, entry.size);
+    } else {
+      const Type* type = entry.value->type->plain;
+      Place part = partOf(object, types_.qualified(type, object.type->qualifiers & kVolatile), entry.offset);
+      part.bitField = entry.bitField;
+      part.isPunned = !object.type->isScalar();
+      store(part, evaluate(entry.value));
+    }
+  }
+}
+
+void FunctionLowering::lowerIf(const IfStmt* statement) {
+  BlockId end = newBlock();
+  for (;;) {
+    BlockId then = newBlock();
+    BlockId otherwise = statement->ifFalse ? newBlock() : end;
+    builder_.location = statement->location;
+    if (isLive_) branch(statement->condition, then, otherwise);
+    continueAt(then);
+    lower(statement->ifTrue);
+    if (!statement->ifFalse) break;
+    jumpTo(end);
+    continueAt(otherwise);
+    if (statement->ifFalse->kind != StmtKind::If) {
+      lower(statement->ifFalse);
+      break;
+    }
+    statement = &statement->ifFalse->as<IfStmt>();
+  }
+  continueAt(end);
+}
+
+void FunctionLowering::lowerLoop(const LoopStmt& loop) {
+  const Expr* condition = loop.condition;
+  // `do ... while (0)` is how macros make a statement, and no loop at all.
+  bool repeats = loop.testsFirst || !isZero(condition);
+  BlockId head;
+  if (repeats) {
+    head = newBlock();
+    jumpTo(head);
+    open(head);
+  }
+  if (loop.testsFirst && condition) {
+    BlockId body = newBlock();
+    branch(condition, body, blockOf(*loop.breakLabel));
+    continueAt(body);
+  }
+  lower(loop.body);
+  placeIfUsed(*loop.continueLabel);
+  if (isLive_ && loop.testsFirst) {
+    if (loop.step) discard(loop.step);
+    jumpTo(head);
+  } else if (isLive_ && repeats) {
+    branch(condition, head, blockOf(*loop.breakLabel));
+  }
+  placeIfUsed(*loop.breakLabel);
+}
+
+/// The body is lowered first, so that labels in a row can share a block.
+void FunctionLowering::lowerSwitch(const SwitchStmt& statement) {
+  Value value = isLive_ ? evaluate(statement.value) : Value();
+  BlockId head = builder_.block();
+  bool isReached = close();
+  lower(statement.body);
+  if (isReached) {
+    if (isLive_) jumpTo(blockOf(*statement.breakLabel));
+    close();
+    BlockId last = builder_.block();
+    builder_.moveToEnd(head);
+    builder_.location = statement.location;
+    isOpen_ = isLive_ = true;
+    dispatch(statement, value);
+    if (last != head) builder_.moveToEnd(last);
+  }
+  placeIfUsed(*statement.breakLabel);
+}
+
+void FunctionLowering::dispatch(const SwitchStmt& statement, Value value) {
+  const Type* type = statement.value->type;
+  const Type* bits = types_.toUnsigned(type);
+  std::vector<SwitchCase> listed;
+  for (const CaseRange& each : statement.cases) {
+    UInt128 low = integerOf(each.low);
+    UInt128 extent = integerOf(each.high) - low;
+    if (extent < kLongestListedRange && !type->isInt128()) {
+      for (UInt128 i = 0; i <= extent; ++i) listed.push_back({static_cast<int64_t>(low + i), blockOf(*each.label)});
+      continue;
+    }
+    Value distance = compute(ExprKind::Subtract, bits, value, constant(low, bits));
+    BlockId next = newBlock();
+    branchOn(compare(ExprKind::LessEqual, bits, distance, constant(extent, bits)), blockOf(*each.label), next);
+    open(next);
+  }
+  BlockId otherwise = blockOf(statement.defaultLabel ? *statement.defaultLabel : *statement.breakLabel);
+  if (value.first.isImmediate()) {
+    for (const SwitchCase& each : listed) {
+      if (signExtend(each.number, value.first.type) == value.first.number) otherwise = each.target;
+    }
+    listed.clear();
+  }
+  if (listed.empty()) return jumpTo(otherwise);
+  if (statement.coversEnumeration) coveredSwitches_.push_back(builder_.block());
+  close();
+  builder_.switchOn(value.first, otherwise, listed);
+}
+
+BlockId FunctionLowering::blockOf(const Label& label) {
+  BlockId& block = labels_[label.index];
+  if (!block) block = newBlock();
+  return block;
+}
+
+void FunctionLowering::placeLabel(const Label& label) {
+  if (label.name && !label.isUsed) return;
+  BlockId& block = labels_[label.index];
+  if (!block && isLive_ && !function_.block(builder_.block()).first) {
+    block = builder_.block();
+  } else {
+    jumpTo(blockOf(label));
+    open(block);
+  }
+  if (label.name) function_.block(block).name = function_.arena().copy(label.name->name());
+}
+
+/// Places the target of break or continue, all of whose jumps have been seen.
+void FunctionLowering::placeIfUsed(const Label& label) {
+  if (BlockId block = labels_[label.index]) continueAt(block);
+}
+
+/// All computed gotos share one indirect jump, or the edges would grow with the square.
+void FunctionLowering::lowerComputedGoto(const JumpStmt& jump) {
+  Operand target = scalar(jump.value);
+  if (!close()) return;
+  if (definition_.addressTakenLabels.empty()) return builder_.unreachable();
+  if (!dispatchPhi_) dispatchPhi_ = &builder_.phi(newBlock(), MirType::I64);
+  builder_.jump(dispatchPhi_->block);
+  dispatchPhi_->uses().back() = target;
+}
+
+void FunctionLowering::lowerReturn(const JumpStmt& jump) {
+  Value value = jump.value ? evaluate(jump.value) : Value();
+  if (jump.scope && jump.value) value = snapshot(value, jump.value->type);
+  // The epilogue frees the stack, so only cleanups have work to do.
+  for (const JumpScope* scope = jump.scope; scope; scope = scope->outer) {
+    if (scope->cleanup) discard(scope->cleanup);
+  }
+  builder_.location = jump.location;
+  returnValue(value);
+}
+
+}  // namespace minicc::c

@@ -1,0 +1,295 @@
+#include "frontend/lower/unit_lowering.h"
+
+#include <algorithm>
+
+#include "frontend/lower/function_lowering.h"
+#include "mir/support/text.h"
+
+namespace minicc::c {
+namespace {
+
+using A = Attributes;
+using MirLinkage = minicc::Linkage;
+
+constexpr uint32_t kArrayAlignment = 16;
+constexpr uint32_t kAlwaysEmitted = A::kUsed | A::kConstructor | A::kDestructor;
+
+/// Indexed by DefaultVisibility.
+constexpr Visibility kVisibilities[] = {Visibility::Default, Visibility::Protected,
+                                        Visibility::Hidden, Visibility::Internal};
+
+bool isWeakReference(const Global& global) {
+  return global.attributes.has(A::kWeakReference) && global.attributes.alias;
+}
+
+bool isDefinedHere(const Global& global) {
+  if (global.attributes.alias) return !isWeakReference(global);
+  return global.isTentative || (global.isDefined && !global.isInlineOnly);
+}
+
+/// Whether a definition is emitted even if nothing refers to it.
+bool isNeeded(const Global& global) {
+  if (global.linkage == Linkage::External || global.attributes.has(kAlwaysEmitted)) return true;
+  return global.linkage == Linkage::Internal && !global.isFunction() &&
+         (global.attributes.section || !global.isReadOnly());
+}
+
+std::string_view linkerName(const Global& global) {
+  if (isWeakReference(global)) return global.attributes.alias->name();
+  return (global.attributes.asmName ? global.attributes.asmName : global.name)->name();
+}
+
+}  // namespace
+
+uint32_t storageAlignment(const Type* type, uint32_t declared) {
+  bool isLargeArray = type->isArray() && type->size >= kArrayAlignment && declared == 0;
+  return std::max({type->alignment, declared, isLargeArray ? kArrayAlignment : 1});
+}
+
+UnitLowering::UnitLowering(Unit& unit, const LanguageOptions& language, Diagnostics& diagnostics,
+                           Module& module, const FunctionSink& sink)
+    : types(unit.types),
+      language(language),
+      diagnostics(diagnostics),
+      module(module),
+      signatures(module),
+      unit_(unit),
+      sink_(sink) {
+  if (language.debugInfo) debug.emplace(module, types);
+}
+
+UnitLowering::State& UnitLowering::stateOf(const Global& global) {
+  if (global.index >= states_.size()) states_.resize(unit_.globals.size());
+  return states_[global.index];
+}
+
+SymbolId UnitLowering::addSymbol(const Global& global) {
+  SymbolId id;
+  if (global.role == Global::Role::String) {
+    id = constant(global.data.bytes, global.type->size, global.type->alignment);
+  } else if (global.role == Global::Role::Label) {
+    id = module.addUnique("label", SymbolKind::Label, MirLinkage::Private);
+    module.symbol(id).isDefined = true;
+  } else {
+    id = addDeclaredSymbol(global);
+  }
+  module.noteUse(id);
+  stateOf(global).symbol = id;
+  requestDefinition(global);
+  return id;
+}
+
+SymbolId UnitLowering::addDeclaredSymbol(const Global& global) {
+  SymbolKind kind = global.isFunction() ? SymbolKind::Function : SymbolKind::Data;
+  SymbolId id;
+  if (global.linkage != Linkage::None || global.attributes.asmName) {
+    id = module.intern(linkerName(global), kind);
+  } else {
+    id = module.addUnique(global.name ? global.name->name() : "literal", kind, MirLinkage::Private);
+  }
+  Symbol& symbol = module.symbol(id);
+  if (!symbol.isUseNoted) {
+    if (symbol.kind != kind) symbol.kind = kind;
+    if (global.isThreadLocal) symbol.isThreadLocal = true;
+    if (isWeakReference(global)) symbol.linkage = MirLinkage::Weak;
+  }
+  describe(global, symbol);
+  named_.push_back(&global);
+  return id;
+}
+
+/// Copies what is known so far. Asm labels can give several Globals one symbol, and then the one
+/// with the definition decides.
+void UnitLowering::describe(const Global& global, Symbol& symbol) const {
+  const Attributes& attributes = global.attributes;
+  bool isDefined = isDefinedHere(global);
+  if (isWeakReference(global) || (symbol.isDefined && !isDefined)) return;
+  symbol.isDefined = isDefined;
+  symbol.location = global.location;
+  if (attributes.section) symbol.section = module.keep(attributes.section->name());
+  symbol.isKept = attributes.has(kAlwaysEmitted);
+  if (global.linkage != Linkage::External) {
+    symbol.linkage = global.name ? MirLinkage::Internal : MirLinkage::Private;
+    return;
+  }
+  bool isCommon = global.isTentative && !global.isDefined && !global.isThreadLocal &&
+                  !attributes.section && !attributes.alias && !attributes.has(A::kNoCommon) &&
+                  (language.common || attributes.has(A::kCommon));
+  symbol.linkage = attributes.has(A::kWeak) ? MirLinkage::Weak
+                   : isCommon               ? MirLinkage::Common
+                                            : MirLinkage::External;
+  if (attributes.has(A::kHasVisibility)) {
+    symbol.visibility = kVisibilities[static_cast<int>(attributes.visibility)];
+  } else if (isDefined) {
+    symbol.visibility = kVisibilities[static_cast<int>(language.visibility)];
+  }
+}
+
+SymbolId UnitLowering::calleeOf(const Global& function, const Global& caller) {
+  if (!function.isInlineOnly) return symbolOf(function);
+  State& state = stateOf(function);
+  const FunctionDefinition* definition = state.unusedDefinition;
+  // A GNU inline body that calls its own name means the external function.
+  bool callsOriginal = &function == &caller && function.attributes.has(A::kGnuInline);
+  if (!definition || definition->forwardsArguments || !definition->addressTakenLabels.empty() ||
+      function.attributes.has(A::kNoInline) || callsOriginal) {
+    return symbolOf(function);
+  }
+  if (!state.inlineCopy) {
+    state.inlineCopy =
+        module.addUnique(function.name->name(), SymbolKind::Function, MirLinkage::Internal);
+    module.symbol(state.inlineCopy).isDefined = true;
+    module.noteUse(state.inlineCopy);
+    requested_.push_back({definition, state.inlineCopy});
+  }
+  return state.inlineCopy;
+}
+
+SymbolId UnitLowering::constant(std::string_view bytes, uint64_t size, uint32_t alignment) {
+  for (auto [same, end] = constants_.equal_range(bytes); same != end; ++same) {
+    const Symbol& known = module.symbol(same->second);
+    if (known.size == size && known.alignment == alignment) return same->second;
+  }
+  SymbolId id = module.addUnique("str", SymbolKind::Data, MirLinkage::Private);
+  Symbol& symbol = module.symbol(id);
+  symbol.isDefined = symbol.isConstant = true;
+  symbol.size = size;
+  symbol.alignment = alignment;
+  symbol.bytes.assign(bytes.begin(), bytes.end());
+  module.noteUse(id);
+  constants_.emplace(std::string_view(reinterpret_cast<char*>(symbol.bytes.data()), bytes.size()), id);
+  return id;
+}
+
+SymbolId UnitLowering::runtimeFunction(std::string_view name) {
+  SymbolId id = module.intern(name, SymbolKind::Function);
+  module.noteUse(id);
+  return id;
+}
+
+void UnitLowering::define(const FunctionDefinition& definition) {
+  const Global& function = *definition.function;
+  stateOf(function).unusedDefinition = &definition;
+  bool canWait = definition.isKept && (function.isInlineOnly || !isNeeded(function));
+  if (!canWait) symbolOf(function);
+  requestDefinition(function);
+  lowerRequested();
+}
+
+/// Asks for the body of a function that has a symbol, if that is waiting.
+void UnitLowering::requestDefinition(const Global& function) {
+  State& state = stateOf(function);
+  if (!state.unusedDefinition || !state.symbol || function.isInlineOnly) return;
+  claim(function, state.symbol);
+  requested_.push_back({std::exchange(state.unusedDefinition, nullptr), state.symbol});
+}
+
+/// Lowering a function can request more. Those are handed over first, so that an inliner meets
+/// callees before their callers.
+void UnitLowering::lowerRequested() {
+  if (requested_.empty()) return;
+  std::vector<std::unique_ptr<Function>> lowered;
+  while (lowered.size() < requested_.size()) {
+    auto [definition, symbol] = requested_[lowered.size()];
+    lowered.push_back(lowerFunction(*this, *definition, symbol));
+  }
+  requested_.clear();
+  if (diagnostics.hasErrors()) return;
+  for (; !lowered.empty(); lowered.pop_back()) sink_(std::move(lowered.back()));
+}
+
+void UnitLowering::claim(const Global& global, SymbolId symbol) {
+  if (symbol.index() >= hasDefinition_.size()) hasDefinition_.resize(size_t{2} * module.symbolCount());
+  if (hasDefinition_[symbol.index()]) {
+    diagnostics.error(global.location,
+                      concat("the symbol '", module.symbol(symbol).name, "' is already defined"));
+  }
+  hasDefinition_[symbol.index()] = true;
+}
+
+void UnitLowering::defineData(const Global& global, SymbolId id) {
+  claim(global, id);
+  Symbol& symbol = module.symbol(id);
+  const StaticData& data = global.data;
+  const Attributes& attributes = global.attributes;
+  symbol.size = std::max(global.type->size, data.extent);
+  // The objects in a named section are often walked as one array, so they get no extra padding.
+  symbol.alignment =
+      storageAlignment(global.type, std::max(attributes.alignment, attributes.section ? 1U : 0U));
+  symbol.isConstant = global.isReadOnly() && symbol.linkage != MirLinkage::Common;
+  symbol.bytes.assign(data.bytes.begin(), data.bytes.end());
+  symbol.relocations.reserve(data.addresses.size());
+  for (const auto& [offset, size, value] : data.addresses) {
+    symbol.relocations.push_back({offset, symbolOf(*value.target), value.addend,
+                                  value.minus ? symbolOf(*value.minus) : SymbolId(),
+                                  static_cast<uint8_t>(size)});
+  }
+  if (debug && global.linkage != Linkage::None) debug->addGlobal(global, id);
+}
+
+void UnitLowering::defineAlias(const Global& global, SymbolId id) {
+  claim(global, id);
+  if (definitionsByName_.empty()) {
+    for (const Global* other : unit_.globals) {
+      if (other->linkage == Linkage::None || !isDefinedHere(*other)) continue;
+      definitionsByName_.emplace(linkerName(*other), other);
+    }
+  }
+  auto refuse = [&](auto... parts) { diagnostics.error(global.location, concat(global.name, parts...)); };
+  auto target = definitionsByName_.find(global.attributes.alias->name());
+  if (global.isDefined) return refuse(" is both defined and an alias");
+  if (target == definitionsByName_.end()) {
+    return refuse(" is an alias of the undefined ", global.attributes.alias);
+  }
+  SymbolId original = symbolOf(*target->second);
+  for (SymbolId link = original; link; link = module.symbol(link).aliasOf) {
+    if (link == id) return refuse(" is an alias of itself");
+  }
+  Symbol& symbol = module.symbol(id);
+  symbol.aliasOf = original;
+  // #pragma weak gives an alias no type.
+  SymbolKind kind = module.symbol(original).kind;
+  if (global.type->isVoid() && symbol.kind != kind) symbol.kind = kind;
+}
+
+/// Gives a symbol its final attributes, and its data.
+void UnitLowering::settle(const Global& global, SymbolId id) {
+  Symbol& symbol = module.symbol(id);
+  const Attributes& attributes = global.attributes;
+  describe(global, symbol);
+  if ((global.linkage != Linkage::None && symbol.name != linkerName(global)) ||
+      (symbol.isDirect && symbol.linkage == MirLinkage::Weak && !module.canBeDirect(symbol))) {
+    diagnostics.error(global.location,
+                      concat("the symbol of ", global.name, " is renamed or made weak after its first use"));
+  }
+  if (!isDefinedHere(global)) {
+    if (symbol.isDefined || !symbol.isLocal()) return;
+    diagnostics.warning("undefined-internal", global.location,
+                        concat(global.name, " is used but never defined"));
+    symbol.linkage = MirLinkage::External;
+  } else if (attributes.alias) {
+    defineAlias(global, id);
+  } else if (!global.isFunction()) {
+    defineData(global, id);
+  } else {
+    symbol.alignment = std::max(symbol.alignment, attributes.alignment);
+    if (attributes.has(A::kConstructor)) module.constructors.push_back({id, attributes.constructorPriority});
+    if (attributes.has(A::kDestructor)) module.destructors.push_back({id, attributes.destructorPriority});
+  }
+}
+
+void UnitLowering::finish() {
+  for (const Global* global : unit_.globals) {
+    if (!isDefinedHere(*global) || !isNeeded(*global)) continue;
+    symbolOf(*global);
+    requestDefinition(*global);
+  }
+  // Data and aliases can use more functions, and those more data.
+  for (size_t i = 0; lowerRequested(), i < named_.size(); ++i) {
+    settle(*named_[i], stateOf(*named_[i]).symbol);
+  }
+  for (auto [text, location] : unit_.assembly) module.assembly.push_back({std::string(text), location});
+  if (debug) debug->finish();
+}
+
+}  // namespace minicc::c

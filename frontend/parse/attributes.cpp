@@ -1,0 +1,245 @@
+// `__attribute__((...))` and `[[...]]`. An attribute that changes what a program means is obeyed or
+// refused. One that only informs warnings or tuning is ignored, and an unknown one gets a warning.
+#include <algorithm>
+#include <bit>
+
+#include "frontend/parse/parser.h"
+#include "frontend/sema/conversions.h"
+
+namespace minicc::c {
+
+struct AttributeRow {
+  enum Kind : uint8_t {
+    Flag,  ///< needs no arguments
+    Refused,
+    Aligned,
+    Mode,
+    Section,
+    Alias,
+    Visibility,
+    Priority,
+    Cleanup,
+    Optimize,
+  };
+  std::string_view name;
+  Kind kind = Flag;
+  uint32_t flags = 0;
+};
+
+namespace {
+
+using A = Attributes;
+using Row = AttributeRow;
+
+/// What `aligned` means without a number.
+constexpr uint32_t kLargestScalarAlignment = 16;
+
+// clang-format off
+constexpr Row kRows[] = {
+  {"aligned", Row::Aligned},              {"packed", Row::Flag, A::kPacked},
+  {"mode", Row::Mode, A::kHasMode},       {"may_alias", Row::Flag, A::kMayAlias},
+  {"section", Row::Section},              {"transparent_union", Row::Flag, A::kTransparentUnion},
+  {"alias", Row::Alias},                  {"weakref", Row::Alias, A::kWeakReference},
+  {"weak", Row::Flag, A::kWeak},          {"visibility", Row::Visibility, A::kHasVisibility},
+  {"used", Row::Flag, A::kUsed},          {"retain", Row::Flag, A::kUsed},
+  {"common", Row::Flag, A::kCommon},      {"nocommon", Row::Flag, A::kNoCommon},
+  {"constructor", Row::Priority, A::kConstructor}, {"destructor", Row::Priority, A::kDestructor},
+  {"cleanup", Row::Cleanup},              {"optimize", Row::Optimize},
+  {"noreturn", Row::Flag, A::kNoReturn},  {"_Noreturn", Row::Flag, A::kNoReturn},
+  {"noinline", Row::Flag, A::kNoInline},  {"noipa", Row::Flag, A::kNoInline},
+  {"always_inline", Row::Flag, A::kAlwaysInline},  {"gnu_inline", Row::Flag, A::kGnuInline},
+  {"returns_twice", Row::Flag, A::kReturnsTwice},  {"cold", Row::Flag, A::kCold},
+  {"pure", Row::Flag, A::kPure},          {"const", Row::Flag, A::kConstFunction},
+
+  {"access"}, {"alloc_align"}, {"alloc_size"}, {"artificial"}, {"assume_aligned"}, {"cdecl"},
+  {"deprecated"}, {"designated_init"}, {"error"}, {"externally_visible"}, {"fallthrough"},
+  {"fastcall"}, {"flatten"}, {"format"}, {"format_arg"}, {"gcc_struct"}, {"hot"}, {"leaf"},
+  {"malloc"}, {"maybe_unused"}, {"no_icf"}, {"no_instrument_function"}, {"no_reorder"},
+  {"no_profile_instrument_function"}, {"no_sanitize"}, {"no_sanitize_address"},
+  {"no_address_safety_analysis"}, {"no_sanitize_thread"}, {"no_sanitize_undefined"},
+  {"no_split_stack"}, {"no_stack_protector"}, {"noclone"}, {"nodiscard"}, {"nonnull"},
+  {"nonstring"}, {"noplt"}, {"nothrow"}, {"regparm"}, {"returns_nonnull"}, {"sentinel"},
+  {"stdcall"}, {"sysv_abi"}, {"target"}, {"tls_model"}, {"unavailable"}, {"unused"},
+  {"warn_if_not_aligned"}, {"warn_unused_result"}, {"warning"},
+
+  {"vector_size", Row::Refused},   {"ext_vector_type", Row::Refused}, {"ifunc", Row::Refused},
+  {"ms_abi", Row::Refused},        {"ms_struct", Row::Refused},       {"naked", Row::Refused},
+  {"interrupt", Row::Refused},     {"symver", Row::Refused},          {"copy", Row::Refused},
+  {"target_clones", Row::Refused}, {"noinit", Row::Refused},          {"persistent", Row::Refused},
+  {"scalar_storage_order", Row::Refused},      {"no_caller_saved_registers", Row::Refused},
+  {"force_align_arg_pointer", Row::Refused},   {"patchable_function_entry", Row::Refused},
+};
+// clang-format on
+
+struct ModeRow {
+  std::string_view name;
+  TypeKind kind;
+  bool isComplex = false;
+};
+
+constexpr ModeRow kModes[] = {
+    {"QI", TypeKind::SignedChar},       {"byte", TypeKind::SignedChar},
+    {"HI", TypeKind::Short},            {"SI", TypeKind::Int},
+    {"DI", TypeKind::Long},             {"word", TypeKind::Long},
+    {"pointer", TypeKind::Long},        {"unwind_word", TypeKind::Long},
+    {"TI", TypeKind::Int128},           {"SF", TypeKind::Float},
+    {"DF", TypeKind::Double},           {"XF", TypeKind::LongDouble},
+    {"TF", TypeKind::Float128},         {"SC", TypeKind::Float, true},
+    {"DC", TypeKind::Double, true},     {"XC", TypeKind::LongDouble, true},
+    {"TC", TypeKind::Float128, true},
+};
+
+/// `__packed__` is another spelling of `packed`.
+std::string_view plainName(std::string_view name) {
+  bool isWrapped = name.size() > 4 && name.starts_with("__") && name.ends_with("__");
+  return isWrapped ? name.substr(2, name.size() - 4) : name;
+}
+
+template <class Item>
+const Item* findNamed(std::span<const Item> items, std::string_view name) {
+  auto found = std::find_if(items.begin(), items.end(),
+                            [&](const Item& item) { return item.name == name; });
+  return found == items.end() ? nullptr : &*found;
+}
+
+/// Headers repeat a few attributes thousands of times, so the name remembers its row.
+const Row* findRow(Identifier& name) {
+  if (name.builtin != 0) return &kRows[name.builtin - 1];
+  const Row* row = findNamed<Row>(kRows, plainName(name.name()));
+  if (row) name.builtin = row - kRows + 1;
+  return row;
+}
+
+}  // namespace
+
+bool isSupportedAttribute(std::string_view name) {
+  const Row* row = findNamed<Row>(kRows, name);
+  return row && row->kind != Row::Refused;
+}
+
+std::optional<DefaultVisibility> findVisibility(std::string_view name) {
+  if (name == "default") return DefaultVisibility::Default;
+  if (name == "hidden") return DefaultVisibility::Hidden;
+  if (name == "protected") return DefaultVisibility::Protected;
+  if (name == "internal") return DefaultVisibility::Internal;
+  return std::nullopt;
+}
+
+void Parser::parseAttributeList(Attributes& attributes) {
+  bool isStandard = !accept(TokenKind::KwAttribute);
+  for (int i = 0; i < 2; ++i) expect(isStandard ? TokenKind::LeftBracket : TokenKind::LeftParen);
+  do {
+    if (token_.isName()) parseAttribute(attributes, isStandard);
+  } while (accept(TokenKind::Comma));
+  for (int i = 0; i < 2; ++i) expect(isStandard ? TokenKind::RightBracket : TokenKind::RightParen);
+}
+
+void Parser::parseAttribute(Attributes& attributes, bool isStandard) {
+  Identifier* name = token_.identifier;
+  Location location = advance();
+  bool isOurs = true;
+  if (isStandard && accept(TokenKind::Colon)) {
+    isOurs = plainName(name->name()) == "gnu";
+    expect(TokenKind::Colon);
+    if (!token_.isName()) rejectToken("an attribute's name");
+    name = token_.identifier;
+    location = advance();
+  }
+  const Row* row = isOurs ? findRow(*name) : nullptr;
+  if (!row) {
+    context_.warn("attributes", location, "the unknown attribute ", name, " is ignored");
+  } else if (row->kind == Row::Refused) {
+    throw CompileError{location, concat("the attribute ", name, " is not supported")};
+  } else {
+    attributes.flags |= row->flags;
+  }
+
+  if (!row || row->kind == Row::Flag) {
+    if (at(TokenKind::LeftParen)) skipBalanced();
+    return;
+  }
+  bool hasParentheses = accept(TokenKind::LeftParen);
+  if (hasParentheses && !at(TokenKind::RightParen)) {
+    parseAttributeArguments(*row, attributes);
+  } else if (row->kind == Row::Aligned) {
+    attributes.alignment = std::max(attributes.alignment, kLargestScalarAlignment);
+  } else if (row->kind != Row::Priority && row->flags != A::kWeakReference) {
+    context_.reject(location, "the attribute ", name, " needs an argument");
+  }
+  if (hasParentheses) expect(TokenKind::RightParen);
+}
+
+void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attributes) {
+  Location location = token_.location;
+  switch (row.kind) {
+    case Row::Aligned:
+      attributes.alignment = std::max(attributes.alignment, checkAlignment(parseAssignment()));
+      break;
+    case Row::Mode: parseMode(attributes); break;
+    case Row::Section: attributes.section = expectSymbolName(); break;
+    case Row::Alias: attributes.alias = expectSymbolName(); break;
+    case Row::Visibility:
+      if (auto visibility = findVisibility(expectString())) {
+        attributes.visibility = *visibility;
+        break;
+      }
+      context_.reject(location, "visibility must be default, hidden, protected or internal");
+    case Row::Priority:
+      (row.flags == A::kConstructor ? attributes.constructorPriority
+                                    : attributes.destructorPriority) = parsePriority();
+      break;
+    case Row::Cleanup:
+      attributes.cleanup = globalOf(parseAssignment());
+      if (attributes.cleanup && attributes.cleanup->isFunction()) break;
+      context_.reject(location, "the argument of 'cleanup' is not a function");
+    default:
+      // Of the options that `optimize` can name, two change what a function means.
+      do {
+        std::string option = at(TokenKind::String) ? expectString() : (parseAssignment(), "");
+        auto mentions = [&](const char* word) { return option.find(word) != std::string::npos; };
+        if (mentions("wrapv") || mentions("no-strict-overflow")) attributes.flags |= A::kWrapv;
+        if (mentions("no-strict-aliasing")) attributes.flags |= A::kNoStrictAliasing;
+      } while (accept(TokenKind::Comma));
+  }
+}
+
+uint32_t Parser::checkAlignment(Expr* value) {
+  Int128 alignment = integerOf(checkIntegerConstant(context_, value, "the requested alignment"));
+  if (alignment > kMaxAlignment) {
+    context_.reject(value->location, "the requested alignment exceeds ", kMaxAlignment,
+                    ", which is minicc's limit");
+  }
+  if (alignment < 0 || std::popcount(static_cast<uint32_t>(alignment)) > 1) {
+    context_.reject(value->location, "the requested alignment is not a positive power of 2");
+  }
+  return alignment;
+}
+
+uint16_t Parser::parsePriority() {
+  Location location = token_.location;
+  Int128 priority = parseIntegerConstant("the priority");
+  if (priority < 0 || priority > A::kDefaultPriority) {
+    context_.reject(location, "the priority must be from 0 to ", A::kDefaultPriority);
+  }
+  return priority;
+}
+
+void Parser::parseMode(Attributes& attributes) {
+  const Identifier* name = expectIdentifier();
+  const ModeRow* mode = findNamed<ModeRow>(kModes, plainName(name->name()));
+  if (!mode) context_.reject(previousLocation_, "the machine mode ", name, " is not supported");
+  attributes.mode = mode->kind;
+  attributes.modeIsComplex = mode->isComplex;
+}
+
+/// A string that names a symbol or a section.
+Identifier* Parser::expectSymbolName() {
+  Location location = token_.location;
+  std::string name = expectString();
+  if (name.empty() || name.find('\0') != std::string::npos) {
+    context_.reject(location, "this string cannot name a symbol or a section");
+  }
+  return context_.identifiers.intern(name);
+}
+
+}  // namespace minicc::c

@@ -1,0 +1,183 @@
+// Rewrites calls of builtins into ordinary expressions and a few primitives. This file has those
+// about the program, the stack and memory.
+#include "frontend/sema/builtins/builtins.h"
+
+#include "frontend/ast/constant.h"
+#include "frontend/sema/conversions.h"
+#include "frontend/sema/function_checker.h"
+
+namespace minicc::c {
+namespace {
+
+/// How many frames up __builtin_frame_address may look; each takes a load.
+constexpr int kMaxFrameLevel = 0xffff;
+
+/// The numbers are gcc's.
+int typeClass(const Type* type) {
+  if (type->isVoid()) return 0;
+  if (type->isInteger()) return 1;
+  if (type->isPointer()) return 5;
+  if (type->isFloating()) return 8;
+  if (type->isComplex()) return 9;
+  return type->is(TypeKind::Struct) ? 12 : 13;
+}
+
+FunctionChecker& enclosingFunction(const BuiltinCall& call) {
+  if (!call.context.function) {
+    call.context.reject(call.location, call.function.name, " is used outside a function");
+  }
+  return *call.context.function;
+}
+
+Int128 constantArgument(const BuiltinCall& call, size_t index, int highest) {
+  const Expr* argument = call.arguments[index];
+  if (!argument->is(ExprKind::Integer) || integerOf(argument) < 0 || integerOf(argument) > highest) {
+    call.rejectArgument(index, "a constant from 0 to ", highest);
+  }
+  return integerOf(argument);
+}
+
+Expr* rewriteSourcePlace(const BuiltinCall& call) {
+  Context& context = call.context;
+  SourcePosition position = context.diagnostics.sources().position(call.location);
+  if (call.function.builtin == Builtin::Line) {
+    return context.build.integer(position.line, call.type->base, call.location);
+  }
+  std::string_view text = position.file;
+  if (call.function.builtin == Builtin::Function) {
+    text = context.function ? context.function->definition().function->name->name() : "";
+  }
+  return rvalue(context, context.build.string(text, call.type->base->base, call.location));
+}
+
+Expr* rewriteStringFunction(const BuiltinCall& call) {
+  auto first = readConstantString(call.arguments.front());
+  auto last = readConstantString(call.arguments.back());
+  if (!first || !last) return nullptr;
+  Int128 result = first->size();
+  if (call.function.builtin == Builtin::Strcmp) result = (*first > *last) - (*first < *last);
+  return call.context.build.integer(result, call.type->base, call.location);
+}
+
+Expr* rewriteMemoryFunction(const BuiltinCall& call) {
+  std::span<Expr*> arguments = call.arguments;
+  if (!arguments[2]->is(ExprKind::Integer) || integerOf(arguments[2]) > INT32_MAX) return nullptr;
+  Builtin builtin = call.function.builtin;
+  // One load and one store are right even if the two places overlap.
+  if (builtin == Builtin::Memmove && !isWordSize(integerOf(arguments[2]))) return nullptr;
+  return call.context.build.builtin(builtin == Builtin::Memset ? builtin : Builtin::Memcpy,
+                                    call.type->base, {arguments[0], arguments[1], arguments[2]},
+                                    call.location);
+}
+
+Expr* rewriteVariadic(const BuiltinCall& call) {
+  TreeBuilder& build = call.context.build;
+  const Type* list = call.context.types.pointerTo(call.context.vaListTag);
+  auto tag = [&](size_t index) {
+    return build.dereference(build.convert(call.arguments[index], list), call.location);
+  };
+  if (call.function.builtin == Builtin::VaCopy) {
+    return build.cast(build.assign(tag(0), tag(1), call.location), call.type->base, call.location);
+  }
+  FunctionDefinition& definition = enclosingFunction(call).definition();
+  if (!definition.type->isVariadic) {
+    call.context.reject(call.location, call.function.name,
+                        " is used in a function with fixed arguments");
+  }
+  if (call.function.builtin == Builtin::VaStart) {
+    call.requireArguments(2);
+    return build.builtin(Builtin::VaStart, call.type->base, {call.arguments[0]}, call.location);
+  }
+  // glibc's inline wrappers pass on their arguments so. Calls can do without such a body.
+  definition.forwardsArguments = true;
+  return build.builtin(Builtin::VaArgPack, call.type->base, {}, call.location);
+}
+
+}  // namespace
+
+void BuiltinCall::requireArguments(size_t count) const {
+  if (arguments.size() == count) return;
+  context.reject(location, "too ", arguments.size() < count ? "few" : "many",
+                 " arguments to function ", function.name);
+}
+
+Expr* BuiltinCall::afterArguments(size_t first, Expr* result) const {
+  for (size_t i = arguments.size(); i-- > first;) {
+    if (arguments[i]->hasSideEffects) result = context.build.sequence(arguments[i], result);
+  }
+  return result;
+}
+
+Expr* rewriteBuiltinCall(const BuiltinCall& call) {
+  using enum Builtin;
+  TreeBuilder& build = call.context.build;
+  std::span<Expr*> arguments = call.arguments;
+  Builtin builtin = call.function.builtin;
+  const Type* result = call.type->base;
+  Location location = call.location;
+  if (builtin >= kFirstAtomicBuiltin) return rewriteAtomicBuiltin(call);
+  if (builtin >= kFirstFloatingBuiltin) return rewriteFloatingBuiltin(call);
+  if (builtin >= kFirstIntegerBuiltin) return rewriteIntegerBuiltin(call);
+  switch (builtin) {
+    case ConstantP: {
+      call.requireArguments(1);
+      const Expr* value = arguments[0];
+      bool isLiteral = value->is(ExprKind::AddressOf) && isString(operandOf(value));
+      return build.truth(isConstantNumber(value) || isLiteral, location);
+    }
+    case ClassifyType:
+      call.requireArguments(1);
+      return build.integer(typeClass(arguments[0]->type), result, location);
+    case ObjectSize:
+      // "Unknown" is the largest size for an upper bound, and zero for a lower one.
+      return build.integer(constantArgument(call, 1, 3) < 2 ? -1 : 0, result, location);
+    case FirstArgument: return call.afterArguments(1, build.cast(arguments[0], result, location));
+    case Nothing: return call.afterArguments(0, build.zero(result, location));
+    case Line:
+    case File:
+    case Function: return rewriteSourcePlace(call);
+    case Strlen:
+    case Strcmp: return rewriteStringFunction(call);
+    case Memcpy:
+    case Memmove:
+    case Memset: return rewriteMemoryFunction(call);
+    case VaStart:
+    case VaCopy:
+    case VaArgPack: return rewriteVariadic(call);
+    case Expect:
+      if (isConstantNumber(arguments[0]) || !isConstantNumber(arguments[1])) {
+        return call.afterArguments(1, build.cast(arguments[0], result, location));
+      }
+      return build.builtin(Expect, result, {arguments[0], arguments[1]}, location);
+    case Alloca:
+      call.requireArguments(1);
+      if (!arguments[0]->type->isInteger()) call.rejectArgument(0, "an integer");
+      enclosingFunction(call).noteAlloca();
+      return build.builtin(Alloca, result,
+                           {build.convert(arguments[0], call.context.types.sizeType())}, location);
+    case FrameAddress:
+    case ReturnAddress:
+      constantArgument(call, 0, kMaxFrameLevel);
+      return build.builtin(builtin, result, {arguments[0]}, location);
+    case Unreachable:
+    case Trap: return build.builtin(builtin, result, {}, location);
+    default: call.context.reject(location, call.function.name, " must be called directly");
+  }
+}
+
+Expr* checkVaArg(Context& context, Expr* list, const Type* type, Location location) {
+  list = rvalue(context, list);
+  if (!list->type->isPointer() || list->type->base->plain != context.vaListTag) {
+    context.reject(location, "the first argument of 'va_arg' is not a 'va_list'");
+  }
+  if (!type->isComplete || type->isArray()) {
+    context.reject(location, "'va_arg' cannot fetch the type ", type);
+  }
+  const Type* passed = context.types.promotedArgument(type);
+  if (passed->kind != type->kind) {
+    context.warn("varargs", location, type, " is promoted to ", passed, " when passed through '...'");
+  }
+  return context.build.convert(context.build.builtin(Builtin::VaArg, passed, {list}, location), type);
+}
+
+}  // namespace minicc::c

@@ -1,0 +1,51 @@
+#include "frontend/sema/calls.h"
+
+#include "frontend/sema/builtins/builtins.h"
+#include "frontend/sema/conversions.h"
+
+namespace minicc::c {
+namespace {
+
+void convertArguments(Context& context, const Type* type, const Identifier* name,
+                      std::span<Expr*> arguments, Location location) {
+  size_t expected = type->parameters.size();
+  if (type->hasPrototype && arguments.size() != expected &&
+      (arguments.size() < expected || !type->isVariadic)) {
+    context.reject(location, "too ", arguments.size() < expected ? "few" : "many",
+                   " arguments to ", name ? concat("function ", name) : "the function");
+  }
+  for (uint32_t i = 0; i < arguments.size(); ++i) {
+    Expr*& argument = arguments[i];
+    if (i < expected) {
+      argument = convertForAssignment(context, argument, type->parameters[i],
+                                      {Purpose::Argument, i + 1, name}, argument->location);
+    } else if (type->hasPrototype && isTypeGeneric(type)) {
+      argument = rvalue(context, argument);
+    } else {
+      argument = promoteArgument(context, rvalue(context, argument));
+    }
+  }
+}
+
+}  // namespace
+
+Expr* checkCall(Context& context, Expr* callee, std::span<Expr*> arguments, Location location) {
+  Global* function = callee->type->isFunction() ? globalOf(callee) : nullptr;
+  if (function && !function->builtinIsKnown) recognizeLibraryFunction(context, *function);
+  callee = function ? context.build.addressOf(callee) : rvalue(context, callee);
+  if (!callee->type->isPointer() || !callee->type->base->isFunction()) {
+    context.reject(location, "called object of type ", callee->type, " is not a function");
+  }
+  const Type* type = callee->type->base;
+  if (!type->base->isComplete && !type->base->isVoid()) {
+    context.reject(location, "the called function returns the incomplete type ", type->base);
+  }
+  convertArguments(context, type, function ? function->name : nullptr, arguments, location);
+  if (function && function->builtin > Builtin::Library && !function->isDefined) {
+    BuiltinCall call{context, *function, type, arguments, location};
+    if (Expr* rewritten = rewriteBuiltinCall(call)) return rewritten;
+  }
+  return context.build.call(callee, arguments, location);
+}
+
+}  // namespace minicc::c
