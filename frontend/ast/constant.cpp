@@ -99,11 +99,11 @@ std::optional<AddressConstant> evaluateLvalue(const Expr* lvalue) {
     return address;
   };
   switch (lvalue->kind) {
-    case ExprKind::Global:
+    case ExprKind::GlobalName:
       if (globalOf(lvalue)->isThreadLocal) return std::nullopt;
       return AddressConstant{.target = globalOf(lvalue)};
     case ExprKind::Dereference: return evaluateAddress(operandOf(lvalue));
-    case ExprKind::Member:
+    case ExprKind::MemberAccess:
       return displaced(lvalue->as<MemberExpr>().record, lvalue->as<MemberExpr>().member->offset);
     case ExprKind::RealPart: return displaced(operandOf(lvalue), 0);
     case ExprKind::ImaginaryPart: return displaced(operandOf(lvalue), lvalue->type->size);
@@ -163,14 +163,17 @@ bool DataWriter::write(const InitializerEntry& entry) {
 bool DataWriter::writeValue(uint64_t offset, uint64_t size, const Expr* value) {
   switch (value->kind) {
     case ExprKind::Integer: writeBits(offset, size, integerOf(value)); return true;
-    case ExprKind::Real: writeBits(offset, size, encodeReal(realOf(value), value->type)); return true;
+    case ExprKind::Real:
+      writeBits(offset, size, encodeReal(realOf(value), value->type));
+      return true;
     case ExprKind::Reinterpret: return writeValue(offset, size, operandOf(value));
     case ExprKind::MakeComplex:
       return writeValue(offset, size / 2, leftOf(value)) &&
              writeValue(offset + size / 2, size / 2, rightOf(value));
     default: break;
   }
-  if (value->type->isAggregate() || value->type->isComplex()) return copyObject(offset, size, value);
+  if (value->type->isAggregate() || value->type->isComplex())
+    return copyObject(offset, size, value);
   auto address = evaluateAddress(value);
   if (!address) return false;
   if (address->target) {

@@ -24,11 +24,11 @@ struct ExprStmt;
 
 // clang-format off
 enum class ExprKind : uint8_t {
-  Integer,  ///< IntegerExpr; also a pointer made from a number
-  Real,     ///< RealExpr
-  Local,    ///< LocalExpr
-  Global,   ///< GlobalExpr; also a string or a static compound literal
-  Member,   ///< MemberExpr
+  Integer,       ///< IntegerExpr; also a pointer made from a number
+  Real,          ///< RealExpr
+  LocalName,     ///< LocalExpr
+  GlobalName,    ///< GlobalExpr; also a string or a static compound literal
+  MemberAccess,  ///< MemberExpr
 
   // UnaryExpr
   Dereference, AddressOf, Negate, Complement, LogicalNot, RealPart, ImaginaryPart, Convert,
@@ -47,7 +47,7 @@ enum class ExprKind : uint8_t {
   Update,           ///< UpdateExpr
   Conditional,      ///< ConditionalExpr
   Call,             ///< CallExpr
-  Builtin,          ///< BuiltinExpr
+  Primitive,        ///< BuiltinExpr
   CompoundLiteral,  ///< CompoundLiteralExpr
   Statements,       ///< StatementsExpr
 };
@@ -167,7 +167,7 @@ inline Expr* rightOf(const Expr* expr) { return expr->as<BinaryExpr>().right; }
 
 /// The Global that `expr` names, or null.
 inline Global* globalOf(const Expr* expr) {
-  return expr->is(ExprKind::Global) ? expr->as<GlobalExpr>().global : nullptr;
+  return expr->is(ExprKind::GlobalName) ? expr->as<GlobalExpr>().global : nullptr;
 }
 
 /// The Global that `pointer` is the plain address of, or null.
@@ -177,7 +177,7 @@ inline Global* addressedGlobal(const Expr* pointer) {
 
 /// The bit-field that `expr` names, or null.
 inline const Member* bitFieldOf(const Expr* expr) {
-  if (!expr->is(ExprKind::Member)) return nullptr;
+  if (!expr->is(ExprKind::MemberAccess)) return nullptr;
   const Member* member = expr->as<MemberExpr>().member;
   return member->isBitField ? member : nullptr;
 }
@@ -208,7 +208,7 @@ inline const JumpScope* commonScope(const JumpScope* a, const JumpScope* b) {
 
 /// A target of jumps: a named label, a case, or where break or continue go.
 struct Label {
-  uint32_t index;  ///< dense within a function
+  uint32_t index;       ///< dense within a function
   Location location{};  ///< of the definition, or until then of the first use
   const Identifier* name = nullptr;
   JumpScope* scope = nullptr;
@@ -286,7 +286,7 @@ struct SwitchStmt : Stmt {
   Expr* value;
   Stmt* body;
   std::span<const CaseRange> cases;  ///< by rising value
-  Label* defaultLabel;                ///< null if there is none
+  Label* defaultLabel;               ///< null if there is none
   Label* breakLabel;
   bool coversEnumeration;
 };
@@ -323,7 +323,7 @@ struct FunctionDefinition {
   std::span<Label* const> addressTakenLabels;
   uint32_t localCount = 0;
   uint32_t labelCount = 0;
-  bool isKept = false;  ///< the tree lasts as long as the Unit
+  bool isKept = false;             ///< the tree lasts as long as the Unit
   bool forwardsArguments = false;  ///< uses __builtin_va_arg_pack, so it cannot be compiled
 };
 

@@ -40,9 +40,9 @@ Value FunctionLowering::evaluate(const Expr* expr) {
   switch (expr->kind) {
     case K::Integer: return constant(integerOf(expr), expr->type);
     case K::Real: return realConstant(realOf(expr), expr->type);
-    case K::Local:
-    case K::Global:
-    case K::Member:
+    case K::LocalName:
+    case K::GlobalName:
+    case K::MemberAccess:
     case K::Dereference:
     case K::CompoundLiteral:
     case K::RealPart:
@@ -66,9 +66,10 @@ Value FunctionLowering::evaluate(const Expr* expr) {
     case K::Comma: discard(leftOf(expr)); return evaluate(rightOf(expr));
     case K::Assign: return lowerAssign(expr->as<BinaryExpr>(), true);
     case K::Update: return lowerUpdate(expr->as<UpdateExpr>(), true);
-    case K::Conditional: return lowerConditional(expr->as<ConditionalExpr>(), !expr->type->isVoid());
+    case K::Conditional:
+      return lowerConditional(expr->as<ConditionalExpr>(), !expr->type->isVoid());
     case K::Call: return lowerCall(expr->as<CallExpr>());
-    case K::Builtin: return lowerBuiltin(expr->as<BuiltinExpr>());
+    case K::Primitive: return lowerBuiltin(expr->as<BuiltinExpr>());
     case K::Statements: return lowerStatements(expr->as<StatementsExpr>());
     default: return lowerBinary(expr->as<BinaryExpr>());
   }
@@ -220,7 +221,9 @@ void FunctionLowering::branch(const Expr* condition, BlockId ifTrue, BlockId ifF
   switch (condition->kind) {
     case K::Integer: return jumpTo(integerOf(condition) != 0 ? ifTrue : ifFalse);
     case K::LogicalNot: return branch(operandOf(condition), ifFalse, ifTrue, opposite);
-    case K::Comma: discard(leftOf(condition)); return branch(rightOf(condition), ifTrue, ifFalse, hint);
+    case K::Comma:
+      discard(leftOf(condition));
+      return branch(rightOf(condition), ifTrue, ifFalse, hint);
     case K::LogicalAnd:
     case K::LogicalOr: {
       // Expecting `a && b` to hold says the same of `a`; expecting it to fail says nothing of `a`.
@@ -239,7 +242,7 @@ void FunctionLowering::branch(const Expr* condition, BlockId ifTrue, BlockId ifF
       if (!rightOf(condition)->is(K::Integer) || integerOf(rightOf(condition)) != 0) break;
       if (condition->is(K::Equal)) return branch(leftOf(condition), ifFalse, ifTrue, opposite);
       return branch(leftOf(condition), ifTrue, ifFalse, hint);
-    case K::Builtin: {
+    case K::Primitive: {
       const auto& call = condition->as<BuiltinExpr>();
       if (call.builtin != Builtin::Expect) break;
       hint = integerOf(call.arguments[1]) != 0 ? Hint::True : Hint::False;

@@ -38,8 +38,8 @@ std::string fullRegisterName(std::string_view name) {
 /// State that the back end assumes every asm destroys, or never keeps anything in.
 bool needsNoClobber(std::string_view name) {
   if (name.starts_with('%')) name.remove_prefix(1);
-  return name == "memory" || name == "cc" || name == "flags" || name == "fpsr" || name == "dirflag" ||
-         name == "st" || name.starts_with("st(") || name.starts_with("mm");
+  return name == "memory" || name == "cc" || name == "flags" || name == "fpsr" ||
+         name == "dirflag" || name == "st" || name.starts_with("st(") || name.starts_with("mm");
 }
 
 bool allowsImmediate(std::string_view letters, Int128 number) {
@@ -48,9 +48,14 @@ bool allowsImmediate(std::string_view letters, Int128 number) {
     int64_t lowest;
     Int128 highest;
   };
-  static constexpr Range kRanges[] = {{"inX", INT64_MIN, UINT64_MAX}, {"ge", INT32_MIN, INT32_MAX},
-                                      {"Z", 0, UINT32_MAX}, {"I", 0, 31}, {"J", 0, 63},
-                                      {"K", INT8_MIN, INT8_MAX}, {"M", 0, 3}, {"N", 0, UINT8_MAX}};
+  static constexpr Range kRanges[] = {{"inX", INT64_MIN, UINT64_MAX},
+                                      {"ge", INT32_MIN, INT32_MAX},
+                                      {"Z", 0, UINT32_MAX},
+                                      {"I", 0, 31},
+                                      {"J", 0, 63},
+                                      {"K", INT8_MIN, INT8_MAX},
+                                      {"M", 0, 3},
+                                      {"N", 0, UINT8_MAX}};
   return std::any_of(std::begin(kRanges), std::end(kRanges), [&](const Range& range) {
     return hasAnyOf(letters, range.letters) && number >= range.lowest && number <= range.highest;
   });
@@ -79,8 +84,8 @@ class AsmLowering {
     Function& function = lowering_.function_;
     lowering_.builder_.location = statement_.location;
     std::span<const Operand> all = operands_;
-    Instruction& instruction =
-        lowering_.emit().add(Opcode::InlineAsm, MirType::None, all.first(defCount), all.subspan(defCount));
+    Instruction& instruction = lowering_.emit().add(Opcode::InlineAsm, MirType::None,
+                                                    all.first(defCount), all.subspan(defCount));
     instruction.detail = function.inlineAsms.size();
     function.inlineAsms.push_back(std::move(assembly_));
     for (size_t i = 0; i < defCount; ++i) storeOutput(outputs_[i], operands_[i]);
@@ -109,7 +114,8 @@ class AsmLowering {
     return !text.empty() && (isDigit(text[0]) || text[0] == '[');
   }
 
-  /// The index of the operand that `text` starts with, as `2` or `[name]`. Removes that from `text`.
+  /// The index of the operand that `text` starts with, as `2` or `[name]`. Removes that from
+  /// `text`.
   size_t takeOperand(std::string_view& text) const {
     std::span<const AsmOperand> operands = statement_.operands;
     size_t index = 0;
@@ -140,9 +146,10 @@ class AsmLowering {
       return std::string(letters.substr(letters.find_first_of(kMatch)));
     }
     const Expr* expr = operand.expr;
-    bool fitsWord = isWordSize(expr->type->size) && !expr->type->isArray() && expr->type->isComplete;
+    bool fitsWord =
+        isWordSize(expr->type->size) && !expr->type->isArray() && expr->type->isComplete;
     if (expr->is(ExprKind::Integer) && allowsImmediate(letters, integerOf(expr))) return "i";
-    if (fitsWord && expr->is(ExprKind::Local) && !has("m")) {
+    if (fitsWord && expr->is(ExprKind::LocalName) && !has("m")) {
       if (const Identifier* name = expr->as<LocalExpr>().local->asmRegister) {
         return concat('{', lowering_.function_.target().nameOf(findRegister(name->name())), '}');
       }
@@ -177,8 +184,10 @@ class AsmLowering {
     if (!isWordSize(type->size) || !type->isComplete) {
       refuse("an operand of type ", type, " does not fit a register");
     }
-    if (choice != "x" && !choice.starts_with("{xmm")) return types.integer(type->size, type->isSigned);
-    if (type->size < sizeof(float)) refuse("an operand of type ", type, " does not suit an SSE register");
+    if (choice != "x" && !choice.starts_with("{xmm"))
+      return types.integer(type->size, type->isSigned);
+    if (type->size < sizeof(float))
+      refuse("an operand of type ", type, " does not suit an SSE register");
     return types.basic(type->size == sizeof(float) ? TypeKind::Float : TypeKind::Double);
   }
 
@@ -197,9 +206,11 @@ class AsmLowering {
       choice = "r";
     }
     positions_[index] = operands_.size();
-    outputs_.push_back({lowering_.placeOf(operand.expr), !isFlag && hasAnyOf(operand.constraint, "+"), isFlag});
+    outputs_.push_back(
+        {lowering_.placeOf(operand.expr), !isFlag && hasAnyOf(operand.constraint, "+"), isFlag});
     MirType type = isFlag ? MirType::I8 : registerTypeOf(registerType(choice, operand.expr->type));
-    add(lowering_.function_.newValue(type), concat(hasAnyOf(operand.constraint, "&") ? "&" : "", choice));
+    add(lowering_.function_.newValue(type),
+        concat(hasAnyOf(operand.constraint, "&") ? "&" : "", choice));
   }
 
   void addUse(size_t index) {
@@ -225,20 +236,23 @@ class AsmLowering {
     for (size_t i = 0; i < outputs_.size(); ++i) {
       if (!outputs_[i].isRead) continue;
       const Place& place = outputs_[i].place;
-      add(lowering_.reinterpret(lowering_.load(place), place.type, typeOf(operands_[i])).first, concat(i));
+      add(lowering_.reinterpret(lowering_.load(place), place.type, typeOf(operands_[i])).first,
+          concat(i));
     }
   }
 
   const Type* typeOf(Operand operand) const {
     if (isInteger(operand.type)) return lowering_.types_.integer(sizeOf(operand.type), false);
-    return lowering_.types_.basic(operand.type == MirType::F32 ? TypeKind::Float : TypeKind::Double);
+    return lowering_.types_.basic(operand.type == MirType::F32 ? TypeKind::Float
+                                                               : TypeKind::Double);
   }
 
   void storeOutput(const Output& output, Operand result) {
     const Type* type = output.place.type;
     if (output.isFlag && !type->isInteger()) refuse("a flag's output must be an integer");
-    lowering_.store(output.place, output.isFlag ? lowering_.convert({result}, typeOf(result), type)
-                                                : lowering_.reinterpret({result}, typeOf(result), type));
+    lowering_.store(output.place, output.isFlag
+                                      ? lowering_.convert({result}, typeOf(result), type)
+                                      : lowering_.reinterpret({result}, typeOf(result), type));
   }
 
   std::string translateText() const {

@@ -49,7 +49,8 @@ void forEachPiece(const Place& unit, Visit visit) {
     place.address = unit.address.at(offset);
     place.alignment = alignmentAfter(unit.alignment, offset);
     if (start >= end) continue;
-    visit(Piece{place, integerOfSize(size), start - offset * 8, start - field.bitOffset, end - start});
+    visit(Piece{place, integerOfSize(size), start - offset * 8, start - field.bitOffset,
+                end - start});
   }
 }
 
@@ -71,10 +72,11 @@ Place FunctionLowering::halfOf(const Place& pair, unsigned index) {
 Place FunctionLowering::placeOf(const Expr* expr) {
   const Type* type = expr->type;
   switch (expr->kind) {
-    case ExprKind::Local: return {addressOf(*expr->as<LocalExpr>().local), type, nullptr, type->alignment};
-    case ExprKind::Global: return placeOfGlobal(*globalOf(expr), type);
+    case ExprKind::LocalName:
+      return {addressOf(*expr->as<LocalExpr>().local), type, nullptr, type->alignment};
+    case ExprKind::GlobalName: return placeOfGlobal(*globalOf(expr), type);
     case ExprKind::Dereference: return pointeeOf(operandOf(expr));
-    case ExprKind::Member: {
+    case ExprKind::MemberAccess: {
       const Member* member = expr->as<MemberExpr>().member;
       Place place = partOf(placeOf(expr->as<MemberExpr>().record), type, member->offset);
       if (member->isBitField) place.bitField = member;
@@ -110,7 +112,8 @@ Place FunctionLowering::pointeeOf(const Expr* pointer) {
     bool isPunned = place.isPunned || operandOf(pointer)->is(ExprKind::AddressOf);
     return {place.address, type, nullptr, type->alignment, isPunned};
   }
-  if (!pointer->is(ExprKind::PointerAdd)) return {scalar(pointer).at(), type, nullptr, type->alignment};
+  if (!pointer->is(ExprKind::PointerAdd))
+    return {scalar(pointer).at(), type, nullptr, type->alignment};
 
   Place place = pointeeOf(leftOf(pointer));
   Operand offset = scalar(rightOf(pointer));
@@ -139,7 +142,8 @@ Value FunctionLowering::load(const Place& place) {
   const Type* type = place.type;
   if (place.bitField) return loadBitField(place);
   if (type->has(kAtomic)) return fromWord(loadWord(place, Ordering::Sequential), type);
-  if (fitsRegister(type)) return {emit().load(registerTypeOf(type), place.address, accessTo(place))};
+  if (fitsRegister(type))
+    return {emit().load(registerTypeOf(type), place.address, accessTo(place))};
   if (type->isVoid()) return {};
   requireSupported(type, builder_.location);
   if (type->isComplex() || type->isInt128()) {
@@ -198,17 +202,20 @@ Value FunctionLowering::narrowToBitField(Value value, const Type* type, unsigned
     return compute(ExprKind::And, type, value, constant((UInt128{1} << width) - 1, type));
   }
   Value spare = constant(type->bits() - width, types_.intType());
-  return compute(ExprKind::ShiftRight, type, compute(ExprKind::ShiftLeft, type, value, spare), spare);
+  return compute(ExprKind::ShiftRight, type, compute(ExprKind::ShiftLeft, type, value, spare),
+                 spare);
 }
 
 Value FunctionLowering::loadBitField(const Place& place) {
   // Arithmetic narrower than int gains nothing, and would need its operands extended.
-  const Type* wide = types_.integer(std::max<uint64_t>(place.type->size, sizeof(int32_t)), place.type->isSigned);
+  const Type* wide =
+      types_.integer(std::max<uint64_t>(place.type->size, sizeof(int32_t)), place.type->isSigned);
   const Type* bits = types_.toUnsigned(wide);
   Value value = constant(0, bits);
   forEachPiece(place, [&](const Piece& piece) {
     Operand word = emit().load(piece.type, piece.place.address, accessTo(piece.place));
-    word = fold(Opcode::LShr, emit().resizeInteger(std::max(piece.type, MirType::I32), word, false), piece.inPiece);
+    word = fold(Opcode::LShr, emit().resizeInteger(std::max(piece.type, MirType::I32), word, false),
+                piece.inPiece);
     Value part = convert({word}, types_.integer(sizeOf(word.type), false), bits);
     part = compute(ExprKind::ShiftLeft, bits, part, constant(piece.inField, types_.intType()));
     value = compute(ExprKind::Or, bits, value, part);
@@ -220,13 +227,15 @@ Value FunctionLowering::loadBitField(const Place& place) {
 void FunctionLowering::storeBitField(const Place& place, Value value) {
   const Type* bits = types_.integer(place.type->size, false);
   forEachPiece(place, [&](const Piece& piece) {
-    Value rest = compute(ExprKind::ShiftRight, bits, value, constant(piece.inField, types_.intType()));
+    Value rest =
+        compute(ExprKind::ShiftRight, bits, value, constant(piece.inField, types_.intType()));
     Operand word = emit().resizeInteger(piece.type, rest.first, false);
     MemoryAccess access = accessTo(piece.place);
     if (piece.count != static_cast<int>(bitsOf(piece.type))) {
       auto mask = static_cast<int64_t>(((uint64_t{1} << piece.count) - 1) << piece.inPiece);
       word = fold(Opcode::And, fold(Opcode::Shl, word, piece.inPiece), mask);
-      Operand others = fold(Opcode::And, emit().load(piece.type, piece.place.address, access), ~mask);
+      Operand others =
+          fold(Opcode::And, emit().load(piece.type, piece.place.address, access), ~mask);
       word = fold(Opcode::Or, others, word);
     }
     emit().store(word, piece.place.address, access);

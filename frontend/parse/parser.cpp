@@ -9,7 +9,7 @@
 
 namespace minicc::c {
 
-using enum TokenKind;
+using K = TokenKind;
 
 namespace {
 
@@ -27,7 +27,7 @@ Parser::Parser(Preprocessor& preprocessor, Context& context, DefinitionSink sink
 void Parser::parseTranslationUnit() {
   declareBuiltinTypes(context_);
   advance();
-  while (!at(EndOfFile)) {
+  while (!at(K::EndOfFile)) {
     declarationArena_.reset();
     build_.begin(declarationArena_);
     context_.scopes.setInnerArena(declarationArena_);
@@ -37,7 +37,7 @@ void Parser::parseTranslationUnit() {
       parseExternalDeclaration();
     } catch (const Rejection&) {
       skipStatement(0);
-      accept(RightBrace);
+      accept(K::RightBrace);
       braceDepth_ = 0;
     }
   }
@@ -45,13 +45,13 @@ void Parser::parseTranslationUnit() {
 }
 
 Location Parser::advance() {
-  if (token_.kind <= RightBrace) {
-    parenDepth_ += at(LeftParen) - at(RightParen);
-    braceDepth_ += at(LeftBrace) - at(RightBrace);
+  if (token_.kind <= K::RightBrace) {
+    parenDepth_ += at(K::LeftParen) - at(K::RightParen);
+    braceDepth_ += at(K::LeftBrace) - at(K::RightBrace);
   }
   previousLocation_ = token_.location;
   token_ = std::exchange(hasLookahead_, false) ? lookahead_ : preprocessor_.next();
-  if (at(Pragma)) [[unlikely]] {
+  if (at(K::Pragma)) [[unlikely]] {
     token_ = obeyPragmas();
   }
   return previousLocation_;
@@ -60,39 +60,41 @@ Location Parser::advance() {
 const Token& Parser::peek() {
   if (!std::exchange(hasLookahead_, true)) {
     lookahead_ = preprocessor_.next();
-    if (lookahead_.is(Pragma)) lookahead_ = obeyPragmas();
+    if (lookahead_.is(K::Pragma)) lookahead_ = obeyPragmas();
   }
   return lookahead_;
 }
 
 void Parser::expectSemicolon() {
-  if (accept(Semicolon)) return;
+  if (accept(K::Semicolon)) return;
   // At the end of a line it was most likely forgotten, and what follows can be read as it is.
-  if (!token_.has(Token::kStartsLine) && !at(RightBrace)) rejectMissing(Semicolon);
+  if (!token_.has(Token::kStartsLine) && !at(K::RightBrace)) rejectMissing(K::Semicolon);
   context_.error(previousLocation_, "expected ';' after this");
 }
 
 Identifier* Parser::expectIdentifier() {
-  if (!at(TokenKind::Identifier)) rejectToken("an identifier");
-  c::Identifier* name = token_.identifier;
+  if (!at(K::Identifier)) rejectToken("an identifier");
+  Identifier* name = token_.identifier;
   advance();
   return name;
 }
 
 std::string Parser::expectString() {
-  if (!at(String)) rejectToken("a string literal");
+  if (!at(K::String)) rejectToken("a string literal");
   Location location = token_.location;
-  for (strings_.clear(); at(String); advance()) strings_.push_back(token_);
+  for (strings_.clear(); at(K::String); advance()) strings_.push_back(token_);
   StringLiteral literal = decodeStrings(strings_, context_.diagnostics);
-  if (unitSize(literal.encoding) != 1) context_.reject(location, "a wide string is not allowed here");
+  if (unitSize(literal.encoding) != 1)
+    context_.reject(location, "a wide string is not allowed here");
   return std::move(literal.bytes);
 }
 
 void Parser::rejectMissing(TokenKind kind) { rejectToken(concat('\'', spelling(kind), '\'')); }
 
 void Parser::rejectToken(std::string_view expected) {
-  if (at(EndOfFile)) {
-    throw CompileError{previousLocation_, concat("expected ", expected, " at the end of the input")};
+  if (at(K::EndOfFile)) {
+    throw CompileError{previousLocation_,
+                       concat("expected ", expected, " at the end of the input")};
   }
   context_.reject(token_.location, "expected ", expected, " before '", token_.spelling(), '\'');
 }
@@ -105,28 +107,29 @@ void Parser::refuseNesting() const {
 /// Skips past the `;` or the block that ends a statement, or up to the `}` around it.
 void Parser::skipStatement(int32_t braceDepth) {
   bool startedInBraces = braceDepth_ > braceDepth;
-  while (!at(EndOfFile) && !(at(RightBrace) && braceDepth_ <= braceDepth)) {
-    bool closesBlock = at(RightBrace) && braceDepth_ == braceDepth + 1;
-    bool isEnd = at(Semicolon) && braceDepth_ == braceDepth;
+  while (!at(K::EndOfFile) && !(at(K::RightBrace) && braceDepth_ <= braceDepth)) {
+    bool closesBlock = at(K::RightBrace) && braceDepth_ == braceDepth + 1;
+    bool isEnd = at(K::Semicolon) && braceDepth_ == braceDepth;
     advance();
     // Braces are also those of a struct or an initializer, and then the declaration goes on.
     if (closesBlock && token_.has(Token::kStartsLine)) isEnd = true;
-    if (closesBlock && !startedInBraces && token_.kind > TokenKind::Identifier) isEnd = true;
-    if (isEnd && !at(KwElse)) return;
+    if (closesBlock && !startedInBraces && token_.kind > K::Identifier) isEnd = true;
+    if (isEnd && !at(K::KwElse)) return;
   }
 }
 
 void Parser::skipToClosingParen(int32_t parenDepth, int32_t braceDepth, bool hasSemicolons) {
-  for (; !at(RightParen) || parenDepth_ > parenDepth; advance()) {
-    bool endsStatement = (at(Semicolon) && !hasSemicolons) || at(LeftBrace) || at(RightBrace);
-    if (at(EndOfFile) || (endsStatement && braceDepth_ <= braceDepth)) throw Rejection();
+  for (; !at(K::RightParen) || parenDepth_ > parenDepth; advance()) {
+    bool endsStatement =
+        (at(K::Semicolon) && !hasSemicolons) || at(K::LeftBrace) || at(K::RightBrace);
+    if (at(K::EndOfFile) || (endsStatement && braceDepth_ <= braceDepth)) throw Rejection();
   }
 }
 
 void Parser::skipBalanced() {
   int32_t outside = parenDepth_;
   do {
-    if (at(EndOfFile) || at(Semicolon)) rejectMissing(RightParen);
+    if (at(K::EndOfFile) || at(K::Semicolon)) rejectMissing(K::RightParen);
     advance();
   } while (parenDepth_ > outside);
 }
@@ -136,7 +139,7 @@ Token Parser::obeyPragmas() {
   Token next;
   do {
     std::vector<Token> words;
-    while (next = preprocessor_.next(), !next.is(EndOfLine) && !next.is(EndOfFile)) {
+    while (next = preprocessor_.next(), !next.is(K::EndOfLine) && !next.is(K::EndOfFile)) {
       words.push_back(next);
     }
     std::string_view name = words[0].spelling();
@@ -148,20 +151,20 @@ Token Parser::obeyPragmas() {
       obeySymbolPragma(words, words[0].location);
     }
     next = preprocessor_.next();
-  } while (next.is(Pragma));
+  } while (next.is(K::Pragma));
   return next;
 }
 
 void Parser::obeyPack(std::span<const Token> words, Location location) {
-  if (words.size() < 2 || !words.front().is(LeftParen) || !words.back().is(RightParen)) {
+  if (words.size() < 2 || !words.front().is(K::LeftParen) || !words.back().is(K::RightParen)) {
     return context_.warn("pragmas", location, "malformed '#pragma pack' is ignored");
   }
   std::string_view action = words[1].isName() ? words[1].spelling() : "";
-  const c::Identifier* name = nullptr;
+  const Identifier* name = nullptr;
   std::optional<uint64_t> alignment;
   for (const Token& word : words.subspan(action.empty() ? 1 : 2)) {
     if (word.isName()) name = word.identifier;
-    if (word.is(Number)) alignment = decodeNumber(word, context_.diagnostics).integer;
+    if (word.is(K::Number)) alignment = decodeNumber(word, context_.diagnostics).integer;
   }
   if (alignment && (*alignment > kLargestPacking || std::popcount(*alignment) > 1)) {
     return context_.warn("pragmas", location, "the alignment must be a small power of two");
@@ -193,7 +196,7 @@ void Parser::obeyVisibility(std::span<const Token> words, Location location) {
 /// `weak name`, `weak name = target` and `redefine_extname name symbol`.
 void Parser::obeySymbolPragma(std::span<const Token> words, Location location) {
   bool isWeak = words[0].spelling() == "weak";
-  bool hasForm = isWeak ? words.size() == 2 || (words.size() == 4 && words[2].is(Equal))
+  bool hasForm = isWeak ? words.size() == 2 || (words.size() == 4 && words[2].is(K::Equal))
                         : words.size() == 3;
   if (!hasForm || !words[1].isName() || !words.back().isName()) {
     return context_.warn("pragmas", location, "malformed '#pragma ", words[0].spelling(),
@@ -202,7 +205,7 @@ void Parser::obeySymbolPragma(std::span<const Token> words, Location location) {
   Attributes attributes;
   if (isWeak) attributes.flags = Attributes::kWeak;
   if (words.size() > 2) (isWeak ? attributes.alias : attributes.asmName) = words.back().identifier;
-  c::Identifier* name = words[1].identifier;
+  Identifier* name = words[1].identifier;
   if (name->ordinary && name->ordinary->decl->kind == DeclKind::Global) {
     mergeAttributes(static_cast<Global*>(name->ordinary->decl)->attributes, attributes);
   } else if (attributes.alias) {

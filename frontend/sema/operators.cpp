@@ -76,7 +76,8 @@ Expr* byteOffset(Context& context, ExprKind kind, const Type* pointer, Expr* ind
   return kind == Subtract ? context.build.unary(Negate, offset, location) : offset;
 }
 
-Expr* offsetPointer(Context& context, ExprKind kind, Expr* pointer, Expr* index, Location location) {
+Expr* offsetPointer(Context& context, ExprKind kind, Expr* pointer, Expr* index,
+                    Location location) {
   Expr* offset = byteOffset(context, kind, pointer->type, index, location);
   return context.build.binary(PointerAdd, pointer, offset, location);
 }
@@ -107,8 +108,9 @@ Expr* checkPointerComparison(Context& context, ExprKind kind, Expr* left, Expr* 
     const Type* a = pointer->base;
     const Type* b = other->type->base;
     if (!a->isVoid() && !b->isVoid() && !context.types.compatibleUnqualified(a, b)) {
-      context.warn("compare-distinct-pointer-types", location, "comparison of the distinct pointer types ",
-                   pointer->plain, " and ", other->type->plain, " lacks a cast");
+      context.warn("compare-distinct-pointer-types", location,
+                   "comparison of the distinct pointer types ", pointer->plain, " and ",
+                   other->type->plain, " lacks a cast");
     }
     return context.build.binary(kind, left, right, location);
   }
@@ -138,7 +140,8 @@ const Type* conditionalPointerType(Context& context, const Expr* left, const Exp
   if (isNullPointerConstant(right) && left->type->isPointer()) return left->type;
   if (isNullPointerConstant(left) && right->type->isPointer()) return right->type;
   if (!left->type->isPointer() || !right->type->isPointer()) {
-    context.warn("int-conversion", location, "pointer/integer type mismatch in conditional expression");
+    context.warn("int-conversion", location,
+                 "pointer/integer type mismatch in conditional expression");
     return left->type->isPointer() ? left->type : right->type;
   }
   TypeTable& types = context.types;
@@ -178,14 +181,16 @@ Expr* checkComplexPart(Context& context, ExprKind kind, Expr* operand, Location 
 
 void requireSize(Context& context, const Type* type, std::string_view keyword, Location location) {
   if (!type->isComplete && !type->isVoid() && !type->isFunction()) {
-    context.reject(location, "invalid application of '", keyword, "' to the incomplete type ", type);
+    context.reject(location, "invalid application of '", keyword, "' to the incomplete type ",
+                   type);
   }
 }
 
 }  // namespace
 
 Expr* checkUnary(Context& context, ExprKind kind, Expr* operand, Location location) {
-  if (kind == LogicalNot) return context.build.unary(kind, checkCondition(context, operand), location);
+  if (kind == LogicalNot)
+    return context.build.unary(kind, checkCondition(context, operand), location);
   Expr* value = rvalue(context, operand);
   const Type* type = value->type;
   if (!type->isArithmetic() || (kind == Complement && type->isFloating())) {
@@ -199,22 +204,22 @@ Expr* checkUnary(Context& context, ExprKind kind, Expr* operand, Location locati
 }
 
 void refuseRegisterAddress(Context& context, const Expr* lvalue, Location location) {
-  while (lvalue->is(ExprKind::Member)) lvalue = lvalue->as<MemberExpr>().record;
-  if (lvalue->is(ExprKind::Local) && lvalue->as<LocalExpr>().local->isRegister) {
-    context.error(location, "address of the register variable ", lvalue->as<LocalExpr>().local->name,
-                  " requested");
+  while (lvalue->is(ExprKind::MemberAccess)) lvalue = lvalue->as<MemberExpr>().record;
+  if (lvalue->is(ExprKind::LocalName) && lvalue->as<LocalExpr>().local->isRegister) {
+    context.error(location, "address of the register variable ",
+                  lvalue->as<LocalExpr>().local->name, " requested");
   }
 }
 
 Expr* checkAddressOf(Context& context, Expr* operand, Location location) {
-  if (const c::Global* global = globalOf(operand); global && global->isFunction()) {
+  if (const Global* global = globalOf(operand); global && global->isFunction()) {
     if (global->linkage == Linkage::None) {
       context.reject(location, "the built-in function ", global->name, " must be called directly");
     }
   } else if (!operand->isLvalue && !operand->type->isFunction()) {
     context.reject(location, "lvalue required as the operand of unary '&'");
   }
-  if (const c::Member* bitField = bitFieldOf(operand)) {
+  if (const Member* bitField = bitFieldOf(operand)) {
     context.reject(location, "cannot take the address of the bit-field ", bitField->name);
   }
   refuseRegisterAddress(context, operand, location);
@@ -263,12 +268,14 @@ Expr* checkMember(Context& context, Expr* left, const Identifier* name, bool isA
     context.reject(location, "request for member ", name, " in ", type->plain,
                    ", which is not a structure or union", wantsArrow ? "; did you mean '->'?" : "");
   }
-  if (!type->isComplete) context.reject(location, "invalid use of the incomplete type ", type->plain);
+  if (!type->isComplete)
+    context.reject(location, "invalid use of the incomplete type ", type->plain);
   for (;;) {
-    const c::Member* member = left->type->record->find(name);
+    const Member* member = left->type->record->find(name);
     if (!member) context.reject(location, type->plain, " has no member named ", name);
     Qualifiers inherited = left->type->qualifiers & (kConst | kVolatile);
-    left = context.build.member(left, member, context.types.qualified(member->type, inherited), location);
+    left = context.build.member(left, member, context.types.qualified(member->type, inherited),
+                                location);
     if (member->name) return left;
   }
 }
@@ -289,8 +296,10 @@ Expr* checkBinary(Context& context, ExprKind kind, Expr* left, Expr* right, Loca
     }
   }
   const Type* type = computationType(context, kind, left, right, location);
-  left = kind == Divide ? context.build.convert(left, type) : convertKeepingDomain(context, left, type);
-  return context.build.binary(kind, left, convertRightOperand(context, kind, right, type), location);
+  left = kind == Divide ? context.build.convert(left, type)
+                        : convertKeepingDomain(context, left, type);
+  return context.build.binary(kind, left, convertRightOperand(context, kind, right, type),
+                              location);
 }
 
 Expr* checkComma(Context& context, Expr* left, Expr* right, Location location) {
@@ -318,9 +327,10 @@ void requireModifiable(Context& context, const Expr* target, std::string_view ac
   if (type->isArray()) context.reject(location, action, " of an expression with array type");
   if (!type->isComplete) context.reject(location, action, " of the incomplete type ", type);
   if (!type->has(kConst) && !(type->record && type->record->hasConstMember)) return;
-  if (target->is(ExprKind::Member)) {
-    context.error(location, action, " of the read-only member ", target->as<MemberExpr>().member->name);
-  } else if (target->is(ExprKind::Local) || target->is(ExprKind::Global)) {
+  if (target->is(ExprKind::MemberAccess)) {
+    context.error(location, action, " of the read-only member ",
+                  target->as<MemberExpr>().member->name);
+  } else if (target->is(ExprKind::LocalName) || target->is(ExprKind::GlobalName)) {
     context.error(location, action, " of the read-only variable ",
                   globalOf(target) ? globalOf(target)->name : target->as<LocalExpr>().local->name);
   } else {
@@ -331,15 +341,16 @@ void requireModifiable(Context& context, const Expr* target, std::string_view ac
 Expr* checkUpdate(Context& context, ExprKind operation, Expr* target, Expr* value,
                   bool yieldsOldValue, Location location) {
   const Type* type = target->type->plain;
-  if (type->isPointer() && value->type->isInteger() && (operation == Add || operation == Subtract)) {
+  if (type->isPointer() && value->type->isInteger() &&
+      (operation == Add || operation == Subtract)) {
     Expr* offset = byteOffset(context, operation, type, value, location);
     return context.build.update(PointerAdd, target, offset, type, yieldsOldValue, location);
   }
   if (type->isInteger() && value->type->isPointer() && operation == Add) {
     // `n += p` means `n = n + p`, which draws a warning but no error.
     Expr* setup = nullptr;
-    Expr* place =
-        context.build.dereference(context.build.share(context.build.addressOf(target), setup), location);
+    Expr* place = context.build.dereference(
+        context.build.share(context.build.addressOf(target), setup), location);
     Expr* sum = checkBinary(context, Add, place, value, location);
     return context.build.sequence(setup, checkAssignment(context, place, sum, location));
   }
@@ -390,9 +401,9 @@ Expr* checkAlignofType(Context& context, const Type* type, Location location) {
 Expr* checkAlignof(Context& context, Expr* operand, Location location) {
   if (bitFieldOf(operand)) context.reject(location, "'_Alignof' applied to a bit-field");
   uint32_t declared = 0;
-  if (operand->is(ExprKind::Member)) declared = operand->as<MemberExpr>().member->alignment;
-  if (operand->is(ExprKind::Local)) declared = operand->as<LocalExpr>().local->alignment;
-  if (operand->is(ExprKind::Global)) declared = globalOf(operand)->attributes.alignment;
+  if (operand->is(ExprKind::MemberAccess)) declared = operand->as<MemberExpr>().member->alignment;
+  if (operand->is(ExprKind::LocalName)) declared = operand->as<LocalExpr>().local->alignment;
+  if (operand->is(ExprKind::GlobalName)) declared = globalOf(operand)->attributes.alignment;
   if (declared == 0) return checkAlignofType(context, operand->type->innermostElement(), location);
   return context.build.integer(declared, context.types.sizeType(), location);
 }

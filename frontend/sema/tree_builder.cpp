@@ -17,7 +17,7 @@ namespace {
 
 /// The pointer that `lvalue` is at a constant distance from, if that pointer is a plain number.
 const Expr* numericBase(const Expr* lvalue) {
-  while (lvalue->is(ExprKind::Member)) lvalue = lvalue->as<MemberExpr>().record;
+  while (lvalue->is(ExprKind::MemberAccess)) lvalue = lvalue->as<MemberExpr>().record;
   bool isNumeric = lvalue->is(ExprKind::Dereference) && operandOf(lvalue)->is(ExprKind::Integer);
   return isNumeric ? operandOf(lvalue) : nullptr;
 }
@@ -73,16 +73,16 @@ Expr* TreeBuilder::string(std::string_view bytes, const Type* element, Location 
 }
 
 Expr* TreeBuilder::local(Local* local, Location location) {
-  return markLvalue(make<LocalExpr>(ExprKind::Local, local->type, location, local));
+  return markLvalue(make<LocalExpr>(ExprKind::LocalName, local->type, location, local));
 }
 
 Expr* TreeBuilder::global(Global* global, const Type* type, Location location) {
-  Expr* expr = make<GlobalExpr>(ExprKind::Global, type, location, global);
+  Expr* expr = make<GlobalExpr>(ExprKind::GlobalName, type, location, global);
   return type->isFunction() ? expr : markLvalue(expr);
 }
 
 Expr* TreeBuilder::member(Expr* record, const Member* member, const Type* type, Location location) {
-  Expr* expr = make<MemberExpr>(ExprKind::Member, type, location, record, member);
+  Expr* expr = make<MemberExpr>(ExprKind::MemberAccess, type, location, record, member);
   adopt(expr, record);
   return record->isLvalue ? markLvalue(expr) : expr;
 }
@@ -175,7 +175,7 @@ Expr* TreeBuilder::call(Expr* callee, std::span<Expr* const> arguments, Location
 
 Expr* TreeBuilder::builtin(Builtin builtin, const Type* type,
                            std::initializer_list<Expr*> arguments, Location location) {
-  Expr* expr = make<BuiltinExpr>(ExprKind::Builtin, type->plain, location, builtin,
+  Expr* expr = make<BuiltinExpr>(ExprKind::Primitive, type->plain, location, builtin,
                                  arena_->copy<Expr*>({arguments.begin(), arguments.size()}));
   for (const Expr* argument : arguments) adopt(expr, argument);
   bool isPure = builtin == Builtin::Expect || (builtin >= Builtin::Clz && builtin <= Builtin::Sqrt);
