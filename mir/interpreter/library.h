@@ -1,0 +1,18 @@
+// The part of the C library that interpreted programs may use. It works on the interpreter's
+// memory, so its accesses are checked like the program's own.
+#pragma once
+
+#include "mir/interpreter/machine.h"
+
+namespace minicc::interpreter {
+
+/// Throws a Failure if there is no function of that name.
+Argument callLibrary(Machine& machine, std::string_view name, std::span<const Argument> arguments);
+
+/// The address of data that the module only declares, such as `stdout`.
+uint64_t placeLibraryData(Memory& memory, std::string_view name);
+
+/// What printf would print.
+std::string format(Memory& memory, std::string_view pattern, ArgumentCursor arguments);
+
+}  // namespace minicc::interpreter
