@@ -145,6 +145,7 @@ std::string Module::compile(Output output, const Options& options) && {
   pipelineOptions.debugInfo = options.debugInfo;
   pipelineOptions.threads = std::max(options.threads, 1U);
   pipelineOptions.verifyInput = true;
+  if (output == Output::Mir) pipelineOptions.onlyPasses.emplace();
   for (uint32_t i = 0; i < state.module.symbolCount(); ++i) state.module.noteUse(SymbolId(i));
   return withPublicErrors(state.sources, [&] {
     return Pipeline(state.module, state.sources, pipelineOptions).finish().output;

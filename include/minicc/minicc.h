@@ -115,6 +115,7 @@ class Function {
   ~Function() = default;
 };
 
+/// Mir is the text of the module as it was built, before any pass.
 enum class Output { Object, Assembly, Nasm, Mir };
 
 struct Options {

@@ -47,7 +47,7 @@ std::string textOf(Type type, const std::function<void(Function&, Value, Value)>
   Function& function = module.defineFunction("f", {{type, type}, std::nullopt});
   body(function, function.parameter(0), function.parameter(1));
   function.returnNothing();
-  return std::move(module).compile(Output::Mir, {.level = 0});
+  return std::move(module).compile(Output::Mir);
 }
 
 std::string failureOf(const std::function<void(Module&, Function&)>& body) {
