@@ -1,0 +1,9 @@
+# The long suites need these programs even where the tests are not built.
+add_library(minicc-random-mir STATIC control_flow.cpp expressions.cpp generator.cpp)
+target_include_directories(minicc-random-mir PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(minicc-random-mir PUBLIC minicc-target-x86)
+minicc_warnings(minicc-random-mir)
+
+add_executable(random-mir main.cpp)
+target_link_libraries(random-mir PRIVATE minicc-random-mir)
+minicc_warnings(random-mir)
