@@ -27,6 +27,8 @@ void checkFrame(Report& report, const FrameUse& use, Thoroughness thoroughness);
 void checkSsa(Report& report, Analyses& analyses);
 /// After allocation: each register that is read holds enough bits, on every path.
 void checkRegisters(Report& report, Analyses& analyses);
+/// After allocation: each register and slot that is read holds the value that the operand names.
+void checkAllocation(Report& report, Analyses& analyses);
 /// Works out liveness another way, and compares.
 void checkLiveness(Report& report, Analyses& analyses, const Liveness& claimed);
 

@@ -1,5 +1,19 @@
+// Register allocation. The three allocators are put together from the same parts:
+//
+//                 plan (plan/)                   walk           stores
+//     fast        a home for each web            bottom_up.cpp  at definitions
+//     top-down    a home for each web            top_down.cpp   at evictions and ends of blocks
+//     global      homes by loop and early exit   top_down.cpp   wherever they run less
+//
+// The plan says which values cross from block to block in which registers; at -O0 none does. A walk
+// then gives each operand its register, one block at a time, and rewrite/edges.cpp joins the blocks.
+
 #include "passes/regalloc/regalloc.h"
 
+#include <optional>
+
+#include "mir/ir/edges.h"
+#include "passes/regalloc/plan/homes.h"
 #include "passes/regalloc/walks.h"
 
 namespace minicc {
@@ -7,10 +21,35 @@ namespace minicc {
 using namespace regalloc;
 
 void allocateRegisters(Function& function, PassContext& context) {
-  RegisterPool pool(function, context.options.registerLimit);
-  Rewriter rewriter(function, context, pool, nullptr, StorePolicy::AtDefinition);
+  const PassOptions& options = context.options;
+  Allocator allocator = options.allocator.value_or(options.level >= 2 ? Allocator::Global : Allocator::Fast);
+  bool wantsHomes = options.level > 0 || allocator == Allocator::Global;
+  if (function.callsReturnsTwice) {
+    // The second return is an edge that no analysis sees, so no slot or register may be shared.
+    allocator = Allocator::Fast;
+    wantsHomes = false;
+  }
+
+  RegisterPool pool(function, options.registerLimit);
+  std::optional<Plan> plan;
+  if (wantsHomes || allocator != Allocator::Fast) {
+    if (context.analyses.reversePostOrder().size() != function.blockCount()) removeUnreachableBlocks(function);
+    plan.emplace(function, context, pool);
+  }
+  if (wantsHomes) {
+    chooseHomes(function, context.analyses, *plan, pool, allocator == Allocator::Global ? Regions::LoopsAndEarlyExits : Regions::WholeFunction);
+  }
+
+  StorePolicy stores = allocator == Allocator::Fast      ? StorePolicy::AtDefinition
+                       : allocator == Allocator::TopDown ? StorePolicy::AtEviction
+                                                         : StorePolicy::Cheaper;
+  Rewriter rewriter(function, context, pool, plan ? &*plan : nullptr, stores);
   Boundaries boundaries(function);
-  allocateBottomUp(rewriter, boundaries);
+  switch (allocator) {
+    case Allocator::Fast: allocateBottomUp(rewriter, boundaries); break;
+    case Allocator::TopDown: allocateTopDown(rewriter, boundaries, TopDownStyle::Classic); break;
+    case Allocator::Global: allocateTopDown(rewriter, boundaries, TopDownStyle::Farsighted); break;
+  }
   resolveEdges(rewriter, boundaries);
   rewriter.finish();
   function.form = Form::Allocated;

@@ -25,6 +25,8 @@ struct Interval {
   Point start = kNoPoint;
   Point end = 0;
 
+  bool empty() const { return start >= end; }
+  bool operator==(const Interval&) const = default;
   void include(Interval other) {
     start = std::min(start, other.start);
     end = std::max(end, other.end);
@@ -48,6 +50,8 @@ struct Segment {
   bool arrivesInHome : 1 = false;
   bool leavesInHome : 1 = false;
   Register home = Register::None;
+
+  bool isPhi() const { return arrives && isDefinition; }
 };
 
 using SegmentId = Id<struct SegmentTag>;
@@ -101,6 +105,8 @@ class LiveRanges {
     auto first = segments.begin() + blocks_[block].firstSegment;
     return {first, blocks_[block].segmentCount};
   }
+
+  SegmentId idOf(const Segment& segment) const { return SegmentId(&segment - &*segments.begin()); }
 
   bool isLocal(ValueId value) const { return !values_[value].segment; }
   /// Of a local value.

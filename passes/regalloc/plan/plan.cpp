@@ -4,10 +4,14 @@ namespace minicc::regalloc {
 
 namespace {
 
-/// How many points of a long life are looked at, from each of its ends.
-constexpr Point kHorizon = 128;
+/// Registers that stay free for so many points are equally good.
+constexpr Point kLongEnough = 64;
 /// In a block that runs less often than this, a spill is cheaper than saving one more register.
-constexpr float kWorthSavingFrequency = 0.45F;
+constexpr float kWorthSavingFrequency = 0.3F;
+
+RegisterSet preferring(RegisterSet better, RegisterSet otherwise) {
+  return better.empty() ? otherwise : better;
+}
 
 }  // namespace
 
@@ -16,7 +20,7 @@ Plan::Plan(Function& function, PassContext& context, const RegisterPool& pool)
       frequencies(context.analyses.frequencies()),
       ranges(function, loops.blockOrder(), pool),
       webs(function, ranges, frequencies),
-      taken(ranges.constrained),
+      occupancy(function, ranges),
       unsaved(function.target().calleeSaved),
       isFrameless(function.blockCount()),
       function_(function),
@@ -27,39 +31,45 @@ void Plan::enter(BlockId block) {
   ranges.enter(block);
 }
 
+RegisterSet Plan::notWorthSaving() const {
+  if (isFrameless[block_]) return function_.target().calleeSaved;
+  return frequencies.of(block_) < kWorthSavingFrequency ? unsaved : RegisterSet();
+}
+
 RegisterSet Plan::undisturbed(RegisterSet free, Interval points) const {
-  Point middle = std::min(points.end, points.start + kHorizon);
-  for (Point point = points.start; point < middle; ++point) free -= taken[point];
-  if (middle < points.end) {
-    for (Point point = points.end - kHorizon; point < points.end; ++point) free -= taken[point];
-  }
-  if (isFrameless[block_]) return free - function_.target().calleeSaved;
-  return frequencies.of(block_) < kWorthSavingFrequency ? free - unsaved : free;
+  return free - occupancy.takenDuring(block_, points) - notWorthSaving();
 }
 
-/// The one of `candidates` that saves a move at either end of a local value's chain, or None.
-Register Plan::preferenceOf(ValueId value, RegisterSet candidates) const {
+RegisterSet Plan::leastDisturbed(RegisterSet free, Interval points, Direction direction) const {
+  if (RegisterSet clear = undisturbed(free, points); !clear.empty()) return clear;
+  free = preferring(free - notWorthSaving(), free);
+  for (Point i = 0; i < kLongEnough && points.start + i < points.end; ++i) {
+    Point point = direction == Direction::Down ? points.start + i : points.end - 1 - i;
+    RegisterSet rest = free - occupancy.takenAt(block_, point);
+    if (rest.empty()) break;
+    free = rest;
+  }
+  return free;
+}
+
+Register Plan::destinationOf(ValueId value) const {
+  if (!ranges.isLocal(value)) return homeOf(value);
   const Chain& chain = ranges.chainOf(value);
-  Register to = chain.to ? homeOf(chain.to) : chain.fixedUse;
-  if (isIn(to, candidates)) return to;
-  Register from = chain.from ? homeOf(chain.from) : chain.fixedDef;
-  return isIn(from, candidates) ? from : Register::None;
+  return chain.to ? homeOf(chain.to) : chain.fixedUse;
 }
 
-Register Plan::advise(ValueId value, RegisterSet free, Interval points, Register hint) {
-  if (isIn(homeOf(value), free)) return homeOf(value);
-  RegisterSet candidates = undisturbed(free, points);
-  if (candidates.empty()) candidates = free;
-  if (isIn(hint, candidates)) return hint;
+Register Plan::choose(ValueId value, RegisterSet candidates, Register hint) {
   if (ranges.isLocal(value)) {
-    Interval whole = ranges.chainOf(value).live;
-    if (whole.start < points.start || whole.end > points.end) {
-      RegisterSet lasting = undisturbed(candidates, whole);
-      if (!lasting.empty()) candidates = lasting;
+    const Chain& chain = ranges.chainOf(value);
+    if (chain.live != ranges.lifeOf(value)) {
+      candidates = preferring(undisturbed(candidates, chain.live), candidates);
     }
-    if (Register reg = preferenceOf(value, candidates); reg != Register::None) return reg;
+    for (Register reg : {destinationOf(value), chain.from ? homeOf(chain.from) : chain.fixedDef}) {
+      if (isIn(reg, candidates)) return reg;
+    }
   }
-  Register reg = pool_.cheapest((candidates - unsaved).empty() ? candidates : candidates - unsaved);
+  if (isIn(hint, candidates)) return hint;
+  Register reg = pool_.cheapest(preferring(candidates - unsaved, candidates));
   unsaved.erase(reg);
   return reg;
 }

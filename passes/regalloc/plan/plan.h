@@ -5,9 +5,12 @@
 
 #include "passes/pass.h"
 #include "passes/regalloc/plan/live_ranges.h"
+#include "passes/regalloc/plan/occupancy.h"
 #include "passes/regalloc/plan/webs.h"
 
 namespace minicc::regalloc {
+
+enum class Direction : int8_t { Down = 1, Up = -1 };
 
 class Plan {
  public:
@@ -18,11 +21,10 @@ class Plan {
   const Frequencies& frequencies;
   LiveRanges ranges;
   const Webs webs;
-  /// For each point, the registers that are constrained there or are home to a value.
-  std::vector<RegisterSet> taken;
+  Occupancy occupancy;
   /// Callee-saved registers that nothing uses yet, so that a first use must pay for saving them.
   RegisterSet unsaved;
-  /// Blocks that can run, and return, before any register has been saved.
+  /// Blocks on the way to an early return, which should not need any register to be saved.
   IdVector<BlockId, uint8_t> isFrameless;
 
   /// Makes `block` the one that the queries below speak of.
@@ -32,11 +34,15 @@ class Plan {
   }
   /// Those of `free` that a value can keep throughout `points`, and that are worth using here.
   RegisterSet undisturbed(RegisterSet free, Interval points) const;
-  /// The best of `free`, which is not empty, for `value` throughout `points`.
-  Register advise(ValueId value, RegisterSet free, Interval points, Register hint);
+  /// Those of `free` that a value can keep longest, in a walk over `points`. Never none of them.
+  RegisterSet leastDisturbed(RegisterSet free, Interval points, Direction direction) const;
+  /// The one of `candidates` that saves `value` most moves.
+  Register choose(ValueId value, RegisterSet candidates, Register hint = Register::None);
+  /// The register that saves a move at the end of a value's life, or None.
+  Register destinationOf(ValueId value) const;
 
  private:
-  Register preferenceOf(ValueId value, RegisterSet candidates) const;
+  RegisterSet notWorthSaving() const;
 
   const Function& function_;
   const RegisterPool& pool_;

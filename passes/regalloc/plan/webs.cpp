@@ -134,7 +134,7 @@ Webs::Webs(const Function& function, const LiveRanges& ranges, const Frequencies
     WebId& web = webOf_[segment.value];
     if (!web) web = extents_.add({});
     extents_[web].include(segment.live);
-    if (!segment.arrives || !segment.isDefinition) continue;
+    if (!segment.isPhi()) continue;
     // A phi's slot is written while its predecessors' slots are still being read.
     for (Edge edge : function.block(segment.block).predecessors) {
       Point end = ranges.pointsOf(edge.block).end;

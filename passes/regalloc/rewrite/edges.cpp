@@ -33,6 +33,7 @@ struct EdgeCode {
   std::vector<Move> constants;
   RegisterSet read;
   RegisterSet written;
+  RegisterSet declared;  ///< Where phis of undefined values arrive.
   unsigned cost = 0;  ///< How many moves and constants take an instruction.
   bool touchesMemory = false;
 
@@ -40,7 +41,7 @@ struct EdgeCode {
     moves.clear();
     renames.clear();
     constants.clear();
-    read = written = {};
+    read = written = declared = {};
     cost = 0;
     touchesMemory = false;
   }
@@ -203,7 +204,7 @@ class EdgeResolver {
     Operand place = renamed(destinationOf(phi), arrivesAs(phi.def().value()));
     if (source.isUndef() || source.is(OperandFlag::Undef)) {
       code.renames.push_back({place, Operand::undef(phi.type)});
-      if (place.reg != Register::None) code.read.insert(place.reg);
+      if (place.reg != Register::None) code.declared.insert(place.reg);
     } else if (source.isValue()) {
       Operand moved = renamed(place, source.value());
       if (staysInSlot(phi, source)) {
@@ -245,22 +246,20 @@ class EdgeResolver {
     bool isCheap = code.cost <= kCheapMoveCount && probability > kUnlikelyEdge;
     if (!isCheap && probability < kLikelyEdge) return false;
 
-    Edge other = block.successors[1 - successor];
-    if (other.block == block.successor(successor)) return false;
-    RegisterSet needed = neededByEdges_[1 - successor];
-    for (const Operand& operand : block.terminator().operands()) {
-      if (operand.reg != Register::None) needed.insert(operand.reg);
-    }
-    return (code.written & needed).empty() && !block.terminator().defCount;
+    return block.successor(0) != block.successor(1) && (code.written & neededByEdges_[1 - successor]).empty();
   }
 
   void resolve(BlockId source) {
     const Block& block = function_.block(source);
     loadExit(source);
+    terminatorRegisters_ = {};
+    for (const Operand& operand : block.terminator().operands()) {
+      if (operand.reg != Register::None) terminatorRegisters_.insert(operand.reg);
+    }
     bool isBranch = block.successors.size() == 2;
     for (uint32_t i = 0; isBranch && i < 2; ++i) {
       gather(block.successors[i], codes_[i]);
-      neededByEdges_[i] = codes_[i].read;
+      neededByEdges_[i] = codes_[i].read | codes_[i].declared;
     }
     for (uint32_t i = 0; i < block.successors.size(); ++i) {
       EdgeCode& code = codes_[isBranch ? i : 0];
@@ -276,8 +275,8 @@ class EdgeResolver {
     if (terminator.opcode == Opcode::Jump) return terminator;
     const Block& target = function_.block(block.successor(successor));
     if (target.predecessors.size() == 1) return *target.first;
-    if (plan_ && code.cost == 0) return terminator;
-    if (plan_ && canHoist(source, successor, code)) {
+    bool disturbsTerminator = !((code.written | code.declared) & terminatorRegisters_).empty();
+    if (plan_ && !disturbsTerminator && (code.cost == 0 || canHoist(source, successor, code))) {
       neededByEdges_[successor] |= code.written;
       return terminator;
     }
@@ -294,6 +293,7 @@ class EdgeResolver {
   RegisterSet dirty_;
   std::vector<Instruction*> phis_;
   IdVector<ValueId, ValueId> carriers_;
+  RegisterSet terminatorRegisters_;
   std::array<EdgeCode, 2> codes_;
   std::array<RegisterSet, 2> neededByEdges_;
   std::vector<Operand> operands_;
