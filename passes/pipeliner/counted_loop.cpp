@@ -186,12 +186,16 @@ std::optional<Progression> CountedLoop::evaluate(const Instruction& instruction)
 void CountedLoop::findCounter() {
   const Instruction& test = *body.back();
   continues = backSuccessor == 0 ? test.condition : negated(test.condition);
-  bool isLimitFirst = !find(test.use(0));
-  if (isLimitFirst) continues = mirrored(continues);
-  limit = test.use(!isLimitFirst).plain();
-  if (find(limit)) return;
-  counter = progressionOf(test.use(isLimitFirst));
-  if (counter && (counter->stride == 0 || !isWithin(counter->stride, kLargestStep))) counter = {};
+  std::optional<Progression> a = progressionOf(test.use(0));
+  std::optional<Progression> b = progressionOf(test.use(1));
+  if (!a || !b) return;
+  if (a->stride == 0) {
+    std::swap(a, b);
+    continues = mirrored(continues);
+  }
+  if (a->stride == 0 || b->stride != 0 || !isWithin(a->stride, kLargestStep)) return;
+  counter = std::move(a);
+  limit = std::move(*b);
 }
 
 const Instruction* CountedLoop::rebasableInduction(NodeId user, const Operand& use) const {

@@ -81,7 +81,7 @@ class CountedLoop {
   /// not a counted loop after all.
   std::optional<Progression> counter;
   Condition continues = Condition::Ne;
-  Operand limit;
+  Progression limit;  ///< It has no stride.
 
   NodeId size() const { return body.size(); }
   NodeId branch() const { return size() - 1; }

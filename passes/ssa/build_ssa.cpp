@@ -88,7 +88,7 @@ class Promoter {
       uint32_t first = cut_.ranges[SlotId(i)].first;
       uint32_t count = cut_.ranges[SlotId(i)].count;
       std::string_view name = function_.slots[SlotId(i)].name;
-      for (uint32_t k = 0; k < count; ++k) ssa_.addVariable(cut_.pieces[first + k].type);
+      for (uint32_t k = 0; k < count; ++k) ssa_.addVariable(cut_.pieces[first + k].type, name);
       if (count == 0) continue;
       ++promoted;
       if (!name.empty()) {

@@ -29,6 +29,26 @@
 
 namespace minicc {
 
+namespace {
+
+std::string_view nameOf(const Function& function, ValueId value) {
+  return function.valueNames.contains(value) ? function.valueNames[value] : std::string_view();
+}
+
+void setName(Function& function, ValueId value, std::string_view name) {
+  if (name.empty()) return;
+  function.valueNames.grow(function.valueCount());
+  function.valueNames[value] = name;
+}
+
+}  // namespace
+
+Operand newValueLike(Function& function, ValueId model) {
+  Operand result = function.newValue(function.typeOf(model));
+  setName(function, result.value(), nameOf(function, model));
+  return result;
+}
+
 /// The search for one variable's values. Its storage serves one variable after another.
 class SsaUpdater::Search {
  public:
@@ -251,9 +271,7 @@ class SsaUpdater::Search {
       Node& node = nodes_[phi];
       Builder builder(function_, node.block, function_.block(node.block).first->location);
       node.value = builder.phi(node.block, variable.type).result();
-      if (variable.name.empty()) continue;
-      function_.valueNames.grow(function_.valueCount());
-      function_.valueNames[node.value.value()] = variable.name;
+      setName(function_, node.value.value(), variable.name);
     }
     for (NodeId phi : candidates_) {
       Operand* use = function_.definition(nodes_[phi].value)->uses().data();
@@ -283,10 +301,11 @@ class SsaUpdater::Search {
 Operand SsaUpdater::redefine(const Operand& def) {
   Type type = function_->typeOf(def.value());
   Operand result = def;
-  result.id = function_->newValue(type).id;
+  result.id = newValueLike(*function_, def.value()).id;
   variableOf_.grow(function_->valueCount());
   VariableId& variable = variableOf_[def.value()];
-  if (!variable) variable = addVariable(type);
+  if (!variable) variable = addVariable(type, nameOf(*function_, def.value()));
+
   variableOf_[result.value()] = variable;
   return result;
 }

@@ -23,6 +23,9 @@ struct AddedPhi {
   const Instruction* phi;
 };
 
+/// A new value of the same type as `model`, and of the same name if it has one.
+Operand newValueLike(Function& function, ValueId model);
+
 class SsaUpdater {
  public:
   explicit SsaUpdater(Function& function) : function_(&function) {}

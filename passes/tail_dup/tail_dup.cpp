@@ -93,7 +93,9 @@ class TailDuplicator {
     const Block& block = function_.block(tail);
     Edge entry = block.predecessors[predecessor];
     const Instruction& jump = function_.block(entry.block).terminator();
-    if (function_.info(jump).meaning == Opcode::IndirectJump) return false;
+    bool isDead =
+        function_.block(entry.block).predecessors.empty() && entry.block != function_.entry();
+    if (isDead || jump.opcode == Opcode::IndirectJump) return false;
 
     Location location = block.terminator().location;
     if (std::optional<uint32_t> successor = copier_.predict(entry)) {

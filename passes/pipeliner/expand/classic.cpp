@@ -64,7 +64,7 @@ class ClassicExpander {
     }
     for (Operand& def : instruction.defs()) {
       Operand& value = name(*loop_.find(def));
-      if (!value) value = out_.newValueLike(def.value());
+      if (!value) value = newValueLike(out_.function, def.value());
       def.id = value.id;
     }
     return instruction;
@@ -120,7 +120,7 @@ class ClassicExpander {
 
     Operand& name = nameIn(kernelNames_, *value, age);
     if (name) return name;
-    if (!isPhi && age == stages_[value->node]) return name = out_.newValueLike(value->id);
+    if (!isPhi && age == stages_[value->node]) return name = newValueLike(out_.function, value->id);
 
     Instruction& phi = out_.addKernelPhi(value->id);
     name = phi.result();

@@ -25,15 +25,6 @@ Expansion::Expansion(const CountedLoop& loop, const ModuloSchedule& schedule)
   }
 }
 
-Operand Expansion::newValueLike(ValueId value) {
-  Operand result = function.newValue(function.typeOf(value));
-  if (function.valueNames.contains(value) && !function.valueNames[value].empty()) {
-    function.valueNames.grow(function.valueCount());
-    function.valueNames[result.value()] = function.valueNames[value];
-  }
-  return result;
-}
-
 Operand Expansion::inRegister(const Operand& operand) {
   if (operand.isValue()) return operand;
   for (const auto& [constant, value] : constants_) {
@@ -51,7 +42,7 @@ Instruction& Expansion::instantiate(const KernelInstruction& placed) {
 }
 
 Instruction& Expansion::addKernelPhi(ValueId like) {
-  Operand value = newValueLike(like);
+  Operand value = newValueLike(function, like);
   Instruction& phi = function.create(Opcode::Phi, value.type, 1, 2);
   phi.def() = value;
   phi.use(kFromProlog) = phi.use(kFromKernel) = Operand::undef(value.type);

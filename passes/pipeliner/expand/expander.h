@@ -14,6 +14,7 @@
 #include <string>
 
 #include "passes/pipeliner/schedule/schedule.h"
+#include "passes/ssa/ssa_updater.h"
 
 namespace minicc {
 
@@ -38,8 +39,6 @@ class Expansion {
   static constexpr uint32_t kFromProlog = 0;
   static constexpr uint32_t kFromKernel = 1;
 
-  /// A new value of the same type, and the same name if it has one.
-  Operand newValueLike(ValueId value);
   /// A phi's initial or next value, which if it is a constant is put in a register in the prolog.
   Operand inRegister(const Operand& operand);
   /// A copy of an instruction of the pattern, in no block, that still names the loop's values.

@@ -65,13 +65,13 @@ int64_t constantIn(const Progression& progression, int64_t iteration) {
 class GuardWriter {
  public:
   GuardWriter(Builder& builder, const CountedLoop& loop, BlockId fallback)
-      : builder_(builder), loop_(loop), fallback_(fallback) {}
+      : builder_(builder), loop_(loop), fallback_(fallback), limit_(firstValue(loop.limit)) {}
 
   void requireIterations(int32_t count) {
     Operand terms = sumOfTerms(*loop_.counter);
     for (int32_t iteration = 0; iteration + 1 < count; ++iteration) {
       Operand counter = plus(terms, constantIn(*loop_.counter, iteration));
-      require(loop_.continues, narrowed(counter), loop_.limit);
+      require(loop_.continues, narrowed(counter), limit_);
     }
   }
 
@@ -107,7 +107,8 @@ class GuardWriter {
            : factor == -1  ? builder_.unary(Opcode::Neg, x)
                            : builder_.binary(Opcode::Mul, x, factor);
   }
-  Operand narrowed(Operand x) { return builder_.resizeInteger(loop_.limit.type, x, true); }
+  Operand narrowed(Operand x) { return builder_.resizeInteger(loop_.counter->type, x, true); }
+  Operand firstValue(const Progression& of) { return narrowed(plus(sumOfTerms(of), of.constant)); }
 
   Operand sumOfTerms(const Progression& progression) {
     Operand sum = integer(0);
@@ -121,8 +122,8 @@ class GuardWriter {
   Operand lastIteration() {
     if (lastIteration_) return lastIteration_;
     const Progression& counter = *loop_.counter;
-    Operand from = narrowed(plus(sumOfTerms(counter), counter.constant));
-    Operand to = loop_.limit;
+    Operand from = firstValue(counter);
+    Operand to = limit_;
     if (counter.stride < 0) std::swap(from, to);
     Operand distance =
         builder_.resizeInteger(Type::I64, builder_.binary(Opcode::Sub, to, from), false);
@@ -147,6 +148,7 @@ class GuardWriter {
   Builder& builder_;
   const CountedLoop& loop_;
   BlockId fallback_;
+  Operand limit_;
   Operand lastIteration_;
 };
 
@@ -163,10 +165,11 @@ std::vector<OverlapTest> findOverlapTests(const DependenceGraph& graph,
 }
 
 bool isKnownShorterThan(const CountedLoop& loop, int32_t count) {
-  if (!loop.counter->terms.empty() || !loop.limit.isImmediate()) return false;
+  if (!loop.counter->terms.empty() || !loop.limit.terms.empty()) return false;
+  Operand limit = Operand::ofInteger(loop.limit.type, loop.limit.constant);
   for (int32_t iteration = 0; iteration + 1 < count; ++iteration) {
     Operand counter = Operand::ofInteger(loop.limit.type, constantIn(*loop.counter, iteration));
-    if (!holds(loop.continues, counter, loop.limit)) return true;
+    if (!holds(loop.continues, counter, limit)) return true;
   }
   return false;
 }

@@ -97,7 +97,7 @@ class PeelingExpander {
     Operand& name = names_[{value.id, stage}];
     if (name) return name;
     int32_t ownStage = stageOf(value);
-    if (stage == ownStage && value.node != kNoNode) return name = out_.newValueLike(value.id);
+    if (stage == ownStage && value.node != kNoNode) return name = newValueLike(function_, value.id);
 
     Type type = function_.typeOf(value.id);
     if (stage > ownStage) {
@@ -120,7 +120,7 @@ class PeelingExpander {
       phi.use(Expansion::kFromKernel) = nextValueIn(stage);
     } else {
       Instruction& preview = function_.create(Opcode::Copy, type, 1, 1);
-      preview.def() = name = out_.newValueLike(value.id);
+      preview.def() = name = newValueLike(function_, value.id);
       preview.use(0) = nextValueIn(stage + 1);
       body_.push_back({&preview, stage + 1, initialValue});
     }
@@ -139,7 +139,7 @@ class PeelingExpander {
       if (use.isValue()) use.id = peeled(use).id;
     }
     for (Operand& def : copy.defs()) {
-      Operand value = out_.newValueLike(def.value());
+      Operand value = newValueLike(function_, def.value());
       peeled_[def.value()] = value;
       def.id = value.id;
     }

@@ -7,11 +7,13 @@
 typedef unsigned long Word;
 enum { LENGTH = 160, MIDDLE = 80, FARTHEST = 36, MOST_TRIPS = 16 };
 
-static inline __attribute__((always_inline)) Word mix(Word x) {
-  x = (x ^ x >> 7) * 40503;
-  x = (x ^ x >> 9) * 69069;
-  return (x ^ x >> 5) * 48271 + 1;
-}
+#define mix(input)            \
+  ({                          \
+    Word x = (input);         \
+    x = (x ^ x >> 7) * 40503; \
+    x = (x ^ x >> 9) * 69069; \
+    (x ^ x >> 5) * 48271 + 1; \
+  })
 
 #define LOOPS(LOOP)                                                                      \
   LOOP(in_step, for (long i = 0; i < n; i++) d[i] = mix(s[i]))                           \
