@@ -61,7 +61,8 @@ class TopDown {
     if (isFarsighted_) inherit(block);
     dirty_ = {};
     for (Edge edge : block.predecessors) {
-      for (Resident resident : isWalked(edge.block) ? boundaries_.exit(edge.block) : std::span<const Resident>()) {
+      for (Resident resident :
+           isWalked(edge.block) ? boundaries_.exit(edge.block) : std::span<const Resident>()) {
         Register reg = file_.find(resident.value);
         if (reg != Register::None && !resident.isClean) dirty_.insert(reg);
       }
@@ -75,6 +76,11 @@ class TopDown {
       }
     }
     boundaries_.closeEntry(block_);
+    for (const Instruction& phi : block.phis()) {
+      const Segment& segment = plan_.ranges.segmentOf(phi.def().value());
+      if (segment.arrivesInHome && !segment.leaves && segment.useCount == 0)
+        file_.release(segment.home);
+    }
   }
 
   /// Keeps, beyond the plan, the live values that all predecessors leave in the same register.
@@ -103,14 +109,12 @@ class TopDown {
   void placePhi(const Segment& segment) {
     ValueId value = segment.value;
     Operand& def = function_.definition(value)->def();
-    if (isFarsighted_ && def.reg == Register::None && !segment.leaves) {
+    if (isFarsighted_ && def.reg == Register::None && !segment.leaves && segment.useCount != 0) {
       RegisterSet clear = plan_.undisturbed(freeFor(def.type) - plan_.unsaved, segment.live);
       def.reg = pool_.cheapest(clear);
       if (!clear.empty()) file_.put(value, def.reg);
     }
-    if (def.reg == Register::None) return;
-    dirty_.insert(def.reg);
-    if (!segment.leaves && segment.useCount == 0) file_.release(def.reg);
+    if (def.reg != Register::None) dirty_.insert(def.reg);
   }
 
   void leave() {
@@ -161,7 +165,8 @@ class TopDown {
       filled.insert(use.reg);
       if (file_.find(use.value()) != use.reg) {
         moves_.push_back({rewriter_.inRegister(use.value(), use.reg), locate(use.value())});
-      } else if (!constraints_.destroyed().contains(use.reg) || (dies(use.value()) && !constraints_.closedToUses.contains(use.reg))) {
+      } else if (!constraints_.destroyed().contains(use.reg) ||
+                 (dies(use.value()) && !constraints_.closedToUses.contains(use.reg))) {
         inTheWay.erase(use.reg);
       }
     }
@@ -210,7 +215,8 @@ class TopDown {
     for (Operand& use : areAllPlaced ? std::span<Operand>() : current_->uses()) {
       if (!use.isValue() || use.reg != Register::None || use.is(OperandFlag::Tied)) continue;
       if (use.is(OperandFlag::Undef)) {
-        use.reg = freeFor(use.type).empty() ? evictOne(use.type, point_ - 1) : pool_.cheapest(freeFor(use.type));
+        use.reg = freeFor(use.type).empty() ? evictOne(use.type, point_ - 1)
+                                            : pool_.cheapest(freeFor(use.type));
       } else if (file_.find(use.value()) != Register::None) {
         use.reg = file_.find(use.value());
       } else if (!isWorthLoading(use) && rewriter_.fold(*current_, use)) {
@@ -241,7 +247,8 @@ class TopDown {
   /// Places the definitions that must keep clear of the uses: tied ones, and early clobbers.
   void placeEarlyDefs() {
     for (Operand& def : current_->defs()) {
-      if (def.is(OperandFlag::Fixed) || !def.is({OperandFlag::Tied, OperandFlag::EarlyClobber})) continue;
+      if (def.is(OperandFlag::Fixed) || !def.is({OperandFlag::Tied, OperandFlag::EarlyClobber}))
+        continue;
       locked_ |= constraints_.fixedDefs;
       if (def.is(OperandFlag::Tied)) {
         placeTiedPair(def, tiedPartner(*current_, def));
@@ -261,7 +268,8 @@ class TopDown {
     ValueId value = use.value();
     Register source = file_.find(value);
     // It may overwrite a register that it reads as another operand too, unless it writes early.
-    RegisterSet closed = def.is(OperandFlag::EarlyClobber) ? locked_ : written_ | constraints_.all();
+    RegisterSet closed =
+        def.is(OperandFlag::EarlyClobber) ? locked_ : written_ | constraints_.all();
     bool canOverwrite = source != Register::None && !closed.contains(source);
     RegisterSet free = freeFor(def.type);
     if (canOverwrite && dies(value) && !isIn(plan_.homeOf(def.value()), free)) {
@@ -274,7 +282,8 @@ class TopDown {
     }
 
     use.reg = def.reg = obtain(def.value(), lifeOf(def), Register::None);
-    if (def.reg != source) rewriter_.move(rewriter_.inRegister(value, def.reg), locate(value), *current_);
+    if (def.reg != source)
+      rewriter_.move(rewriter_.inRegister(value, def.reg), locate(value), *current_);
   }
 
   void releaseUses() {
@@ -359,7 +368,7 @@ class TopDown {
     RegisterSet found;
     for (Register reg : (candidates & file_.occupied()) - locked_) {
       ValueId value = file_.holder(reg);
-if (neededUntil(value) < point && !dies(value)) found.insert(reg);
+      if (neededUntil(value) < point && !dies(value)) found.insert(reg);
     }
     return found;
   }
@@ -368,7 +377,8 @@ if (neededUntil(value) < point && !dies(value)) found.insert(reg);
   Register obtain(ValueId value, Interval points, Register hint) {
     Type type = function_.typeOf(value);
     Register wanted = plan_.destinationOf(value);
-    if (isIn(wanted, file_.occupied()) && !dormant(wanted, points.start).empty()) evict(wanted, Cause::Pressure);
+    if (isIn(wanted, file_.occupied()) && !dormant(wanted, points.start).empty())
+      evict(wanted, Cause::Pressure);
     RegisterSet free = freeFor(type);
     if (isIn(plan_.homeOf(value), free)) return plan_.homeOf(value);
 
@@ -392,14 +402,16 @@ if (neededUntil(value) < point && !dies(value)) found.insert(reg);
     if (RegisterSet sleepers = dormant(candidates, point); !sleepers.empty()) {
       candidates = sleepers;
     } else if (isFarsighted_) {
-      candidates = file_.idleLongest(candidates, point > point_ ? current_->next : current_, &Instruction::next);
+      candidates = file_.idleLongest(candidates, point > point_ ? current_->next : current_,
+                                     &Instruction::next);
     } else {
       candidates = file_.idleLongest(preferClean(candidates), current_, &Instruction::previous);
     }
     return evict(preferClean(candidates).first(), Cause::Pressure);
   }
 
-  /// Moves a value out of a register that the instruction needs: to another, if there is a good one.
+  /// Moves a value out of a register that the instruction needs: to another, if there is a good
+  /// one.
   void displace(Register reg) {
     ValueId value = file_.holder(reg);
     RegisterSet free = freeFor(function_.typeOf(value));
@@ -411,7 +423,8 @@ if (neededUntil(value) < point && !dies(value)) found.insert(reg);
     if (free.empty() || !isWanted || constantOf(function_, value)) {
       evict(reg, isCall ? Cause::Clobbered : Cause::Fixed);
     } else {
-      relocate(reg, plan_.choose(value, plan_.leastDisturbed(free, points, Direction::Down), plan_.homeOf(value)));
+      relocate(reg, plan_.choose(value, plan_.leastDisturbed(free, points, Direction::Down),
+                                 plan_.homeOf(value)));
     }
   }
 
