@@ -124,7 +124,7 @@ NumberLiteral decodeNumber(std::string_view text, Location location, Diagnostics
   int base = text[0] == '0' ? 8 : 10;
   if (base == 8 && text.size() > 2) {
     if ((digitValue(text[2]) < 16 || text[2] == '.') && consume(rest, "0x")) base = 16;
-    if (digitValue(text[2]) < 2 && consume(rest, "0b")) base = 2;
+    if (base == 8 && digitValue(text[2]) < 2 && consume(rest, "0b")) base = 2;
   }
   size_t count = 0;
   while (count < rest.size() && digitValue(rest[count]) < std::max(base, 10)) ++count;
