@@ -16,6 +16,7 @@
 
 #include "passes/tail_dup/tail_dup.h"
 
+#include "mir/ir/edges.h"
 #include "passes/loops/block_cloner.h"
 #include "passes/tail_dup/tail_copier.h"
 
@@ -47,8 +48,10 @@ class TailDuplicator {
 
   void run() {
     findHeaders();
-    for (BlockId tail : order_.reversePostOrder()) {
-      if (function_.block(tail).predecessors.size() > 1) consider(tail);
+    for (BlockId tail : order_.reversePostOrder().subspan(1)) {
+      const auto& predecessors = function_.block(tail).predecessors;
+      if (predecessors.size() > 1) consider(tail);
+      if (predecessors.empty()) removeBlock(function_, tail);
     }
     copier_.finish();
   }
@@ -93,9 +96,7 @@ class TailDuplicator {
     const Block& block = function_.block(tail);
     Edge entry = block.predecessors[predecessor];
     const Instruction& jump = function_.block(entry.block).terminator();
-    bool isDead =
-        function_.block(entry.block).predecessors.empty() && entry.block != function_.entry();
-    if (isDead || jump.opcode == Opcode::IndirectJump) return false;
+    if (jump.opcode == Opcode::IndirectJump) return false;
 
     Location location = block.terminator().location;
     if (std::optional<uint32_t> successor = copier_.predict(entry)) {
