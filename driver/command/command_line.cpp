@@ -50,6 +50,7 @@ constexpr Choice<InputKind> kExtensions[] = {{".c", InputKind::C},
                                              {".h", InputKind::Header},
                                              {".i", InputKind::PreprocessedC},
                                              {".mir", InputKind::Mir},
+                                             {".MIR", InputKind::Mir},
                                              {".s", InputKind::Assembly},
                                              {".S", InputKind::AssemblyWithMacros},
                                              {".sx", InputKind::AssemblyWithMacros}};

@@ -131,18 +131,10 @@ Header* HeaderSearch::load(std::string_view prefix, std::string_view name, Locat
   return header.file ? &header : nullptr;
 }
 
-/// Does, in a copy, the rare translations that the lexer leaves out for speed.
+/// Replaces trigraphs in a copy: they are too rare for the lexer to look for.
 const SourceFile* HeaderSearch::normalize(const SourceFile* file) {
-  auto contains = [&](std::string_view part) { return file->text.find(part) != std::string::npos; };
-  if (!contains("\n") && contains("\r")) {
-    std::string text(file->text);
-    std::replace(text.begin(), text.end(), '\r', '\n');
-    file = &sources_.addText(file->name, text);
-  }
-  if (options_.trigraphs && contains("??")) {
-    file = &sources_.addText(file->name, replaceTrigraphs(file->text));
-  }
-  return file;
+  if (!options_.trigraphs || file->text.find("??") == std::string_view::npos) return file;
+  return &sources_.addText(file->name, replaceTrigraphs(file->text));
 }
 
 void HeaderSearch::markOnce(Header& header) {

@@ -13,6 +13,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <span>
 #include <tuple>
 
 #include "mir/support/error.h"
@@ -178,6 +179,9 @@ const SourceFile* SourceManager::readFile(const std::string& path, Location requ
   if (const char* kind = unreadableKind({contents.bytes.get(), contents.size})) {
     throw CompileError{requestedAt, concat("'", name, "' ", kind)};
   }
+  // Where there is no line feed at all, carriage returns end the lines.
+  std::span<char> text(contents.bytes.get(), contents.size);
+  if (std::ranges::find(text, '\n') == text.end()) std::ranges::replace(text, '\r', '\n');
   return &tables_->add(name, std::move(contents));
 }
 
