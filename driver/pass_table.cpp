@@ -1,12 +1,25 @@
 #include "driver/pass_table.h"
 
+#include "passes/branches/if_convert.h"
+#include "passes/branches/merge_conditions.h"
+#include "passes/branches/tail_calls.h"
+#include "passes/fold/fold.h"
+#include "passes/fold/propagate_constants.h"
+#include "passes/induction/reduce_strength.h"
+#include "passes/induction/unroll.h"
+#include "passes/induction/widen.h"
+#include "passes/inline/inline.h"
 #include "passes/layout/layout.h"
 #include "passes/loops/rotate.h"
 #include "passes/lower/lower_switch.h"
+#include "passes/memory/alias_analysis.h"
+#include "passes/memory/dead_stores.h"
+#include "passes/motion/hoist.h"
+#include "passes/motion/sink.h"
 #include "passes/pipeliner/pipeliner.h"
+#include "passes/regalloc/regalloc.h"
 #include "passes/ssa/build_ssa.h"
 #include "passes/tail_dup/tail_dup.h"
-#include "passes/regalloc/regalloc.h"
 #include "target-x86/target.h"
 
 namespace minicc {
@@ -34,20 +47,42 @@ using enum Form;
 
 // clang-format off
 constexpr Pass kPasses[] = {
-  {"lower-abi",       lowerAbi,          0, Local, Generic,   "split the aggregates that travel in registers"},
-  {"build-ssa",       buildSsa,          1, Local, Generic,   "turn local variables into values"},
-  {"rotate",          rotateLoops,       1, Local, Generic,   "move each loop's test to its bottom"},
-  {"tail-dup",        duplicateTails,    1, Local, Generic,   "copy small blocks into their predecessors; thread jumps"},
+  {"lower-abi",           lowerAbi,            0, Local, Generic,   "split the aggregates that travel in registers"},
+  {"build-ssa",           buildSsa,            1, Local, Generic,   "turn local variables into values"},
+  {"fold",                fold,                1, Local, Generic,   "simplify and merge instructions; remove dead code"},
 
-  {"lower-switch",    lowerSwitches,     0, Late,  Generic,   "turn switches into branches and jump tables"},
-  {"select",          select,            0, Late,  Generic,   "choose x86 instructions"},
-  {"modulo-schedule", scheduleLoops,     1, Late,  Selected,  "overlap the iterations of inner loops"},
-  {"modulo-expand",   expandSchedules,   0, Late,  Selected,  "check schedules; make prologs, kernels and epilogs"},
+  {"inline",              inlineCalls,         1, Early, Generic,   "replace calls by copies of their callees"},
+  {"build-ssa",           buildSsa,            1, Early, Generic},
+  {"number-values",       numberValues,        1, Early, Generic,   "fold, and reuse what was loaded or stored before"},
+  {"tail-recursion",      removeTailRecursion, 2, Early, Generic,   "turn recursion into loops"},
+  {"merge-conditions",    mergeConditions,     1, Early, Generic,   "join tests of one value into a test of a range"},
+  {"if-convert",          convertIfs,          1, Early, Generic,   "turn short branches into selects"},
 
-  {"regalloc",        allocateRegisters, 0, Late,  Selected,  "give each value a register or a spill slot"},
-  {"frame",           layOutFrame,       0, Late,  Allocated, "place slots, prologue and epilogues"},
-  {"layout",          layOutBlocks,      1, Late,  Framed,    "order blocks so that likely edges fall through"},
-  {"late-tail-dup",   duplicateTailsLate, 1, Late, Framed,    "replace jumps by copies of their targets"},
+  {"propagate-constants", propagateConstants,  2, Late,  Generic,   "find constants that go round loops"},
+  {"rotate",              rotateLoops,         1, Late,  Generic,   "move each loop's test to its bottom"},
+  {"fold",                fold,                2, Late,  Generic},
+  {"unroll",              unrollLoops,         2, Late,  Generic,   "replace small constant loops by straight code"},
+  {"hoist",               hoistInvariants,     1, Late,  Generic,   "move invariant code and memory out of loops"},
+  {"widen",               widenCounters,       1, Late,  Generic,   "count in 64 bits"},
+  {"number-values",       numberValues,        2, Late,  Generic},
+  {"reduce-strength",     reduceStrength,      2, Late,  Generic,   "step pointers instead of multiplying"},
+  {"dead-stores",         removeDeadStores,    2, Late,  Generic,   "remove stores that nothing reads"},
+  {"tail-dup",            duplicateTails,      1, Late,  Generic,   "copy small blocks into their predecessors; thread jumps"},
+  {"fold-for-machine",    foldForMachine,      1, Late,  Generic,   "fold; divide by multiplying; narrow compares"},
+  {"sink",                sinkInstructions,    2, Late,  Generic,   "move instructions to the paths that need them"},
+  {"tail-calls",          markTailCalls,       2, Late,  Generic,   "let last calls reuse the frame"},
+  {"annotate-bases",      annotateBases,       1, Late,  Generic,   "tell the scheduler which accesses are disjoint"},
+
+  {"lower-switch",        lowerSwitches,       0, Late,  Generic,   "turn switches into branches and jump tables"},
+  {"select",              select,              0, Late,  Generic,   "choose x86 instructions"},
+  {"hoist-constants",     hoistConstants,      1, Late,  Selected,  "make addresses and long constants before loops"},
+  {"modulo-schedule",     scheduleLoops,       1, Late,  Selected,  "overlap the iterations of inner loops"},
+  {"modulo-expand",       expandSchedules,     0, Late,  Selected,  "check schedules; make prologs, kernels and epilogs"},
+
+  {"regalloc",            allocateRegisters,   0, Late,  Selected,  "give each value a register or a spill slot"},
+  {"frame",               layOutFrame,         0, Late,  Allocated, "place slots, prologue and epilogues"},
+  {"layout",              layOutBlocks,        1, Late,  Framed,    "order blocks so that likely edges fall through"},
+  {"late-tail-dup",       duplicateTailsLate,  1, Late,  Framed,    "replace jumps by copies of their targets"},
 };
 // clang-format on
 

@@ -6,6 +6,7 @@ ModuleFacts::ModuleFacts(Module& module, std::span<Function* const> functions)
     : module_(module),
       functions_(functions.begin(), functions.end()),
       graph_(module, functions),
+      library_(module),
       accesses_(module.symbolCount()),
       waveOf_(functions.size(), UINT32_MAX),
       summaries_(functions.size()) {

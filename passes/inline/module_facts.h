@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "passes/inline/call_graph.h"
+#include "passes/inline/library.h"
 #include "passes/inline/summary.h"
 
 namespace minicc {
@@ -42,6 +43,9 @@ class ModuleFacts {
   bool isAddressTaken(SymbolId data) const { return accesses_[data].isAddressTaken; }
   /// Whether the data keeps the contents that this module gives it.
   bool isReadOnly(SymbolId data) const;
+  LibraryFunction libraryFunctionOf(const Instruction& call) const {
+    return library_.calleeOf(call);
+  }
 
  private:
   struct Accesses {
@@ -54,6 +58,7 @@ class ModuleFacts {
   Module& module_;
   std::vector<Function*> functions_;
   CallGraph graph_;
+  Library library_;
   IdVector<SymbolId, uint32_t> referenceCounts_;
   IdVector<SymbolId, Accesses> accesses_;
   std::vector<std::vector<uint32_t>> waves_;

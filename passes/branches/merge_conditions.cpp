@@ -1,0 +1,120 @@
+// Two branches in a row that test one value against constants, and share a target, become one.
+//
+//     c >= '0' && c <= '9'       =>    (unsigned)(c - '0') <= 9
+//     c == 'e' || c == 'E'       =>    (c | 32) == 'e'
+//
+// Each test sends an interval of values to the shared target. Intervals may wrap around, which
+// makes signed and unsigned tests, and their negations, all alike. Linear in the number of blocks.
+
+#include "passes/branches/merge_conditions.h"
+
+#include "mir/ir/builder.h"
+#include "mir/ir/edges.h"
+#include "passes/cleanup/simplify_cfg.h"
+#include "passes/fold/known.h"
+
+namespace minicc {
+
+namespace {
+
+/// `value` is one of `first`, `first + 1`, ... `first + span`, modulo the range of its type.
+struct Interval {
+  Operand value;
+  uint64_t first;
+  uint64_t span;
+
+  uint64_t mask() const { return zeroExtend(-1, value.type); }
+};
+
+std::optional<Interval> intervalOf(const Function& function, const Instruction& branch,
+                                   uint32_t successor) {
+  using enum Condition;
+  if (branch.opcode != Opcode::Branch || !isInteger(branch.type) || !branch.use(1).isImmediate())
+    return {};
+  Condition condition = successor == 0 ? branch.condition : negated(branch.condition);
+  uint64_t constant = branch.use(1).number;
+  uint64_t lowest = isSignedOrder(condition) ? smallestOf(branch.type) : 0;
+  uint64_t first = condition == Eq || condition == SGe || condition == UGe   ? constant
+                   : condition == Ne || condition == SGt || condition == UGt ? constant + 1
+                                                                             : lowest;
+  uint64_t last = condition == Eq || condition == SLe || condition == ULe   ? constant
+                  : condition == Ne || condition == SLt || condition == ULt ? constant - 1
+                                                                            : lowest - 1;
+  Interval interval{branch.use(0), first, zeroExtend(int64_t(last - first), branch.type)};
+  // A test that always or never holds is for folding to remove.
+  if (interval.span == interval.mask()) return {};
+  const Instruction* sum = function.definition(interval.value);
+  if (sum && sum->opcode == Opcode::Add && sum->use(1).isImmediate()) {
+    interval = {sum->use(0), first - sum->use(1).number, interval.span};
+  }
+  return interval;
+}
+
+/// The union, if `b` starts inside `a` or right after it, and some value is in neither.
+std::optional<Interval> extend(const Interval& a, const Interval& b) {
+  uint64_t start = (b.first - a.first) & a.mask();
+  if (start > a.span + 1 || b.span >= a.mask() - start) return {};
+  return Interval{a.value, a.first, std::max(a.span, start + b.span)};
+}
+
+/// Rewrites `branch` to take `successor` just if the value is in `a` or `b`, if one test can.
+bool testEither(Function& function, Instruction& branch, uint32_t successor, const Interval& a,
+                const Interval& b) {
+  Builder builder(function, branch);
+  auto test = [&](Condition condition, Operand x, uint64_t constant) {
+    branch.condition = successor == 0 ? condition : negated(condition);
+    branch.use(0) = x;
+    branch.use(1) = Operand::ofBits(x.type, constant);
+    return true;
+  };
+  if (std::optional<Interval> both = extend(a, b) ? extend(a, b) : extend(b, a)) {
+    if (both->span <= a.mask() / 2) {
+      return test(Condition::ULe, builder.binary(Opcode::Add, a.value, int64_t(-both->first)),
+                  both->span);
+    }
+    // The other values are fewer, and make the smaller constants.
+    uint64_t firstOutside = both->first + both->span + 1;
+    return test(Condition::UGt, builder.binary(Opcode::Add, a.value, int64_t(-firstOutside)),
+                a.mask() - both->span - 1);
+  }
+  uint64_t difference = (a.first ^ b.first) & a.mask();
+  return a.span == 0 && b.span == 0 && std::has_single_bit(difference) &&
+         test(Condition::Eq, builder.binary(Opcode::Or, a.value, int64_t(difference)),
+              a.first | difference);
+}
+
+/// Tries to take over the test in the block that `onward` leads to.
+bool absorbNext(Function& function, BlockId id, uint32_t onward) {
+  const Block& block = function.block(id);
+  const Block& next = function.block(block.successor(onward));
+  if (next.predecessors.size() != 1 || next.first != next.last || next.successors.size() != 2)
+    return false;
+  for (uint32_t shared = 0; shared < 2; ++shared) {
+    if (!areEquivalent(function, block.successors[1 - onward], next.successors[shared])) continue;
+    std::optional<Interval> a = intervalOf(function, block.terminator(), 1 - onward);
+    std::optional<Interval> b = intervalOf(function, next.terminator(), shared);
+    if (!a || !b || a->value != b->value ||
+        !testEither(function, next.terminator(), shared, *a, *b))
+      return false;
+    replaceWithJump(function, id, onward);
+    mergeSuccessor(function, id);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void mergeConditions(Function& function, PassContext& context) {
+  for (BlockId block : context.analyses.reversePostOrder()) {
+    while (!function.block(block).isRemoved &&
+           function.block(block).terminator().opcode == Opcode::Branch &&
+           (absorbNext(function, block, 0) || absorbNext(function, block, 1))) {
+      context.remarks.done(function.block(block).terminator().location,
+                           "two tests of one value merged");
+      context.count("conditions merged");
+    }
+  }
+}
+
+}  // namespace minicc

@@ -1,0 +1,186 @@
+#include "passes/fold/folder.h"
+
+#include "mir/ir/edges.h"
+#include "mir/ir/evaluate.h"
+
+namespace minicc {
+
+Folder::Folder(Function& function, PassContext& context, FoldGoal goal)
+    : function_(function),
+      context_(context),
+      goal_(goal),
+      forwarding_(function),
+      knowledge_(function, forwarding_),
+      builder_(function, function.entry()),
+      useCounts_(function.valueCount()) {
+  for (BlockId block : function.blocks()) {
+    for (const Instruction& instruction : function.block(block).instructions()) {
+      for (const Operand& use : instruction.uses()) {
+        if (use.isValue()) ++useCounts_[use.value()];
+      }
+    }
+  }
+}
+
+bool Folder::fold(Instruction& instruction) {
+  current_ = &instruction;
+  builder_.moveBefore(instruction);
+  builder_.location = instruction.location;
+  if (applyRule(instruction)) return true;
+  if (instruction.defCount != 1 || !isInteger(instruction.def().type)) return false;
+  Known result = knowledge_.learn(instruction);
+  return result.isConstant() && replaceWith(result.min);
+}
+
+bool Folder::applyRule(Instruction& instruction) {
+  if (instruction.opcode >= Add && instruction.opcode <= Bitcast && foldOperands(instruction)) {
+    return true;
+  }
+  switch (instruction.opcode) {
+    case Copy: return replaceWith(instruction.use(0));
+    case Phi: return foldPhi(instruction);
+    case Add: return foldAdd(instruction);
+    case Sub: return foldSub(instruction);
+    case Mul: return foldMul(instruction);
+    case Neg: return foldNeg(instruction);
+    case PointerAdd: return foldPointerAdd(instruction);
+    case SDiv:
+    case UDiv:
+    case SRem:
+    case URem: return foldDivision(instruction);
+    case And: return foldAnd(instruction);
+    case Or: return foldOr(instruction);
+    case Xor: return foldXor(instruction);
+    case Not: return foldNot(instruction);
+    case Shl:
+    case LShr:
+    case AShr:
+    case RotateLeft: return foldShift(instruction);
+    case SExt:
+    case ZExt: return foldExtension(instruction);
+    case Trunc: return foldTruncation(instruction);
+    case ByteSwap:
+    case Bitcast:
+    case FNeg: {  // each undoes itself
+      const Instruction* inner = match(instruction.use(0), instruction.opcode);
+      return inner && inner->type == instruction.def().type && replaceWith(inner->use(0));
+    }
+    case FAdd:
+    case FSub:
+    case FMul:
+    case FDiv:
+    case FloatResize:
+    case SignedToFloat:
+    case UnsignedToFloat: return foldFloat(instruction);
+    case Compare:
+    case Branch: return foldComparison(instruction);
+    case Select: return foldComparison(instruction) || foldSelect(instruction);
+    case Switch: return foldSwitch(instruction);
+    case Load: return foldAddresses(instruction) || foldLoad(instruction);
+    case Store: return foldAddresses(instruction) || foldStore(instruction);
+    case CopyMemory:
+    case SetMemory: return foldAddresses(instruction) || foldBlockOperation(instruction);
+    case Call: return foldCall(instruction);
+    default: return false;
+  }
+}
+
+/// What all arithmetic shares: constants are evaluated, or else go on the right.
+bool Folder::foldOperands(Instruction& instruction) {
+  Operand& a = instruction.uses().front();
+  Operand& b = instruction.uses().back();
+  // Undef may be any value, and zero simplifies most. As a divisor, it would be sure to trap.
+  if (a.isUndef()) return setUse(0, Operand::ofBits(a.type, 0));
+  if (b.isUndef())
+    return setUse(1, Operand::ofBits(b.type, function_.has(instruction, Trait::MayTrap)));
+  if (!a.isImmediate()) return false;
+  if (b.isImmediate()) {
+    std::optional<Operand> result = evaluate(instruction.opcode, instruction.def().type, a, b);
+    return result && replaceWith(*result);
+  }
+  if (function_.has(instruction, Trait::Commutative)) std::swap(a, b);
+  return false;
+}
+
+bool Folder::foldPhi(Instruction& phi) {
+  Operand only;
+  bool skipsUndef = false;
+  for (const Operand& use : phi.uses()) {
+    if (use.isUndef()) {
+      skipsUndef = true;
+    } else if (use != phi.result()) {
+      if (only && use != only) return false;
+      only = use;
+    }
+  }
+  // A value that comes along every edge dominates the phi. One that comes along some need not.
+  if (skipsUndef && only.isValue()) return false;
+  return replaceWith(only ? only : Operand::undef(phi.type));
+}
+
+bool Folder::foldSwitch(Instruction& terminator) {
+  Known selector = known(terminator.use(0));
+  if (!selector.isConstant() && !terminator.use(0).isUndef()) return false;
+  uint32_t taken = 0;
+  for (const Operand& each : terminator.uses().subspan(1)) {
+    if (each.number == selector.min) taken = each.successor();
+  }
+  context_.count("branches decided");
+  replaceWithJump(function_, terminator.block, taken);
+  return true;
+}
+
+void Folder::countUse(const Operand& operand, int change) {
+  if (!operand.isValue()) return;
+  useCounts_.grow(function_.valueCount());
+  useCounts_[operand.value()] += change;
+}
+
+void Folder::replace(Instruction& instruction, Operand replacement) {
+  ValueId value = instruction.def().value();
+  if (useCounts_.contains(value)) countUse(replacement, useCounts_[value]);
+  for (const Operand& use : instruction.uses()) countUse(use, -1);
+  forwarding_.replaceAndErase(instruction, replacement);
+}
+
+bool Folder::replaceWith(Operand replacement) {
+  assert(replacement.type == current_->def().type);
+  replace(*current_, replacement);
+  return true;
+}
+
+bool Folder::become(Opcode opcode, Builder::Operands uses, Flags<InstructionFlag> flags) {
+  for (const Operand& use : current_->uses()) countUse(use, -1);
+  for (const Operand& use : uses) countUse(use, +1);
+  function_.rewrite(*current_, opcode, uses);
+  current_->type = uses.begin()->type;
+  current_->flags = flags;
+  current_->detail = 0;
+  if (!function_.has(*current_, Trait::Conditional)) current_->condition = Condition::Eq;
+  return true;
+}
+
+bool Folder::setUse(uint32_t index, Operand operand) {
+  countUse(current_->use(index), -1);
+  countUse(operand, +1);
+  current_->use(index) = operand;
+  return true;
+}
+
+Operand Folder::make(Opcode opcode, Operand x, Operand y, Flags<InstructionFlag> flags) {
+  countUse(x, +1);
+  countUse(y, +1);
+  return builder_.binary(opcode, x, y, flags);
+}
+
+Operand Folder::resize(Type to, Operand x, bool isSigned) {
+  if (x.type != to) countUse(x, +1);
+  return builder_.resizeInteger(to, x, isSigned);
+}
+
+/// Constant counts all have one type, so that equal shifts look equal.
+Operand Folder::constantFor(Opcode opcode, const Operand& x, int64_t number) {
+  return Operand::ofInteger(opcode >= Shl && opcode <= RotateLeft ? Type::I32 : x.type, number);
+}
+
+}  // namespace minicc

@@ -1,0 +1,145 @@
+// The rules that simplify one instruction by looking at those that define its operands. They are
+// grouped by subject, a file for each. fold.cpp has the walk that applies them.
+#pragma once
+
+#include "mir/ir/builder.h"
+#include "mir/ir/module.h"
+#include "passes/fold/knowledge.h"
+#include "passes/pass.h"
+
+namespace minicc {
+
+enum class FoldGoal : uint8_t {
+  Canonical,  ///< One form for each meaning, which other passes can recognize.
+  Machine,    ///< The form that runs fastest, however obscure.
+};
+
+class Folder {
+ public:
+  Folder(Function& function, PassContext& context, FoldGoal goal);
+
+  /// Applies one rule, if any fits. It may erase the instruction, change it, and put new ones
+  /// before it, all of which are then worth folding in turn.
+  bool fold(Instruction& instruction);
+  /// Erases an instruction whose one result is now `replacement`.
+  void replace(Instruction& instruction, Operand replacement);
+
+  Forwarding& forwarding() { return forwarding_; }
+  Knowledge& knowledge() { return knowledge_; }
+
+ private:
+  using enum Opcode;
+  static constexpr Flags<InstructionFlag> kNoWrap = InstructionFlag::NoSignedWrap;
+
+  // folder.cpp: dispatch, and the vocabulary of rules. Those that change the code return true.
+  bool applyRule(Instruction& instruction);
+  bool foldOperands(Instruction& instruction);
+  bool foldPhi(Instruction& phi);
+  bool foldSwitch(Instruction& terminator);
+  bool replaceWith(Operand replacement);
+  bool replaceWith(int64_t number) {
+    return replaceWith(Operand::ofInteger(current_->def().type, number));
+  }
+  /// Rewrites the current instruction. Its type becomes that of its first use.
+  bool become(Opcode opcode, Builder::Operands uses, Flags<InstructionFlag> flags = {});
+  bool become(Opcode opcode, Operand x, int64_t y, Flags<InstructionFlag> flags = {}) {
+    return become(opcode, {x, constantFor(opcode, x, y)}, flags);
+  }
+  bool setUse(uint32_t index, Operand operand);
+  Operand make(Opcode opcode, Operand x, Operand y, Flags<InstructionFlag> flags = {});
+  Operand make(Opcode opcode, Operand x, int64_t y, Flags<InstructionFlag> flags = {}) {
+    return make(opcode, x, constantFor(opcode, x, y), flags);
+  }
+  Operand resize(Type to, Operand x, bool isSigned);
+  static Operand constantFor(Opcode opcode, const Operand& x, int64_t number);
+  void countUse(const Operand& operand, int change);
+
+  Known known(const Operand& operand) const { return knowledge_.of(operand); }
+  /// The instruction that defines `operand`, if it has this opcode.
+  const Instruction* match(const Operand& operand, Opcode opcode) const {
+    const Instruction* definition = function_.definition(operand);
+    return definition && definition->opcode == opcode ? definition : nullptr;
+  }
+  /// The same, if its second use is an immediate.
+  const Instruction* matchConstant(const Operand& operand, Opcode opcode) const {
+    const Instruction* definition = match(operand, opcode);
+    return definition && definition->use(1).isImmediate() ? definition : nullptr;
+  }
+  /// The same for a shift, if the count is less than the width.
+  const Instruction* matchShift(const Operand& operand, Opcode opcode) const {
+    const Instruction* shift = matchConstant(operand, opcode);
+    return shift && shift->use(1).unsignedNumber() < bitsOf(shift->type) ? shift : nullptr;
+  }
+  const Instruction* matchExtension(const Operand& operand) const {
+    const Instruction* extension = match(operand, ZExt);
+    return extension ? extension : match(operand, SExt);
+  }
+  /// An estimate, good for judging profit but not legality.
+  bool hasOneUse(const Operand& operand) const {
+    return operand.isValue() &&
+           (!useCounts_.contains(operand.value()) || useCounts_[operand.value()] <= 1);
+  }
+
+  // arithmetic.cpp
+  bool foldAdd(Instruction& add);
+  bool foldSub(Instruction& sub);
+  bool foldMul(Instruction& multiply);
+  bool foldNeg(Instruction& negation);
+  bool foldPointerAdd(Instruction& sum);
+  Operand withoutConstantTerm(const Operand& x, int64_t& term, unsigned depth);
+  bool inferNoWrap(Instruction& instruction);
+  bool foldFloat(Instruction& instruction);
+
+  // division.cpp
+  bool foldDivision(Instruction& division);
+  Operand divideUnsigned(Operand x, uint64_t largest, uint64_t divisor);
+  Operand divideSigned(Operand x, int64_t divisor);
+
+  // bits.cpp
+  bool foldAnd(Instruction& instruction);
+  bool foldOr(Instruction& instruction);
+  bool foldXor(Instruction& instruction);
+  bool foldNot(Instruction& instruction);
+  bool foldShift(Instruction& shift);
+  bool foldShiftOfShift(Instruction& shift, int64_t count);
+  bool foldRotation(Instruction& instruction);
+  Operand keepingBits(Operand x, uint64_t needed) const;
+  bool foldExtension(Instruction& extension);
+  bool foldTruncation(Instruction& truncation);
+  Operand narrowed(const Operand& x, Type type);
+
+  // byte_order.cpp
+  bool foldByteOrder(Instruction& instruction);
+
+  // compares.cpp
+  bool foldComparison(Instruction& instruction);
+  std::optional<bool> outcome(Condition condition, const Operand& a, const Operand& b) const;
+  bool compareInstead(Condition condition, Operand a, Operand b);
+  bool foldComparisonWithConstant(Condition condition, Operand a, int64_t constant);
+  bool foldEqualityWithConstant(Condition condition, const Instruction& source, int64_t constant);
+  bool foldComparisonOfExtensions(Condition condition, Operand a, Operand b);
+  bool foldSelect(Instruction& select);
+
+  // memory.cpp
+  bool foldAddresses(Instruction& instruction);
+  bool foldLoad(Instruction& load);
+  bool foldStore(Instruction& store);
+  bool foldBlockOperation(Instruction& instruction);
+  bool foldCall(Instruction& call);
+  bool foldLibraryCall(Instruction& call);
+  const Symbol* readOnlyData(const Operand& address) const;
+
+  Function& function_;
+  PassContext& context_;
+  FoldGoal goal_;
+  Forwarding forwarding_;
+  Knowledge knowledge_;
+  Builder builder_;
+  IdVector<ValueId, int32_t> useCounts_;
+  Instruction* current_ = nullptr;
+};
+
+/// Offsets from a symbol or a pointer stay this small, so that any target can encode them.
+constexpr bool isSmallOffset(int64_t offset) { return offset > -(1 << 23) && offset < 1 << 23; }
+
+}  // namespace minicc

@@ -1,0 +1,159 @@
+// Rules for loads, stores and calls, each taken alone.
+
+#include <algorithm>
+
+#include "passes/fold/folder.h"
+#include "passes/inline/module_facts.h"
+
+namespace minicc {
+
+namespace {
+
+/// What a load of `type` at `offset` finds in the data, or no operand if that is part of an
+/// address.
+Operand contentsOf(const Symbol& data, int64_t offset, Type type) {
+  uint64_t start = offset;
+  uint64_t end = start + sizeOf(type);
+  if (offset < 0 || end > data.size) return {};
+  auto relocation = std::partition_point(
+      data.relocations.begin(), data.relocations.end(),
+      [&](const Relocation& each) { return each.offset + each.size <= start; });
+  if (relocation != data.relocations.end() && relocation->offset < end) {
+    bool isWhole =
+        relocation->offset == start && relocation->size == sizeOf(type) && type == Type::I64;
+    bool isPlain = !relocation->relativeTo && isSmallOffset(relocation->addend);
+    return isWhole && isPlain ? Operand::ofSymbol(relocation->symbol, relocation->addend)
+                              : Operand();
+  }
+  uint64_t bits = 0;
+  for (uint64_t i = end; i-- > start;)
+    bits = bits << 8 | (i < data.bytes.size() ? data.bytes[i] : 0);
+  return Operand::ofBits(type, bits);
+}
+
+bool isScalarSize(int64_t size) { return size == 1 || size == 2 || size == 4 || size == 8; }
+
+}  // namespace
+
+bool Folder::foldAddresses(Instruction& instruction) {
+  for (uint32_t i = 0; i < instruction.useCount(); ++i) {
+    const Operand& use = instruction.use(i);
+    const Instruction* sum = use.isAddress() ? matchConstant(use, PointerAdd) : nullptr;
+    if (!sum) continue;
+    Operand address = sum->use(0).at(sum->use(1).number).at(use.number);
+    if (isSmallOffset(address.number)) return setUse(i, address);
+  }
+  return false;
+}
+
+const Symbol* Folder::readOnlyData(const Operand& address) const {
+  const ModuleFacts* facts = context_.moduleFacts;
+  bool isReadOnly = address.isSymbol() && facts && facts->isReadOnly(address.symbol());
+  return isReadOnly ? &function_.module().symbol(address.symbol()) : nullptr;
+}
+
+bool Folder::foldLoad(Instruction& load) {
+  const Symbol* data = readOnlyData(load.use(0));
+  if (!data || load.access().isOrdered()) return false;
+  Operand contents = contentsOf(*data, load.use(0).number, load.type);
+  // A label means nothing outside its function.
+  if (!contents || (contents.isSymbol() &&
+                    function_.module().symbol(contents.symbol()).kind == SymbolKind::Label)) {
+    return false;
+  }
+  context_.count("loads of constant data");
+  return replaceWith(contents);
+}
+
+bool Folder::foldStore(Instruction& store) {
+  if (store.access().isOrdered()) return false;
+  if (store.use(0).isUndef()) {
+    function_.erase(store);
+    return true;
+  }
+  // Without the promotion to int, `*p += 1` on a byte can be one instruction.
+  const Instruction* truncation = goal_ == FoldGoal::Machine ? match(store.use(0), Trunc) : nullptr;
+  Operand narrow =
+      truncation && hasOneUse(store.use(0)) ? narrowed(truncation->use(0), store.type) : Operand();
+  return narrow && setUse(0, narrow);
+}
+
+bool Folder::foldBlockOperation(Instruction& instruction) {
+  MemoryAccess access = instruction.access();
+  if (access.isOrdered()) return false;
+  Operand to = instruction.use(0);
+  Operand source = instruction.use(1);
+  int64_t size = instruction.use(2).number;
+  if (size != 0 && to != source) {
+    // Scalar replacement wants to see what is copied to or from a slot, so that waits.
+    bool waits = goal_ != FoldGoal::Machine && (to.isSlot() || source.isSlot());
+    if (!isScalarSize(size) || waits) return false;
+    Type type = integerOfSize(size);
+    constexpr int64_t kEachByte = 0x0101010101010101;
+    Operand bits = instruction.opcode == CopyMemory
+                       ? builder_.load(type, source, access)
+                       : make(Mul, resize(type, source, false), kEachByte);
+    builder_.store(bits, to, access);
+  }
+  function_.erase(instruction);
+  return true;
+}
+
+bool Folder::foldCall(Instruction& call) {
+  const Operand& callee = call.use(0);
+  if (!context_.moduleFacts || !callee.isSymbol() || callee.number != 0) return false;
+  const FunctionSummary* summary = context_.moduleFacts->summaryOf(callee.symbol(), function_);
+  if (!summary) return foldLibraryCall(call);
+  if (summary->alwaysReturns && !summary->writesMemory &&
+      !call.flags.has({InstructionFlag::Pure, InstructionFlag::ReadOnly})) {
+    call.flags.set(summary->readsMemory ? InstructionFlag::ReadOnly : InstructionFlag::Pure);
+    context_.count("calls found to have no effect");
+  }
+  return false;
+}
+
+bool Folder::foldLibraryCall(Instruction& call) {
+  LibraryFunction callee = context_.moduleFacts->libraryFunctionOf(call);
+  auto finish = [&](Operand result) {
+    context_.count("library calls expanded");
+    if (call.defCount != 0) return replaceWith(result);
+    function_.erase(call);
+    return true;
+  };
+  switch (callee) {
+    case LibraryFunction::Memcpy:
+    case LibraryFunction::Memmove:
+    case LibraryFunction::Memset: {
+      Operand size = call.use(3);
+      if (!size.isImmediate() || !isSmallOffset(size.number) || size.number < 0) return false;
+      if (callee == LibraryFunction::Memset) {
+        builder_.setMemory(call.use(1), resize(Type::I8, call.use(2), false), size.number);
+      } else if (callee == LibraryFunction::Memcpy) {
+        builder_.copyMemory(call.use(1), call.use(2), size.number);
+      } else if (isScalarSize(size.number)) {
+        builder_.store(builder_.load(integerOfSize(size.number), call.use(2)), call.use(1));
+      } else {
+        return false;
+      }
+      return finish(call.use(1));
+    }
+    case LibraryFunction::Strlen: {
+      const Symbol* text = readOnlyData(call.use(1));
+      int64_t start = call.use(1).number;
+      if (!text || !text->relocations.empty() || uint64_t(start) >= text->bytes.size())
+        return false;
+      auto end = std::find(text->bytes.begin() + start, text->bytes.end(), 0);
+      int64_t length = end - text->bytes.begin() - start;
+      return uint64_t(start + length) < text->size && finish(Operand::ofInteger(Type::I64, length));
+    }
+    case LibraryFunction::Abs: {
+      Operand x = call.use(1);
+      Operand zero = Operand::ofInteger(x.type, 0);
+      return finish(builder_.select(Condition::SLt, x, zero, builder_.unary(Neg, x), x));
+    }
+    case LibraryFunction::Fabs: return finish(builder_.unary(FAbs, call.use(1)));
+    default: return false;
+  }
+}
+
+}  // namespace minicc

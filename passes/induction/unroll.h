@@ -1,0 +1,10 @@
+#pragma once
+
+#include "passes/pass.h"
+
+namespace minicc {
+
+/// Replaces small loops that run a known, small number of times by straight code.
+void unrollLoops(Function& function, PassContext& context);
+
+}  // namespace minicc

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "passes/pass.h"
+
+namespace minicc {
+
+/// Counts in 64 bits where a 32-bit counter is extended in every iteration.
+void widenCounters(Function& function, PassContext& context);
+
+}  // namespace minicc

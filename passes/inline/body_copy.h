@@ -1,0 +1,47 @@
+// The mechanics of inlining: a copy of one function's body inside another, or inside itself.
+#pragma once
+
+#include <vector>
+
+#include "mir/ir/function.h"
+
+namespace minicc {
+
+/// Whether a call passes and expects what `callee` takes and gives. In C it need not.
+bool matchesCallee(const Function& caller, const Instruction& call, const Function& callee);
+
+class BodyCopy {
+ public:
+  /// Copies `blocks`, the body of `callee`, with the arguments of `call` for its parameters. No
+  /// edge leads to the copy yet.
+  BodyCopy(Function& caller, Instruction& call, const Function& callee,
+           std::span<const BlockId> blocks);
+
+  /// Runs the copy instead of the call.
+  void replaceCall();
+  /// The calls in the copy that got a constant from a parameter.
+  const std::vector<Instruction*>& specializedCalls() const { return specializedCalls_; }
+
+ private:
+  void bindParameters();
+  void copyBlock(BlockId original);
+  void copyInstruction(const Instruction& original, BlockId into);
+  void copyEdges(BlockId original);
+  void translate(Operand& operand);
+  Location translate(Location location);
+
+  Function& caller_;
+  Instruction& call_;
+  const Function& callee_;
+  BlockId entry_;
+  BlockId last_;
+  IdVector<BlockId, BlockId> blocks_;
+  IdVector<ValueId, Operand> values_;
+  IdVector<SlotId, SlotId> slots_;
+  std::vector<Location> callSites_;  ///< For the callee's own inlined locations.
+  std::pair<Location, Location> lastLocation_;
+  std::vector<Instruction*> returns_;
+  std::vector<Instruction*> specializedCalls_;
+};
+
+}  // namespace minicc

@@ -1,0 +1,181 @@
+// Inlining replaces a call by a copy of the callee. That saves the call, and lets the other passes
+// fit the callee's code to its arguments.
+//
+// Callees are optimized before their callers, so a callee's size is what it will really cost, and
+// its own calls have been decided. A call is inlined if the callee
+//
+//  - is declared always_inline, or is no larger than the call;
+//  - is used nowhere else, so that no code is added;
+//  - or fits a budget, which is larger in a loop and for a function declared `inline`. Code that
+//    constant arguments make dead or constant does not count.
+//
+// Growth is bounded for each call and for each caller, so the pass is linear.
+
+#include "passes/inline/inline.h"
+
+#include <algorithm>
+
+#include "mir/ir/builder.h"
+#include "mir/ir/edges.h"
+#include "passes/fold/fold.h"
+#include "passes/inline/body_copy.h"
+#include "passes/inline/module_facts.h"
+#include "passes/inline/specialized_size.h"
+
+namespace minicc {
+
+namespace {
+
+// Budgets are in the units of codeSizeOf, on top of the size of the call.
+struct Budgets {
+  uint32_t plain;
+  uint32_t inLoop;
+  uint32_t hinted;
+};
+constexpr Budgets kBudgetsByLevel[] = {{0, 0, 0}, {4, 20, 30}, {16, 60, 90}};
+/// A caller takes in no more than this much, or than its own size if that is greater.
+constexpr uint32_t kGrowthLimit = 2000;
+/// A function that is used once adds no code, but very large functions allocate registers worse.
+constexpr uint32_t kLargestMoved = 1000;
+/// Where a call is rare, even that is not worth the registers that the caller must then save.
+constexpr uint32_t kLargestMovedIfCold = 40;
+constexpr float kColdFrequency = 0.02F;
+/// A callee's slots stay in the frame for as long as the caller runs, recursively or not.
+constexpr uint64_t kFrameGrowthLimit = 1024;
+/// How often a call that came with an inlined body may itself be inlined.
+constexpr uint32_t kDeepestNesting = 8;
+
+struct Site {
+  Instruction* call;
+  bool isInLoop;
+  bool isCold;
+  uint32_t nesting = 0;
+};
+
+class Inliner {
+ public:
+  Inliner(Function& function, PassContext& context)
+      : function_(function), context_(context), facts_(*context.moduleFacts) {}
+
+  bool run() {
+    findSites();
+    bool hasChanged = false;
+    // Last first, so that splitting a block moves each instruction once.
+    while (!sites_.empty()) {
+      Site site = sites_.back();
+      sites_.pop_back();
+      const FunctionSummary* callee = summaryOf(*site.call);
+      if (!callee) continue;
+      std::string_view name = callee->function->name();
+      if (std::string_view obstacle = findObstacle(site, *callee); obstacle.empty()) {
+        context_.remarks.done(site.call->location, "inlined '", name, "' (size ", callee->size,
+                              ")");
+        expand(site, *callee);
+        hasChanged = true;
+      } else {
+        context_.remarks.missed(site.call->location, "'", name, "' (size ", callee->size,
+                                ") not inlined: ", obstacle);
+        if (callee->neverReturns) hasChanged |= endBlockAfter(*site.call);
+      }
+    }
+    return hasChanged;
+  }
+
+ private:
+  const FunctionSummary* summaryOf(const Instruction& call) const {
+    const Operand& callee = call.use(0);
+    return callee.isSymbol() && callee.number == 0 ? facts_.summaryOf(callee.symbol(), function_)
+                                                   : nullptr;
+  }
+
+  void findSites() {
+    for (BlockId block : function_.blocks()) {
+      for (Instruction& instruction : function_.block(block).instructions()) {
+        ownSize_ += codeSizeOf(instruction);
+        if (instruction.opcode != Opcode::Call || !summaryOf(instruction)) continue;
+        const Frequencies& frequencies = context_.analyses.frequencies();
+        bool isInLoop = bool(context_.analyses.loops().loopOf(block));
+        bool isCold = !isInLoop && block != function_.entry() &&
+                      (frequencies.isDeadEnd(block) || frequencies.of(block) < kColdFrequency);
+        sites_.push_back({&instruction, isInLoop, isCold});
+      }
+    }
+  }
+
+  /// Why the call should stay; empty if it should be inlined.
+  std::string_view findObstacle(const Site& site, const FunctionSummary& callee) const {
+    const Function& body = *callee.function;
+    if (!callee.obstacle.empty()) return callee.obstacle;
+    if (!matchesCallee(function_, *site.call, body))
+      return "the call's types differ from the function's";
+    uint32_t callSize = codeSizeOf(*site.call);
+    if (body.inlining == Inlining::Always || callee.size <= callSize) return {};
+
+    if (growth_ + callee.size > std::max(kGrowthLimit, ownSize_))
+      return "the caller has grown enough";
+    if (frameGrowth_ + callee.frameSize > kFrameGrowthLimit) return "the frame would grow too much";
+    if (function_.module().symbol(body.symbol).section !=
+        function_.module().symbol(function_.symbol).section) {
+      return "it is in another section";
+    }
+    auto isRestrict = [](const Parameter& parameter) { return parameter.isRestrict; };
+    if (callee.hasLoop && std::ranges::count_if(body.signature->parameters, isRestrict) > 1) {
+      return "its loops would lose what 'restrict' promises";
+    }
+    bool isCold = site.isCold || callee.neverReturns;
+    if (facts_.isReferencedOnce(body.symbol) && site.nesting == 0 &&
+        callee.size <= (isCold ? kLargestMovedIfCold : kLargestMoved)) {
+      return {};
+    }
+    if (isCold) return "the call is rare";
+
+    const Budgets& budgets = kBudgetsByLevel[std::clamp(context_.options.level, 1U, 2U)];
+    uint32_t budget = callSize + (body.inlining == Inlining::Hinted ? budgets.hinted
+                                  : site.isInLoop                   ? budgets.inLoop
+                                                                    : budgets.plain);
+    return callee.size <= budget || fitsWhenSpecialized(callee, *site.call, budget)
+               ? ""
+               : "it is too large";
+  }
+
+  void expand(const Site& site, const FunctionSummary& callee) {
+    std::vector<BlockId> blocks;
+    for (BlockId block : callee.function->blocks()) blocks.push_back(block);
+    BodyCopy copy(function_, *site.call, *callee.function, blocks);
+    copy.replaceCall();
+    growth_ += callee.size - std::min(callee.size, codeSizeOf(*site.call));
+    frameGrowth_ += callee.frameSize;
+    context_.count("calls inlined");
+    if (site.nesting == kDeepestNesting) return;
+    for (Instruction* call : copy.specializedCalls()) {
+      sites_.push_back({call, site.isInLoop, site.isCold, site.nesting + 1});
+    }
+  }
+
+  /// What follows a call that never returns is dead, and what leads to it is cold.
+  bool endBlockAfter(Instruction& call) {
+    if (call.next->opcode == Opcode::Unreachable) return false;
+    splitBlock(function_, *call.next);
+    Builder(function_, call.block, call.location).unreachable();
+    return true;
+  }
+
+  Function& function_;
+  PassContext& context_;
+  const ModuleFacts& facts_;
+  std::vector<Site> sites_;
+  uint32_t ownSize_ = 0;
+  uint32_t growth_ = 0;
+  uint64_t frameGrowth_ = 0;
+};
+
+}  // namespace
+
+void inlineCalls(Function& function, PassContext& context) {
+  if (!context.moduleFacts || !Inliner(function, context).run()) return;
+  removeUnreachableBlocks(function);
+  // A slot whose address went to the callee can be promoted only once that address is folded.
+  if (!function.slots.empty()) fold(function, context);
+}
+
+}  // namespace minicc

@@ -1,0 +1,37 @@
+// The functions of the C library whose effects the optimizer knows.
+#pragma once
+
+#include "mir/ir/module.h"
+
+namespace minicc {
+
+enum class LibraryFunction : uint8_t {
+  None,
+  // These write only through their first argument, and return it.
+  Memcpy,
+  Memmove,
+  Memset,
+  // These only read through their arguments.
+  Strlen,
+  CompareBytes,
+  // These touch no memory.
+  Abs,
+  Fabs,
+  // These touch only errno.
+  Sqrt,
+  Math,
+  Allocate,
+};
+
+class Library {
+ public:
+  explicit Library(const Module& module);
+
+  /// None unless the module leaves the callee to the library, and the call has the right types.
+  LibraryFunction calleeOf(const Instruction& call) const;
+
+ private:
+  IdVector<SymbolId, uint8_t> rows_;  ///< Counted from 1.
+};
+
+}  // namespace minicc

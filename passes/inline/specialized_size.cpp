@@ -1,0 +1,97 @@
+#include "passes/inline/specialized_size.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "mir/ir/evaluate.h"
+
+namespace minicc {
+
+namespace {
+
+/// Constants seldom remove more than all but this fraction of a function.
+constexpr uint32_t kLargestShrinking = 6;
+
+/// Runs through the callee as far as constants decide its way, and adds up the rest.
+class Estimator {
+ public:
+  Estimator(const Function& callee, const Instruction& call)
+      : callee_(callee), constants_(callee.valueCount()), isReached_(callee.blockCount()) {
+    std::span<const Operand> parameters = callee.parameters().defs();
+    for (size_t i = 0; i < parameters.size(); ++i)
+      constants_[parameters[i].value()] = call.use(1 + i);
+  }
+
+  bool fits(uint32_t budget) {
+    uint32_t size = 0;
+    reach(callee_.entry());
+    while (!pending_.empty() && size <= budget) {
+      const Block& block = callee_.block(pending_.back());
+      pending_.pop_back();
+      for (const Instruction& instruction : block.body())
+        size += folds(instruction) ? 0 : codeSizeOf(instruction);
+      if (std::optional<uint32_t> taken = decide(block.terminator())) {
+        reach(block.successor(*taken));
+        continue;
+      }
+      size += codeSizeOf(block.terminator());
+      for (Edge edge : block.successors) reach(edge.block);
+    }
+    return size <= budget;
+  }
+
+ private:
+  Operand valueOf(const Operand& use) const {
+    return use.isValue() ? constants_[use.value()] : use;
+  }
+
+  void reach(BlockId block) {
+    if (!std::exchange(isReached_[block], true)) pending_.push_back(block);
+  }
+
+  bool folds(const Instruction& instruction) {
+    if (instruction.opcode < Opcode::Add || instruction.opcode > Opcode::Compare) return false;
+    Operand a = valueOf(instruction.use(0));
+    Operand b = valueOf(instruction.uses().back());
+    if (!a.isImmediate() || !b.isImmediate()) return false;
+    constants_[instruction.def().value()] =
+        instruction.opcode == Opcode::Compare
+            ? Operand::ofInteger(Type::I32, holds(instruction.condition, a, b))
+            : evaluate(instruction.opcode, instruction.def().type, a, b).value_or(Operand());
+    return true;
+  }
+
+  std::optional<uint32_t> decide(const Instruction& terminator) const {
+    if (terminator.opcode != Opcode::Branch && terminator.opcode != Opcode::Switch)
+      return std::nullopt;
+    Operand a = valueOf(terminator.use(0));
+    if (terminator.opcode == Opcode::Switch) {
+      if (!a.isImmediate()) return std::nullopt;
+      for (const Operand& each : terminator.uses().subspan(1)) {
+        if (each.number == a.number) return each.successor();
+      }
+      return 0;
+    }
+    Operand b = valueOf(terminator.use(1));
+    if (a.isImmediate() && b.isImmediate()) return !holds(terminator.condition, a, b);
+    if (a.isConstant() && b.isImmediate(0) && isEquality(terminator.condition)) {
+      return terminator.condition == Condition::Eq;  // an address is not null
+    }
+    return std::nullopt;
+  }
+
+  const Function& callee_;
+  IdVector<ValueId, Operand> constants_;
+  IdVector<BlockId, uint8_t> isReached_;
+  std::vector<BlockId> pending_;
+};
+
+}  // namespace
+
+bool fitsWhenSpecialized(const FunctionSummary& callee, const Instruction& call, uint32_t budget) {
+  bool hasConstants = std::ranges::any_of(call.uses().subspan(1), &Operand::isConstant);
+  return hasConstants && callee.size <= kLargestShrinking * budget &&
+         Estimator(*callee.function, call).fits(budget);
+}
+
+}  // namespace minicc
