@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-minicc_library(minicc-driver EXCLUDE "/driver/(api|command)/"
+minicc_library(minicc-driver EXCLUDE "/driver/(api|command|explorer)/"
                USES minicc-mir minicc-passes minicc-target-x86 Threads::Threads)
 
 # The public library. Its users see include/ and none of the other headers.
@@ -15,10 +15,11 @@ minicc_warnings(minicc-backend)
 if(NOT MINICC_COMMAND)
   return()
 endif()
+add_subdirectory(explorer)
 find_package(CLI11 2.1 REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS command/*.cpp)
 add_executable(minicc ${sources})
-target_link_libraries(minicc PRIVATE minicc-driver minicc-frontend CLI11::CLI11)
+target_link_libraries(minicc PRIVATE minicc-driver minicc-explorer minicc-frontend CLI11::CLI11)
 minicc_warnings(minicc)
 minicc_precompile(minicc)
 set_source_files_properties(command/queries.cpp PROPERTIES

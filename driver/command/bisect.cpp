@@ -90,6 +90,7 @@ void checkInvocation(const Invocation& invocation) {
   if (invocation.goal != Goal::Link && invocation.goal != Goal::Compile) {
     usageError("'--bisect' needs an output file for its test to try; name one with -o");
   }
+  if (!invocation.explorerPage.empty()) usageError("'--bisect' and '--explore' do not go together");
   for (std::string_view word : invocation.bisectTest) {
     for (std::string_view shellWord : {"|", "||", "&&", ";", "<", ">", "2>&1"}) {
       if (word != shellWord) continue;

@@ -15,6 +15,7 @@
 
 #include "driver/command/arguments.h"
 #include "driver/command/compilation.h"
+#include "driver/explorer/explorer.h"
 #include "mir/support/text.h"
 
 namespace minicc {
@@ -58,6 +59,10 @@ Sources selectSources(const Invocation& invocation) {
   }
   if (invocation.goal == Goal::Compile && !invocation.output.empty() && sources.size() > 1) {
     usageError("'-o' names one file, but each of several inputs has an output of its own");
+  }
+  bool runsPasses = links || invocation.goal == Goal::Compile;
+  if (!invocation.explorerPage.empty() && !runsPasses) {
+    usageError("'--explore' shows the passes, but -E, -fsyntax-only and --interpret run none");
   }
   if (links && invocation.output == "-") {
     usageError("a linked program cannot go to standard output; add -c, -S or --emit");
@@ -162,8 +167,12 @@ std::vector<LinkInput> linkInputs(const Invocation& invocation,
 
 }  // namespace
 
-int build(const Invocation& invocation) {
+int build(Invocation invocation) {
   Sources sources = selectSources(invocation);
+  std::optional<Explorer> explorer;
+  if (!invocation.explorerPage.empty()) {
+    invocation.pipeline.observer = &explorer.emplace(invocation.pipeline.onlyFunction);
+  }
   std::vector<Compilation> compilations = compileAll(sources, invocation);
   if (invocation.goal == Goal::Interpret) return compilations[0].status;
 
@@ -184,6 +193,10 @@ int build(const Invocation& invocation) {
   }
   // As in gcc, one file's error does not cost the others their objects.
   if (status != kSuccess && invocation.goal != Goal::Compile) return status;
+  if (explorer && status == kSuccess) {
+    outputs.add({invocation.explorerPage, explorer->makePage(sources[0]->name)}, false);
+    printMessages(explorer->describeOmissions());
+  }
 
   if (invocation.goal == Goal::Link) {
     std::string program = invocation.output.empty() ? "a.out" : invocation.output;

@@ -6,6 +6,6 @@ namespace minicc {
 
 /// Does what the command line asks for, and returns the exit status. Faults in source files are
 /// printed; any other is thrown as a CompileError.
-int build(const Invocation& invocation);
+int build(Invocation invocation);
 
 }  // namespace minicc

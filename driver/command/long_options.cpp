@@ -42,6 +42,7 @@ constexpr const char* kExamples = R"(Examples:
   minicc -O2 -S -o - prog.c                show the assembly
   minicc --stop-after=select prog.c        show the MIR after one pass
   minicc --remarks=modulo-schedule -c a.c  why each loop was pipelined, or not
+  minicc --explore out.html -c prog.c      every pass, in a web page
 
 docs/command-line.md lists every flag.
 )";
@@ -151,7 +152,7 @@ class LongOptions {
         },
         "Report every choice of the register allocator");
     app_.add_option("--function", pipeline_.onlyFunction,
-                    "Narrow dumps and remarks to one function")
+                    "Narrow dumps, remarks and --explore to one function")
         ->type_name("NAME");
     app_.add_flag("--print-locations", pipeline_.printLocations, "Show source lines in MIR text");
     app_.add_flag("--stats", pipeline_.statistics, "Count what the passes did");
@@ -160,6 +161,9 @@ class LongOptions {
 
   void addInvestigations() {
     startGroup("Looking inside");
+    app_.add_option("--explore", invocation_.explorerPage,
+                    "Also write a web page of what each pass did, and why")
+        ->type_name("FILE");
     auto setTest = [this](const std::string& command) {
       invocation_.bisectTest = splitWords(command);
       if (invocation_.bisectTest.empty()) usageError("'--bisect' needs a command");

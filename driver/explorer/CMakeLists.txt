@@ -1,0 +1,26 @@
+# The explorer is a part of the command, not of the back end's library.
+find_package(nlohmann_json 3.11 REQUIRED)
+find_file(MINICC_DAGRE dagre.min.js PATHS /usr/share/nodejs/dagre/dist REQUIRED
+          DOC "The dagre graph layout library, from the package node-dagre-layout")
+
+# The page's files become one string in the binary. main.js starts the others, so it comes last.
+file(GLOB scripts CONFIGURE_DEPENDS page/*.js page/views/*.js)
+list(REMOVE_ITEM scripts ${CMAKE_CURRENT_SOURCE_DIR}/page/main.js)
+list(APPEND scripts page/main.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+             ${scripts} ${MINICC_DAGRE} page/index.html page/style.css)
+set(SCRIPT "")
+foreach(script IN LISTS scripts)
+  file(READ ${script} text)
+  string(APPEND SCRIPT "${text}\n")
+endforeach()
+file(READ ${MINICC_DAGRE} DAGRE)
+file(READ page/style.css STYLE)
+file(READ page/index.html PAGE)
+string(CONFIGURE "${PAGE}" PAGE @ONLY)
+configure_file(page_template.cpp.in page_template.cpp @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(minicc-explorer STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp)
+target_link_libraries(minicc-explorer PUBLIC minicc-driver PRIVATE nlohmann_json::nlohmann_json)
+minicc_warnings(minicc-explorer)

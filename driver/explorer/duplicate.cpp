@@ -1,0 +1,53 @@
+#include "driver/explorer/duplicate.h"
+
+#include <tuple>
+
+namespace minicc {
+
+namespace {
+
+auto plainMembersOf(auto& function) {
+  return std::tie(function.location, function.form, function.inlining, function.isInlineOnly,
+                  function.callsReturnsTwice, function.frame, function.slots, function.labels,
+                  function.signatures, function.inlineAsms, function.inlinedLocations,
+                  function.valueNames, function.placements);
+}
+
+void copyBlock(const Function& original, BlockId id, Function& copy) {
+  const Block& block = original.block(id);
+  Block& twin = copy.block(id);
+  twin.isAligned = block.isAligned;
+  twin.label = block.label;
+  twin.name = block.name;
+  for (Edge edge : block.predecessors) twin.predecessors.push(copy.arena(), edge);
+  for (Edge edge : block.successors) twin.successors.push(copy.arena(), edge);
+  for (const Instruction& instruction : block.instructions()) {
+    Instruction& clone = copy.clone(instruction);
+    clone.id = instruction.id;
+    clone.location = original.withoutState(instruction.location);
+    copy.append(clone, id);
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Function> duplicate(const Function& original) {
+  auto copy = std::make_unique<Function>(original.module(), original.symbol, *original.signature);
+  plainMembersOf(*copy) = plainMembersOf(original);
+  for (uint32_t i = 0; i < original.valueCount(); ++i) copy->newValue(original.typeOf(ValueId(i)));
+  while (copy->blockCount() < original.blockCount()) {
+    BlockId id = copy->newBlock();
+    if (original.block(id).isRemoved) copy->discardBlock(id);
+  }
+  for (BlockId id : original.blocks()) {
+    copy->moveBlock(id, copy->lastBlock());
+    copyBlock(original, id, *copy);
+  }
+  // Use up the ids of erased instructions, so that no new one gets an id that is taken.
+  while (copy->instructionCount() < original.instructionCount()) {
+    copy->create(Opcode::Unreachable, Type::None, 0, 0);
+  }
+  return copy;
+}
+
+}  // namespace minicc

@@ -1,0 +1,90 @@
+// Draws a directed graph, which dagre lays out. Boxes hold ordinary rows, so they can be selected.
+
+/** @typedef {{id: string, group?: string, columns: number, rows: number, content: HTMLElement}} Box */
+/** @typedef {{id: string, group?: string, label: string}} Group */
+/** @typedef {{from: string, to: string, label: string, className: string}} Arrow */
+
+// In the drawing's own units, in which text is 14 high; style.css has the same.
+const FONT_SIZE = 14;
+const CHARACTER_WIDTH = 8.5;
+const ROW_HEIGHT = 21;
+const BOX_PADDING = 20;
+const SELF_LOOP_REACH = 34;
+/** A drawing shrinks to fit its pane, but only while it can be read. */
+const SMALLEST_SCALE = 0.7;
+
+/** @param {Box[]} boxes @param {Group[]} groups @param {Arrow[]} arrows */
+function layOut(boxes, groups, arrows) {
+  const graph = new dagre.graphlib.Graph({ compound: true, multigraph: true });
+  graph.setGraph({ nodesep: 22, ranksep: 30, edgesep: 14, marginx: 14, marginy: 14 });
+  for (const { id } of groups) graph.setNode(id, {});
+  for (const { id, columns, rows } of boxes) {
+    const width = columns * CHARACTER_WIDTH + BOX_PADDING;
+    graph.setNode(id, { width, height: rows * ROW_HEIGHT + 4 });
+  }
+  for (const { id, group } of [...groups, ...boxes]) {
+    if (group) graph.setParent(id, group);
+  }
+  arrows.forEach(({ from, to, label }, index) => {
+    const width = label.length * CHARACTER_WIDTH + (from === to ? SELF_LOOP_REACH : 0);
+    graph.setEdge(from, to, { width, height: label ? FONT_SIZE : 0, labelpos: "c" }, `${index}`);
+  });
+  dagre.layout(graph);
+  return graph;
+}
+
+/**
+ * A line through the points, with its corners rounded.
+ * @param {dagre.Point[]} points
+ */
+function curveThrough(points) {
+  const corners = points.slice(1, -1).map((corner, index) => {
+    const next = points[index + 2];
+    const isLast = index + 3 === points.length;
+    const end = isLast ? next : { x: (corner.x + next.x) / 2, y: (corner.y + next.y) / 2 };
+    return `Q${corner.x},${corner.y} ${end.x},${end.y}`;
+  });
+  return `M${points[0].x},${points[0].y} ${corners.join(" ")}`;
+}
+
+/** @param {dagre.graphlib.Graph} graph @param {Arrow} arrow @param {number} index */
+function drawArrow(graph, { from, to, label, className }, index) {
+  let { points, x, y } = graph.edge(from, to, `${index}`);
+  if (from === to) {  // dagre leaves room for these, but routes them badly.
+    const box = graph.node(from);
+    const [side, rise] = [box.x + box.width / 2, Math.min(box.height / 3, 24)];
+    const far = side + SELF_LOOP_REACH * 0.8;
+    points = [{ x: side, y: box.y + rise }, { x: far, y: box.y + rise },
+              { x: far, y: box.y - rise }, { x: side, y: box.y - rise }];
+    [x, y] = [side + SELF_LOOP_REACH + label.length * CHARACTER_WIDTH / 2, box.y];
+  }
+  return svg("g", { class: `arrow ${className}` },
+    svg("path", { "d": curveThrough(points), "marker-end": "url(#head)" }),
+    label !== "" && svg("text", { x, y }, label));
+}
+
+/** @param {Box[]} boxes @param {Group[]} groups Outer ones first. @param {Arrow[]} arrows */
+function drawDiagram(boxes, groups, arrows) {
+  const graph = layOut(boxes, groups, arrows);
+  const frameOf = (/** @type {string} */ id) => {
+    const { x, y, width, height } = graph.node(id);
+    return { x: x - width / 2, y: y - height / 2, width, height };
+  };
+  const head = svg("marker", {
+    id: "head", viewBox: "0 0 10 10", refX: 9, refY: 5, orient: "auto",
+    markerUnits: "userSpaceOnUse", markerWidth: 11, markerHeight: 11,
+  }, svg("path", { d: "M0,1 L10,5 L0,9 z" }));
+  const { width, height } = graph.graph();
+  const size = width / FONT_SIZE;
+  return svg("svg", {
+    class: "diagram",
+    viewBox: `0 0 ${width} ${height}`,
+    style: `width: clamp(${size * SMALLEST_SCALE}rem, 100%, ${size}rem)`,
+  },
+  head,
+  groups.map(({ id, label }) => svg("g", { class: "group" },
+    svg("rect", { ...frameOf(id), rx: 10 }),
+    svg("text", { x: frameOf(id).x + 6, y: frameOf(id).y + 12 }, label))),
+  arrows.map((arrow, index) => drawArrow(graph, arrow, index)),
+  boxes.map(({ id, content }) => svg("foreignObject", frameOf(id), content)));
+}

@@ -1,0 +1,106 @@
+// The source, the MIR after one pass, and the final assembly, side by side.
+
+const CHANGE_SIGNS = { same: "", added: "+", removed: "−", moved: "↕" };
+
+/** @param {Change} change */
+function drawMirRow({ row, kind }) {
+  return html("div", { class: `row ${kind}`, ...linksOf(row) },
+    span("gutter", CHANGE_SIGNS[kind]), mirWords(row));
+}
+
+/** @param {Remark} remark */
+function drawRemark({ wasDone, line, text }) {
+  return html("div", { "class": "row note remark", "data-lines": line >= 0 && line },
+    span("verdict", wasDone ? "✔" : "✘"), text);
+}
+
+/**
+ * Gives each remark to the row that it most likely speaks of: one at the same column, or else on
+ * the same line, and a changed one before others. Those that fit no row are under undefined.
+ * @param {Remark[]} remarks @param {Change[]} changes
+ */
+function placeRemarks(remarks, changes) {
+  const byPlace = groupBy(changes, change => change.row.place);
+  const byLine = groupBy(changes, change => change.row.lines[0]);
+  return groupBy(remarks, ({ place, line, wasDone }) => {
+    const near = (place >= 0 && byPlace.get(place)) || byLine.get(line) || [];
+    return near.find(change => wasDone && change.kind !== "same") ?? near[0];
+  });
+}
+
+/** @param {Version} version */
+function drawMir(version) {
+  const changes = state.showsDifference
+    ? version.changes
+    : version.rows.map(row => /** @type {Change} */ ({ row, kind: "same" }));
+  /** @type {Map<Change | undefined, Remark[]>} */
+  const remarks = placeRemarks(version.stage.remarks, changes);
+  const remarksAt = (/** @type {Change=} */ change) => remarks.get(change)?.map(drawRemark) ?? [];
+  const rows = changes.flatMap(change => [drawMirRow(change), ...remarksAt(change)]);
+  return pane("mir",
+    [...stageHeading("MIR", version), keyButton("Diff", "d", state.showsDifference)],
+    listing([...remarksAt(undefined), ...rows], widest(changes.map(change => change.row)) + 4));
+}
+
+/**
+ * The values that are named after each variable, in any pass.
+ * @param {FunctionRecord} record
+ */
+function variablesOf(record) {
+  const named = record.rows.flatMap(row => Object.entries(row.names ?? {}));
+  const groups = groupBy(named, ([name]) => name.slice(1).replace(/\.\d+$/, ""));
+  return new Map([...groups].map(([name, each]) => [name, [...new Set(each.map(([, id]) => id))]]));
+}
+
+/** @param {Version} version */
+function drawSource(version) {
+  const variables = variablesOf(state.record);
+  const rowsAt = groupBy(version.rows, row => row.lines[0]);
+  const remarked = new Set(version.stage.remarks.map(remark => remark.line));
+  const lines = orderedSource();
+  const rows = lines.flatMap((line, index) => {
+    const previous = lines[index - 1] ?? { file: line.file, number: line.number - 1 };
+    const follows = previous.file === line.file && previous.number + 1 === line.number;
+    const row = html("div", {
+      "class": "row",
+      "data-lines": line.id,
+      "data-values": rowsAt.get(line.id)?.flatMap(valuesOf).join(" "),
+    },
+    span("gutter number", remarked.has(line.id) && span("remarked", "◆"), line.number),
+    sourceWords(line.text, variables));
+    return follows ? [row] : [div("row break", line.file), row];
+  });
+  return pane("source", [span("title", "Source"), span("aside", lines[0]?.file ?? "")],
+    listing(rows, widest(lines) + 8));
+}
+
+function drawAssembly() {
+  const { assembly, whyNoAssembly } = state.record;
+  const history = historyOf(state.record);
+  const origins = new Map(history[history.length - 1].rows.map(row => [row.key, row]));
+  const rows = assembly.map(({ text, key }) => {
+    const origin = origins.get(key);
+    return html("div", { class: "row", ...linksOf(origin) },
+      span("gutter"), assemblyWords(text.replace(/^\t/, "  "), origin));
+  });
+  return pane("assembly", [span("title", "Final assembly")],
+    whyNoAssembly ? html("p", {}, whyNoAssembly) : listing(rows, widest(assembly) + 8));
+}
+
+/** The remarks, and the first row of each run of changes. */
+function eventsInMir() {
+  return all("#mir .remark, #mir .row:is(.added, .removed, .moved):is(:first-child, .same + *)");
+}
+
+/** @returns {View} */
+function codeView() {
+  return {
+    title: "Code",
+    hint: "Click a line or a value to light it up in all three panes. ← and → step through the " +
+          "passes: + added, − removed, ↕ moved, ✔ done, ✘ not done.",
+    keys: { ...timelineKeys(isEventful), ...SELECTION_KEYS, n: () => visitNext(eventsInMir()) },
+    draw: () => [drawTimeline(isEventful), drawSource(currentVersion()), drawMir(currentVersion()),
+                 drawAssembly()],
+    settle: () => reveal(document.querySelector("#mir .lit") ?? eventsInMir()[0]),
+  };
+}

@@ -1,0 +1,206 @@
+// The control-flow graph with its loops, before and after a pass. Of a large graph it draws the
+// neighbourhood of one block: the whole could not be read, and would take dagre many seconds.
+
+/** @typedef {BlockFacts & {key: number, name: string, rows: Row[], predecessors: number[]}} Block */
+/** @typedef {Map<number, Block>} Graph */
+
+const MAX_BLOCKS_DRAWN = 32;
+const MAX_ARROWS_DRAWN = 90;
+const MAX_ROWS_IN_BOX = 12;
+const MAX_COLUMNS_IN_BOX = 44;
+/** Up to this size a graph starts with its instructions shown. */
+const SMALL_FUNCTION_ROWS = 70;
+
+/** @param {Version} version */
+function graphOf({ rows }) {
+  /** @type {Graph} */
+  const graph = new Map();
+  let current;
+  for (const row of rows) {
+    if (row.block) {
+      const name = row.text.split(":")[0];
+      current = { ...row.block, key: row.key, name, rows: /** @type {Row[]} */ ([]), predecessors: [] };
+      graph.set(row.key, current);
+    } else {
+      current?.rows.push(row);
+    }
+  }
+  for (const { key, successors } of graph.values()) {
+    for (const successor of new Set(successors)) graph.get(successor)?.predecessors.push(key);
+  }
+  return graph;
+}
+
+/** @param {Block | undefined} block */
+function neighboursOf(block) {
+  return block ? [...block.successors, ...block.predecessors] : [];
+}
+
+/**
+ * The blocks nearest to the seeds, in the function's order.
+ * @param {Graph} graph @param {number[]} seeds
+ */
+function neighbourhood(graph, seeds) {
+  if (graph.size <= MAX_BLOCKS_DRAWN) return graph;
+  const present = seeds.filter(key => graph.has(key)).slice(0, MAX_BLOCKS_DRAWN);
+  const reached = new Set(present.length > 0 ? present : [...graph.keys()].slice(0, 1));
+  for (const key of reached) {
+    for (const next of neighboursOf(graph.get(key))) {
+      if (reached.size < MAX_BLOCKS_DRAWN) reached.add(next);
+    }
+  }
+  return new Map([...graph].filter(([key]) => reached.has(key)));
+}
+
+/**
+ * The headers of the loops around a block, outermost first.
+ * @param {Graph} graph @param {Block} block
+ */
+function loopsAround(graph, block) {
+  const headers = [];
+  for (let at = block.loop; at >= 0; at = graph.get(at)?.outerLoop ?? -1) headers.unshift(at);
+  return headers;
+}
+
+/**
+ * What a pass did to a block.
+ * @param {Block} block @param {Graph} other @param {string} ifAbsent
+ */
+function fateOf(block, other, ifAbsent) {
+  const twin = other.get(block.key);
+  if (!twin) return ifAbsent;
+  return `${[...twin.successors].sort()}` === `${[...block.successors].sort()}` ? "" : "rewired";
+}
+
+function showsInstructions() {
+  return state.showsInstructions ?? currentVersion().rows.length <= SMALL_FUNCTION_ROWS;
+}
+
+/** @param {Block} block @param {string} fate @param {number} hiddenCount @returns {Box} */
+function blockBox(block, fate, hiddenCount) {
+  const lines = [...new Set(block.rows.flatMap(row => row.lines))];
+  const title = [block.name, lines.length > 0 && lineName(lines[0]), fate,
+                 hiddenCount > 0 && `+${counted(hiddenCount, "edge")}`].filter(Boolean).join(" · ");
+  const rows = showsInstructions() ? block.rows.map(row => ({ ...row, text: row.text.trim() })) : [];
+  const drawn = rows.map(row => html("div", { class: "row", title: row.text, ...linksOf(row) },
+    mirWords(row)));
+  const excess = drawn.length - MAX_ROWS_IN_BOX + 1;
+  if (excess > 1) drawn.splice(MAX_ROWS_IN_BOX - 2, excess, div("row comment", `⋮ ${excess} more`));
+  const heading = html("div", {
+    "class": "row heading",
+    "data-block": block.key,
+    "data-lines": lines.join(" "),
+    "click": () => centreOn(block.key),
+  }, title);
+  return {
+    id: `${block.key}`,
+    group: block.loop >= 0 ? `loop ${block.loop}` : undefined,
+    columns: Math.max(title.length, Math.min(widest(rows), MAX_COLUMNS_IN_BOX)),
+    rows: drawn.length + 1,
+    content: div(`box ${fate}`, heading, drawn),
+  };
+}
+
+/** @param {Graph} graph @param {Block} block @returns {Arrow[]} */
+function arrowsFrom(graph, block) {
+  const isBranch = block.successors.length === 2 && /branch/.test(block.rows.at(-1)?.text ?? "");
+  const around = loopsAround(graph, block);
+  return [...new Set(block.successors)].map((to, index) => ({
+    from: `${block.key}`,
+    to: `${to}`,
+    label: isBranch ? ["yes", "no"][index] : "",
+    className: around.includes(to) ? "carried" : "",
+  }));
+}
+
+/**
+ * @param {Graph} graph @param {Graph} other The graph on the pass's other side.
+ * @param {string} ifAbsent @param {number} centre
+ */
+function drawGraph(graph, other, ifAbsent, centre) {
+  const part = neighbourhood(graph, graph.has(centre) ? [centre] : neighboursOf(other.get(centre)));
+  const blocks = [...part.values()];
+  const arrows = blocks.flatMap(block => arrowsFrom(graph, block))
+    .filter(arrow => part.has(Number(arrow.to))).slice(0, MAX_ARROWS_DRAWN);
+  const ends = groupBy(arrows.flatMap(arrow => [arrow.from, arrow.to]), Number);
+  const boxes = blocks.map(block => blockBox(block, fateOf(block, other, ifAbsent),
+    new Set(block.successors).size + block.predecessors.length - (ends.get(block.key)?.length ?? 0)));
+  const groups = [...new Set(blocks.flatMap(block => loopsAround(graph, block)))].map(header => {
+    const { outerLoop = -1, name = "" } = graph.get(header) ?? {};
+    const group = outerLoop >= 0 ? `loop ${outerLoop}` : undefined;
+    return { id: `loop ${header}`, group, label: `↻ ${name}` };
+  });
+  return [
+    part !== graph && html("p", { class: "aside" },
+      `${part.size} of ${graph.size} blocks. Click a block's name to draw those around it.`),
+    drawDiagram(boxes, groups, arrows),
+  ];
+}
+
+function graphsOfStage() {
+  const history = historyOf(state.record);
+  return [history[Math.max(0, state.stage - 1)], currentVersion()].map(graphOf);
+}
+
+/** @param {Graph} before @param {Graph} after */
+function changedBlocks(before, after) {
+  return [...[...after.values()].filter(block => fateOf(block, before, "new")),
+          ...[...before.values()].filter(block => !after.has(block.key))].map(block => block.key);
+}
+
+/** @param {Graph} before @param {Graph} after */
+function centreOf(before, after) {
+  return state.centre ?? [...after.values()].find(block => block.rows.some(isSelected))?.key ??
+    changedBlocks(before, after)[0] ?? [...after.keys()][0];
+}
+
+/** @param {number | undefined} centre */
+function centreOn(centre) {
+  if (graphsOfStage().some(graph => graph.size > MAX_BLOCKS_DRAWN)) update({ centre });
+}
+
+function drawGraphs() {
+  const version = currentVersion();
+  const [before, after] = graphsOfStage();
+  const centre = centreOf(before, after);
+  const compares = version.changesGraph && state.showsDifference;
+  const remarks = version.stage.remarks.filter(remark => remark.wasDone).slice(0, 3);
+  return [
+    compares && pane("before", [span("title", `Graph before ${version.stage.pass}`)],
+      drawGraph(before, after, "removed", centre)),
+    pane("after",
+      [...stageHeading("Graph", version), keyButton("Code", "i", showsInstructions()),
+       keyButton("Diff", "d", state.showsDifference)],
+      drawGraph(after, compares ? before : after, "new", centre),
+      after.size <= MAX_BLOCKS_DRAWN && remarks.map(drawRemark)),
+  ];
+}
+
+/** @returns {View} */
+function graphView() {
+  const changesGraph = (/** @type {Version} */ version) => version.changesGraph;
+  return {
+    title: "Graph",
+    hint: "← and → step through the passes that change the graph. A shaded frame is a loop, and a " +
+          "dashed arrow goes back to its header.",
+    keys: {
+      ...timelineKeys(changesGraph),
+      ...SELECTION_KEYS,
+      i: () => update({ showsInstructions: !showsInstructions() }),
+      n: () => {
+        const [before, after] = graphsOfStage();
+        const changed = changedBlocks(before, after);
+        update({ centre: changed[(changed.indexOf(centreOf(before, after)) + 1) % changed.length] });
+      },
+    },
+    draw: () => [drawTimeline(changesGraph), ...drawGraphs()],
+    settle: () => {
+      const [before, after] = graphsOfStage();
+      if (after.size <= MAX_BLOCKS_DRAWN && state.centre === undefined) return;
+      for (const heading of all(`[data-block="${centreOf(before, after)}"]`)) {
+        heading.classList.add("visited");
+        reveal(heading);
+      }
+    },
+  };
+}
