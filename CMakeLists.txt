@@ -36,3 +36,8 @@ if(MINICC_TESTS)
 elseif(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(tests/random_mir EXCLUDE_FROM_ALL)
 endif()
+
+option(MINICC_FUZZERS "Build the entry points for libFuzzer; needs clang" OFF)
+if(MINICC_FUZZERS)
+  add_subdirectory(tests/fuzzers)
+endif()

@@ -27,6 +27,13 @@ struct Target {
   uint32_t stackAlignment;
   uint32_t returnAddressSize;
 
+  /// The registers that scalars take in turn, for each class. The verifier holds calls, returns and
+  /// parameters to them, unless the lists are empty.
+  std::span<const Register> argumentRegisters[kRegisterClassCount] = {};
+  std::span<const Register> resultRegisters[kRegisterClassCount] = {};
+  /// A variadic call may pass one more operand, last, in this register.
+  Register variadicRegister = Register::None;
+
   /// Replaces generic instructions by the target's, and leaves those that already are. So a pass
   /// over selected code can add generic arithmetic and branches, then call this.
   void (*select)(Function& function);

@@ -3,6 +3,7 @@
 #include "target-x86/target.h"
 
 #include "mir/ir/generic_opcodes.h"
+#include "target-x86/abi/convention.h"
 #include "target-x86/opcodes.h"
 #include "target-x86/registers.h"
 
@@ -167,6 +168,9 @@ constexpr Target kTarget{
     .framePointer = kRbp,
     .stackAlignment = 16,
     .returnAddressSize = 8,
+    .argumentRegisters = {kIntegerArguments, kFloatArguments},
+    .resultRegisters = {kIntegerResults, kFloatResults},
+    .variadicRegister = kRax,
     .select = [](Function& function) { selectInstructions(function, nullptr); },
 };
 

@@ -74,7 +74,8 @@ bool ArgumentPlacer::fitsInRegisters(const Classification& classification) const
 }
 
 Register ArgumentPlacer::takeRegister(Type type) {
-  if (isFloat(type)) return floats_ < kFloatArgumentCount ? xmm(floats_++) : Register::None;
+  if (isFloat(type))
+    return floats_ < kFloatArgumentCount ? kFloatArguments[floats_++] : Register::None;
   return integers_ < kIntegerArgumentCount ? kIntegerArguments[integers_++] : Register::None;
 }
 
@@ -90,7 +91,7 @@ uint64_t ArgumentPlacer::takeStack(const Parameter& parameter) {
 Register resultRegister(std::span<const Parameter> results, unsigned index) {
   bool isFloatResult = isFloat(results[index].type);
   unsigned position = index == 1 && isFloat(results[0].type) == isFloatResult;
-  return isFloatResult ? xmm(position) : kIntegerResults[position];
+  return isFloatResult ? kFloatResults[position] : kIntegerResults[position];
 }
 
 }  // namespace minicc::x86

@@ -11,8 +11,11 @@ namespace minicc::x86 {
 
 inline constexpr Register kIntegerArguments[] = {kRdi, kRsi, kRdx, kRcx, kR8, kR9};
 inline constexpr Register kIntegerResults[] = {kRax, kRdx};
+inline constexpr Register kFloatArguments[] = {xmm(0), xmm(1), xmm(2), xmm(3),
+                                               xmm(4), xmm(5), xmm(6), xmm(7)};
+inline constexpr Register kFloatResults[] = {xmm(0), xmm(1)};
 constexpr unsigned kIntegerArgumentCount = std::size(kIntegerArguments);
-constexpr unsigned kFloatArgumentCount = 8;
+constexpr unsigned kFloatArgumentCount = std::size(kFloatArguments);
 constexpr unsigned kEightbyte = 8;
 /// The stack must be touched this often as it grows, or it could step over its guard page.
 constexpr int64_t kPageSize = 4096;

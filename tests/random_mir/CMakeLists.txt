@@ -7,3 +7,7 @@ minicc_warnings(minicc-random-mir)
 add_executable(random-mir main.cpp)
 target_link_libraries(random-mir PRIVATE minicc-random-mir)
 minicc_warnings(random-mir)
+
+add_executable(compile-unchecked unchecked.cpp)
+target_link_libraries(compile-unchecked PRIVATE minicc-driver)
+minicc_warnings(compile-unchecked)

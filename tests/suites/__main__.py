@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tests.suites import libraries, projects, torture
+from tests.suites import corruptions, libraries, projects, torture
 from tests.suites.flags import varied_flags
 from tests.suites.random_programs import GENERATORS
 from tests.suites.workspace import failed_tests, workspace
@@ -25,7 +25,8 @@ Test = Callable[[list[str], Path], None]
 FIXED_SUITES: dict[str, Callable[[], dict[str, Test]]] = {
     "torture": torture.tests, "libraries": libraries.tests, "projects": projects.tests}
 # About one Csmith program in eight never ends, and is skipped.
-DEFAULT_COUNTS = {"csmith": 600, "csmith-small": 1000, "abi": 100, "loops": 500, "mir": 10_000}
+DEFAULT_COUNTS = {"csmith": 600, "csmith-small": 1000, "abi": 100, "loops": 500, "mir": 10_000,
+                  "corruptions": 1050}
 
 
 def run_test(name: str, test: Test, options: argparse.Namespace) -> None:
@@ -45,6 +46,8 @@ def run_test(name: str, test: Test, options: argparse.Namespace) -> None:
 
 def run_seed(seed: int, options: argparse.Namespace) -> None:
     with workspace(options.suite, str(seed)) as folder:
+        if options.suite == "corruptions":
+            return corruptions.try_seed(seed, folder)
         program = GENERATORS[options.suite](seed, folder)
         for level in options.levels:
             flags = varied_flags(level, seed) if options.vary else [f"-O{level}"]
@@ -71,7 +74,7 @@ def fixed_cases(names: list[str], options: argparse.Namespace) -> list[Case]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev suite", description=__doc__)
-    parser.add_argument("suite", choices=[*FIXED_SUITES, *GENERATORS])
+    parser.add_argument("suite", choices=[*FIXED_SUITES, *DEFAULT_COUNTS])
     parser.add_argument("names", nargs="*", metavar="NAME", help="run only these tests or seeds")
     parser.add_argument("--failed", action="store_true",
                         help="run only the tests that failed when they last ran")
@@ -92,7 +95,7 @@ def main() -> int:
     if options.failed and not names:
         print("no test failed when it last ran")
         return 0
-    select = random_cases if options.suite in GENERATORS else fixed_cases
+    select = random_cases if options.suite in DEFAULT_COUNTS else fixed_cases
     cases = select(list(dict.fromkeys(names)), options)
     return 0 if run_cases(cases, options.jobs, options.brief) else 1
 

@@ -112,6 +112,36 @@ void checkCall(Report& report, const Instruction& call) {
   }
 }
 
+/// After selection: each operand is in the next register of its class.
+void checkConvention(Report& report, const Instruction& instruction,
+                     std::span<const Operand> operands,
+                     const std::span<const Register> (&sequences)[kRegisterClassCount]) {
+  unsigned taken[kRegisterClassCount] = {};
+  for (const Operand& operand : operands) {
+    auto registerClass = unsigned(classOf(operand.type));
+    std::span<const Register> sequence = sequences[registerClass];
+    unsigned turn = taken[registerClass]++;
+    if (sequence.empty() || (turn < sequence.size() && operand.reg == sequence[turn])) continue;
+    if (turn < sequence.size()) {
+      report.add("convention", {instruction, &operand}, "the calling convention has ", operand,
+                 " in ", sequence[turn]);
+    } else {
+      report.add("convention", {instruction, &operand},
+                 "the calling convention has no register left for ", operand);
+    }
+  }
+}
+
+void checkSelectedCall(Report& report, const Instruction& call) {
+  const Target& target = report.function.target();
+  std::span<const Operand> arguments = call.uses().subspan(report.function.info(call).uses.count);
+  if (!arguments.empty() && arguments.back().reg == target.variadicRegister) {
+    arguments = arguments.first(arguments.size() - 1);
+  }
+  checkConvention(report, call, arguments, target.argumentRegisters);
+  checkConvention(report, call, call.defs(), target.resultRegisters);
+}
+
 void checkInlineAsm(Report& report, const Instruction& instruction) {
   const Function& function = report.function;
   if (instruction.detail >= function.inlineAsms.size() ||
@@ -205,14 +235,21 @@ void checkMeaning(Report& report, const Instruction& instruction) {
       return report.add("signature", instruction, "the function does not take '...'");
     case Call:
     case VaArg:
-      if (isGenericCode) checkCall(report, instruction);
-      return;
+      return isGenericCode ? checkCall(report, instruction)
+                           : checkSelectedCall(report, instruction);
     case Parameters:
-      if (!isGenericCode) return;
+      if (!isGenericCode) {
+        return checkConvention(report, instruction, instruction.defs(),
+                               function.target().argumentRegisters);
+      }
       return checkAgainst(report, instruction, "parameters", instruction.defs(),
                           signature.parameters, signature.returnsAggregate());
     case Return:
-      if (!isGenericCode) return;
+      if (info.is(Trait::Opaque)) return checkSelectedCall(report, instruction);  // a tail call
+      if (!isGenericCode) {
+        return checkConvention(report, instruction, instruction.uses(),
+                               function.target().resultRegisters);
+      }
       return checkAgainst(report, instruction, "results", instruction.uses(),
                           scalarResults(signature));
     default: return;

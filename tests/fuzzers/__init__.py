@@ -1,0 +1,1 @@
+"""Entry points for libFuzzer, and the command that runs them."""
