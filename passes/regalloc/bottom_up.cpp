@@ -111,7 +111,7 @@ class BottomUp {
 
     for (Register reg : file_.occupied()) {
       ValueId value = file_.release(reg);
-      rewriter_.explain(value, Cause::Boundary, *block.first);
+      
       if (!foldSoleUse(reg)) addMove({value, reg, Register::None});
     }
     if (!moves_.empty()) mover_.emit(moves_, *block.firstNonPhi());

@@ -37,7 +37,7 @@ void allocateRegisters(Function& function, PassContext& context) {
     plan.emplace(function, context, pool);
   }
   if (wantsHomes) {
-    chooseHomes(function, context.analyses, *plan, pool, allocator == Allocator::Global ? Regions::LoopsAndEarlyExits : Regions::WholeFunction);
+    chooseHomes(function, context.analyses, *plan, pool, allocator == Allocator::Global ? Effort::Full : Effort::Quick);
   }
 
   StorePolicy stores = allocator == Allocator::Fast      ? StorePolicy::AtDefinition

@@ -119,10 +119,7 @@ class TopDown {
 
   void leave() {
     for (Register reg : file_.occupied()) {
-      if (!plan_.ranges.segmentOf(file_.holder(reg)).leavesInHome) {
-        rewriter_.explain(file_.holder(reg), Cause::Boundary, *current_);
-        if (!isFarsighted_) makeClean(reg);
-      }
+      if (!isFarsighted_ && !plan_.ranges.segmentOf(file_.holder(reg)).leavesInHome) makeClean(reg);
       boundaries_.add({file_.release(reg), reg, !dirty_.contains(reg)});
     }
     boundaries_.closeExit(block_);

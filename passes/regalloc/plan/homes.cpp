@@ -24,6 +24,8 @@ namespace {
 /// A push and a pop, for each call of the function. Later values use the register for nothing, so
 /// the first one pays only a share.
 constexpr float kSaveCost = 0.6F;
+/// Of taking a register that another web has asked for, which may or may not cost that one a move.
+constexpr float kWishCost = 0.2F;
 /// Of the loops that have inner loops, only those up to this depth are coloured again.
 constexpr uint32_t kMaxOuterDepth = 4;
 /// A loop is coloured again if its values without homes cost more than this for each entry.
@@ -41,9 +43,10 @@ using Costs = std::array<float, kMaxRegisters>;
 
 class HomeChooser {
  public:
-  HomeChooser(Function& function, Plan& plan, const RegisterPool& pool)
-      : function_(function), plan_(plan), pool_(pool), stays_(function, plan), pieceOf_(plan.webs.size(), kNoPiece) {
+  HomeChooser(Function& function, Plan& plan, const RegisterPool& pool, Effort effort)
+      : function_(function), plan_(plan), pool_(pool), effort_(effort), stays_(function, plan), pieceOf_(plan.webs.size(), kNoPiece) {
     gatherHints();
+    gatherWishes();
   }
 
   /// `entries` is how often control comes in from the region around, which has been coloured.
@@ -108,6 +111,29 @@ class HomeChooser {
     });
   }
 
+  /// A web that could stay in the register that an instruction wants it in, such as a parameter in
+  /// a function that calls nothing, asks others to leave that register alone.
+  void gatherWishes() {
+    wishOf_.assign(plan_.webs.size(), Register::None);
+    wishesIn_.assign(function_.blockCount());
+    for (uint32_t web = 0; web < plan_.webs.size(); ++web) {
+      Hint best;
+      for (const Hint& hint : hints_[web]) {
+        if (!hint.other && hint.frequency > best.frequency) best = hint;
+      }
+      if (best.reg == Register::None) continue;
+      std::span<const SegmentId> ids = plan_.webs.segments(WebId(web));
+      auto isDisturbed = [&](SegmentId id) {
+        const Segment& segment = plan_.ranges.segments[id];
+        return plan_.frequencies.of(segment.block) >= best.frequency &&
+               plan_.occupancy.takenDuring(segment.block, segment.live).contains(best.reg);
+      };
+      if (std::ranges::any_of(ids, isDisturbed)) continue;
+      wishOf_[WebId(web)] = best.reg;
+      for (SegmentId id : ids) wishesIn_[plan_.ranges.segments[id].block].insert(best.reg);
+    }
+  }
+
   void makePieces(std::span<const BlockId> region) {
     auto forEachSegment = [&](auto visit) {
       for (BlockId block : region) {
@@ -137,6 +163,7 @@ class HomeChooser {
     const Segment& first = *piece.segments.front();
     piece.registerClass = classOf(function_.typeOf(first.value));
     piece.isConstant = constantOf(function_, first.value) != nullptr;
+    piece.canStoreLate = effort_ == Effort::Full;
     float loads = 0;
     float definitions = 0;
     float duration = 0;
@@ -177,14 +204,18 @@ class HomeChooser {
     if (piece.outerHome != Register::None) expected_.erase(piece.outerHome);
     RegisterSet candidates = pool_.of(piece.registerClass) & registers_;
     RegisterSet free = candidates;
+    RegisterSet wished;
     blocked_.clear();
     for (const Segment* segment : piece.segments) {
       blocked_.push_back(plan_.occupancy.blockedDuring(segment->block, segment->live, piece.registerClass));
       free -= blocked_.back();
+      wished |= wishesIn_[segment->block];
     }
+    if (wishOf_[piece.web] != Register::None) wished.erase(wishOf_[piece.web]);
 
     // A register that is free throughout needs no splitting, and is nearly always the best.
     Costs costs = costsOfMoves(piece, candidates);
+    for (Register reg : wished & candidates) costs[indexOf(reg)] += kWishCost * std::min(piece.memoryCost, 1.0F);
     Register whole = cheapest(free, costs);
     float cost = whole == Register::None ? piece.memoryCost : costs[indexOf(whole)];
     if (whole == Register::None || plan_.unsaved.contains(whole)) {
@@ -253,7 +284,10 @@ class HomeChooser {
   Function& function_;
   Plan& plan_;
   const RegisterPool& pool_;
+  Effort effort_;
   StayFinder stays_;
+  IdVector<WebId, Register> wishOf_;
+  IdVector<BlockId, RegisterSet> wishesIn_;
   Grouped<Hint> hints_;  ///< By web, and within that in the order of their segments.
 
   // About the current region.
@@ -277,12 +311,12 @@ float entriesOf(const Function& function, const Plan& plan, const Loop& loop) {
 
 }  // namespace
 
-void chooseHomes(Function& function, Analyses& analyses, Plan& plan, const RegisterPool& pool, Regions regions) {
+void chooseHomes(Function& function, Analyses& analyses, Plan& plan, const RegisterPool& pool, Effort effort) {
   if (plan.ranges.segments.empty()) return;
-  HomeChooser chooser(function, plan, pool);
+  HomeChooser chooser(function, plan, pool, effort);
   chooser.colour(plan.ranges.order(), pool.all(), 0);
 
-  if (regions == Regions::LoopsAndEarlyExits) {
+  if (effort == Effort::Full) {
     for (uint32_t i = plan.loops.size(); i-- > 0;) {
       const Loop& loop = plan.loops[LoopId(i)];
       if (!loop.isInnermost && loop.depth > kMaxOuterDepth) continue;

@@ -4,13 +4,15 @@
 
 namespace minicc::regalloc {
 
-enum class Regions : uint8_t {
-  WholeFunction,  ///< A web has at most one home.
-  /// It may have another in each loop, and on the way to an early return.
-  LoopsAndEarlyExits,
+enum class Effort : uint8_t {
+  /// A web has at most one home, and is stored where it is defined if it ever leaves it.
+  Quick,
+  /// It may have another home in each loop and on the way to an early return, and is stored
+  /// wherever that is cheapest.
+  Full,
 };
 
 /// Gives home registers to the values that are not local, as far as they go round.
-void chooseHomes(Function& function, Analyses& analyses, Plan& plan, const RegisterPool& pool, Regions regions);
+void chooseHomes(Function& function, Analyses& analyses, Plan& plan, const RegisterPool& pool, Effort effort);
 
 }  // namespace minicc::regalloc

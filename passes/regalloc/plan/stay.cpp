@@ -59,11 +59,13 @@ float StayFinder::find(const Piece& piece, std::span<const RegisterSet> blocked,
   if (hasHeaders) lookAhead(piece);
 
   loads_ = evictions_ = 0;
+  float heldPhis = 0;
   for (size_t i = 0; i < steps_.size(); ++i) {
     const Segment& segment = *piece.segments[i];
     Step& step = steps_[i];
     float frequency = plan_.frequencies.of(segment.block);
     step.isHeldAtEntry = segment.arrives && decideEntry(segment);
+    if (step.isHeldAtEntry && segment.isPhi()) heldPhis += frequency;
     bool isHeld = step.isHeldAtEntry || !segment.arrives;
     if (segment.firstUse <= step.conflicts.start && segment.useCount != 0) {
       if (!std::exchange(isHeld, true)) loads_ += frequency;
@@ -82,7 +84,10 @@ float StayFinder::find(const Piece& piece, std::span<const RegisterSet> blocked,
     if (isHeld && !step.isHeldAtExit) evictions_ += frequency;
     chargeBackEdges(segment.block);
   }
-  return piece.loadCost() * loads_ + std::min(piece.storeCost, kStoreCost * evictions_);
+  // At the definitions, a phi that is held needs a store of its own.
+  float stores = piece.isConstant ? 0 : piece.storeCost + kStoreCost * heldPhis;
+  if (piece.canStoreLate) stores = std::min(stores, kStoreCost * evictions_);
+  return piece.loadCost() * loads_ + stores;
 }
 
 void StayFinder::lookAhead(const Piece& piece) {

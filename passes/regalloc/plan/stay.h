@@ -18,6 +18,8 @@ struct Piece {
   bool isConstant = false;
   /// Of storing each of its values where it is defined.
   float storeCost = 0;
+  /// Whether it may be stored where it loses its register instead.
+  bool canStoreLate = false;
   /// Of living in memory, the stores included.
   float memoryCost = 0;
   float priority = 0;

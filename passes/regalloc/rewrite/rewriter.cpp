@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "passes/explanations.h"
-
 namespace minicc::regalloc {
 
 namespace {
@@ -36,10 +34,11 @@ Rewriter::Rewriter(Function& function, PassContext& context, const RegisterPool&
       pool(pool),
       plan(plan),
       policy_(policy),
-      isExplaining_(context.remarks.areOn() || context.explanations),
+      
       values_(function.valueCount()),
-      webSlots_(plan ? plan->webs.size() : 0, kNoSlot),
-      reasons_(isExplaining_ ? function.valueCount() : 0) {}
+      webSlots_(plan ? plan->webs.size() : 0, kNoSlot) {
+  if (context.remarks.areOn() || context.explanations) reasons_.emplace(function, context, plan);
+}
 
 uint32_t Rewriter::slotOf(ValueId value) {
   WebId web = plan ? plan->webs.of(value) : WebId();
@@ -112,7 +111,7 @@ Instruction* Rewriter::move(const Operand& to, const Operand& from, Instruction&
   }
   Instruction& instruction = insert(opcode, to.type, {&to, 1}, {&from, 1}, before);
   bool isSpillCode = to.reg == Register::None || from.reg == Register::None;
-  if (isExplaining_ && isSpillCode) spillCode_.emplace_back(&instruction, to.value());
+  if (reasons_ && isSpillCode) reasons_->noteSpillCode(instruction, to.value());
   return &instruction;
 }
 
@@ -137,7 +136,7 @@ bool Rewriter::fold(Instruction& instruction, Operand& use, Point point) {
   use = inMemory(use.value(), point).withType(use.type);
   slotOperands_.push_back(&use);
   ++counts_.folded;
-  if (isExplaining_) spillCode_.emplace_back(&instruction, use.value());
+  if (reasons_) reasons_->noteSpillCode(instruction, use.value());
   return true;
 }
 
@@ -219,27 +218,10 @@ void Rewriter::finish() {
     if (isStoredAtDefinition(value)) storeAtDefinition(value);
   }
   if (!slots_.empty()) shareSlots();
-  if (isExplaining_) remarkOnSpills();
+  if (reasons_) reasons_->remark(readValues_);
   for (Instruction* instruction : discarded_) function.erase(*instruction);
-  report();
-}
-
-void Rewriter::addExplanation(ValueId value, Cause cause, const Instruction& at, Register reg) {
-  if (!reasons_[value].text.empty() && !context.options.traceAllocation) return;
-  const Remarks& remarks = context.remarks;
-  std::string_view opcode = function.has(at, Trait::Call) ? "call" : function.info(at).name;
-  std::string culprit = concat("the ", opcode, " at ", remarks.spell(LineOf{at.location}));
-  std::string text;
-  switch (cause) {
-    case Cause::Clobbered: text = concat(culprit, " destroys ", remarks.spell(reg)); break;
-    case Cause::Fixed: text = concat(culprit, " needs ", remarks.spell(reg)); break;
-    case Cause::Pressure: text = concat("no register is free for ", culprit); break;
-    case Cause::Boundary:
-      text = concat("no register is kept for it between blocks, at ", remarks.spell(at.block));
-      break;
-  }
-  if (cause != Cause::Boundary) trace(at, value, " leaves ", reg, ", as ", text);
-  if (reasons_[value].text.empty()) reasons_[value] = {std::move(text), at.location};
+  if (reasons_) reasons_->publish();
+  reportCounts();
 }
 
 void Rewriter::refuseForLackOfRegisters(const Instruction& instruction, Type type) const {
@@ -248,30 +230,12 @@ void Rewriter::refuseForLackOfRegisters(const Instruction& instruction, Type typ
                            " registers than the ", pool.of(type).size(), " available"));
 }
 
-void Rewriter::report() {
+void Rewriter::reportCounts() {
   context.count("spills", counts_.spills);
   context.count("reloads", counts_.reloads + counts_.folded);
   context.count("memory operands folded", counts_.folded);
   context.count("copies", counts_.copies);
   context.count("constants materialized", counts_.constants);
-  if (!context.explanations) return;
-  for (auto [instruction, value] : spillCode_) {
-    if (instruction->isErased()) continue;
-    bool hasReason = reasons_.contains(value) && !reasons_[value].text.empty();
-    context.explanations->spills.push_back(
-        {value, instruction->id,
-         hasReason ? reasons_[value].text : "the next block wants it here"});
-  }
-}
-
-void Rewriter::remarkOnSpills() {
-  std::ranges::sort(readValues_);
-  for (ValueId value : readValues_) {
-    explain(value, Cause::Boundary, *function.definition(value));
-    const Reason& reason = reasons_[value];
-    context.remarks.missed(reason.location, "spilled ", value, ": ", reason.text);
-  }
-  if (readValues_.empty()) context.remarks.done(function.location, "nothing is spilled");
 }
 
 }  // namespace minicc::regalloc

@@ -2,11 +2,11 @@
 // rewriter also counts these, and keeps the reason for each spill.
 #pragma once
 
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "passes/pass.h"
-#include "passes/regalloc/plan/plan.h"
+#include "passes/regalloc/rewrite/reasons.h"
 
 namespace minicc::regalloc {
 
@@ -17,8 +17,7 @@ enum class StorePolicy : uint8_t {
   Cheaper,     ///< Whichever of the two runs less often, for each value.
 };
 
-/// Why a value has to leave its register.
-enum class Cause : uint8_t { Clobbered, Fixed, Pressure, Boundary };
+
 
 class Rewriter {
  public:
@@ -76,9 +75,9 @@ class Rewriter {
 
   // Explanations.
 
-  void explain(ValueId value, Cause cause, const Instruction& at, Register reg = Register::None) {
-    if (isExplaining_) [[unlikely]]
-      addExplanation(value, cause, at, reg);
+  void explain(ValueId value, Cause cause, const Instruction& at, Register reg) {
+    if (reasons_) [[unlikely]]
+      trace(at, value, " leaves ", reg, ": ", reasons_->noteEviction(value, cause, at, reg));
   }
   template <class... Parts>
   void trace(const Instruction& at, const Parts&... parts) {
@@ -102,21 +101,16 @@ class Rewriter {
     Interval extent;
     uint32_t size;
   };
-  struct Reason {
-    std::string text;
-    Location location;
-  };
+  
 
   uint32_t slotOf(ValueId value);
   void renameIfIdentity(Instruction& copy);
   void storeAtDefinition(ValueId value);
   void shareSlots();
-  void addExplanation(ValueId value, Cause cause, const Instruction& at, Register reg);
-  void remarkOnSpills();
-  void report();
+  void reportCounts();
 
   StorePolicy policy_;
-  bool isExplaining_;
+  
   IdVector<ValueId, ValueState> values_;
   IdVector<WebId, uint32_t> webSlots_;
   std::vector<SpillSlot> slots_;
@@ -125,9 +119,7 @@ class Rewriter {
   std::vector<ValueId> readValues_;  ///< Those that are read from their slots.
   std::vector<Instruction*> evictionStores_;
   std::vector<Instruction*> discarded_;
-  IdVector<ValueId, Reason> reasons_;
-  /// For the explorer: the instructions that store, reload or remake a value.
-  std::vector<std::pair<const Instruction*, ValueId>> spillCode_;
+  std::optional<SpillReasons> reasons_;  ///< Only if someone will read them.
   struct {
     uint32_t spills = 0, reloads = 0, folded = 0, copies = 0, constants = 0;
   } counts_;

@@ -1,0 +1,78 @@
+#include "passes/regalloc/rewrite/reasons.h"
+
+#include <algorithm>
+
+#include "passes/explanations.h"
+
+namespace minicc::regalloc {
+
+SpillReasons::SpillReasons(const Function& function, PassContext& context, Plan* plan)
+    : function_(function),
+      context_(context),
+      hasPlan_(plan != nullptr),
+      evictions_(function.valueCount()),
+      callCrossed_(function.valueCount()) {
+  if (plan) noteCallsCrossed(*plan);
+}
+
+void SpillReasons::noteCallsCrossed(Plan& plan) {
+  std::vector<std::pair<Point, const Instruction*>> calls;
+  for (BlockId block : plan.ranges.order()) {
+    calls.clear();
+    Point point = plan.ranges.pointsOf(block).start + 1;
+    for (const Instruction& instruction : Forwards(function_.block(block).firstNonPhi(), nullptr)) {
+      if (function_.has(instruction, Trait::Call)) calls.emplace_back(point, &instruction);
+      point += kPointsPerInstruction;
+    }
+    for (const Segment& segment : plan.ranges.segmentsOf(block)) {
+      auto call = std::ranges::lower_bound(calls, segment.live.start, {}, [](auto entry) { return entry.first; });
+      bool isCrossed = call != calls.end() && call->first < segment.live.end;
+      if (isCrossed && !callCrossed_[segment.value]) callCrossed_[segment.value] = call->second;
+    }
+  }
+}
+
+std::string SpillReasons::noteEviction(ValueId value, Cause cause, const Instruction& at, Register reg) {
+  const Remarks& remarks = context_.remarks;
+  std::string_view opcode = function_.has(at, Trait::Call) ? "call" : function_.info(at).name;
+  std::string culprit = concat("the ", opcode, " at ", remarks.spell(LineOf{at.location}));
+  std::string text = cause == Cause::Pressure
+                         ? concat("no register is free for ", culprit)
+                         : concat(culprit, cause == Cause::Fixed ? " needs " : " destroys ", remarks.spell(reg));
+  if (evictions_[value].text.empty()) evictions_[value] = {text, at.location};
+  return text;
+}
+
+SpillReasons::Reason SpillReasons::reasonFor(ValueId value) const {
+  const Instruction* definition = function_.definition(value);
+  Location location = definition ? definition->location : function_.location;
+  if (!evictions_.contains(value)) return {"a phi takes this constant", location};
+  if (!evictions_[value].text.empty()) return evictions_[value];
+  if (const Instruction* call = callCrossed_[value]) {
+    return {concat("it outlives the call at ", context_.remarks.spell(LineOf{call->location}),
+                   " without a callee-saved register"),
+            call->location};
+  }
+  return {hasPlan_ ? "no register is kept for it from block to block"
+                   : "it lives from one block into another",
+          location};
+}
+
+void SpillReasons::remark(std::vector<ValueId> spilled) {
+  std::ranges::sort(spilled);
+  for (ValueId value : spilled) {
+    Reason reason = reasonFor(value);
+    context_.remarks.missed(reason.location, "spilled ", value, ": ", reason.text);
+  }
+  if (spilled.empty()) context_.remarks.done(function_.location, "nothing is spilled");
+}
+
+void SpillReasons::publish() const {
+  if (!context_.explanations) return;
+  for (auto [instruction, value] : spillCode_) {
+    if (instruction->isErased()) continue;
+    context_.explanations->spills.push_back({value, instruction->id, reasonFor(value).text});
+  }
+}
+
+}  // namespace minicc::regalloc

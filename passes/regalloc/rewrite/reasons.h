@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "passes/pass.h"
+#include "passes/regalloc/plan/plan.h"
+
+namespace minicc::regalloc {
+
+/// Why a value has to leave its register.
+enum class Cause : uint8_t { Clobbered, Fixed, Pressure };
+
+/// Keeps the reason for each spill, for remarks and for the explorer.
+class SpillReasons {
+ public:
+  /// To be made before the function is changed. `plan` may be null.
+  SpillReasons(const Function& function, PassContext& context, Plan* plan);
+
+  /// Returns the reason in words.
+  std::string noteEviction(ValueId value, Cause cause, const Instruction& at, Register reg);
+  /// The instruction stores, reloads or remakes the value.
+  void noteSpillCode(const Instruction& instruction, ValueId value) {
+    spillCode_.emplace_back(&instruction, value);
+  }
+  /// Makes a remark on each of the values that were spilled.
+  void remark(std::vector<ValueId> spilled);
+  /// Tells the explorer about the spill code that is still there.
+  void publish() const;
+
+ private:
+  struct Reason {
+    std::string text;
+    Location location;
+  };
+
+  void noteCallsCrossed(Plan& plan);
+  Reason reasonFor(ValueId value) const;
+
+  const Function& function_;
+  PassContext& context_;
+  bool hasPlan_;
+  IdVector<ValueId, Reason> evictions_;
+  /// For a value that a walk never evicts, because the plan has already put it in memory.
+  IdVector<ValueId, const Instruction*> callCrossed_;
+  std::vector<std::pair<const Instruction*, ValueId>> spillCode_;
+};
+
+}  // namespace minicc::regalloc
