@@ -183,6 +183,7 @@ class AllocationChecker {
     auto blame = [&](std::string_view rule, const auto&... deed) {
       fault(rule, "the ", info.is(Trait::Call) ? "call" : info.name, " in block ", culprit->instruction->block, deed...);
     };
+    constexpr std::string_view kNotBrought = ", and on some path nothing moves it from there";
     const Operand* def = culprit->operand;
     if (!def) {
       blame("wrong-value", " destroyed it");
@@ -191,9 +192,9 @@ class AllocationChecker {
     } else if (placeOf(*def) == placeOf(use)) {
       blame("too-wide", " wrote only ", bitsOf(def->type), " bits of it");
     } else if (def->is(OperandFlag::InSlot)) {
-      blame("stale-value", " has since defined it in ", def->spillSlot());
+      blame("missing-value", " defines it in ", def->spillSlot(), kNotBrought);
     } else {
-      blame("stale-value", " has since defined it in ", def->reg);
+      blame("missing-value", " defines it in ", def->reg, kNotBrought);
     }
   }
 

@@ -224,7 +224,11 @@ class EdgeResolver {
   }
 
   void emit(const EdgeCode& code, Instruction& before) {
-    if (code.cost != 0) mover_.emit(code.moves, before);
+    RegisterSet spare = rewriter_.pool.all() - function_.target().calleeSaved;
+    if (function_.has(before, Trait::Terminator) && before.opcode != Opcode::Jump) {
+      spare -= terminatorRegisters_ | neededByEdges_[0] | neededByEdges_[1];
+    }
+    if (code.cost != 0) mover_.emit(code.moves, before, spare);
     for (size_t first = 0; first < code.renames.size(); first += Instruction::kMaxDefs) {
       size_t count = std::min<size_t>(code.renames.size() - first, Instruction::kMaxDefs);
       operands_.resize(2 * count);

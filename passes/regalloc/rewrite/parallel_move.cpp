@@ -1,5 +1,5 @@
 // A move is ready when nothing more is to be read from its destination. When none is ready, those
-// that are left form cycles, which a swap or a temporary slot breaks.
+// that are left form cycles, which a swap, a spare register or a temporary slot breaks.
 //
 //     rax <- rcx                 rdx = copy rax
 //     rcx <- rax        =>       rax, rcx = swap rcx, rax
@@ -22,7 +22,7 @@ ParallelMover::Place& ParallelMover::placeOf(const Operand& operand) {
   return places_[isInRegister(operand) ? indexOf(operand.reg) : kMaxRegisters + operand.number];
 }
 
-void ParallelMover::emit(std::span<const Move> moves, Instruction& before) {
+void ParallelMover::emit(std::span<const Move> moves, Instruction& before, RegisterSet spare) {
   if (moves.empty()) return;
   if (moves.size() == 1 && isInRegister(moves[0].to)) {
     rewriter_.move(moves[0].to, moves[0].from, before);
@@ -33,7 +33,13 @@ void ParallelMover::emit(std::span<const Move> moves, Instruction& before) {
   temporaryCount_ = 0;
   moves_.clear();
   places_.resize(kMaxRegisters + rewriter_.slotCount());
-  for (const Move& move : moves) add(move);
+  spare_ = spare;
+  for (const Move& move : moves) {
+    add(move);
+    for (Register reg : {move.to.reg, move.from.reg}) {
+      if (reg != Register::None) spare_.erase(reg);
+    }
+  }
   for (auto i = uint32_t(moves_.size()); i-- > 0;) {
     if (placeOf(moves_[i].to).readers == 0) markReady(i);
   }
@@ -83,7 +89,7 @@ void ParallelMover::perform(uint32_t index) {
 void ParallelMover::retire(uint32_t index) {
   Operand to = std::exchange(moves_[index].to, {});
   placeOf(to).writer = kNone;
-  if (!isInRegister(to)) return;
+  if (!isInRegister(to) || spare_.contains(to.reg)) return;
   settled_.insert(to.reg);
   contents_[indexOf(to.reg)] = to;
 }
@@ -131,18 +137,28 @@ void ParallelMover::breakCycle(uint32_t index) {
   }
 
   Operand source = moves_[reader].from;
-  if (!isInRegister(source)) {
-    Operand temporary = rewriter_.inTemporary(source, temporaryCount_++);
-    places_.resize(kMaxRegisters + rewriter_.slotCount());
-    moves_[reader].from = temporary;
-    ++placeOf(temporary).readers;
-    --placeOf(source).readers;
-    add({temporary, source});
-    markReady(moves_.size() - 1);
-    return;
-  }
+  if (!isInRegister(source)) return detour(reader, rewriter_.inTemporary(source, temporaryCount_++));
 
-  // `reader` reads the register that `index` writes.
+  // One swap beats three copies, but only between integer registers.
+  RegisterSet spare = spare_ & rewriter_.pool.of(source.type);
+  bool isIntegerPair = isInteger(source.type) && moves_[index].from.reg == moves_[reader].to.reg;
+  if (spare.empty() || isIntegerPair) return swap(index, reader);
+  detour(reader, rewriter_.inRegister(source.value(), rewriter_.pool.cheapest(spare)));
+}
+
+/// Makes one move into two, the first of which is ready.
+void ParallelMover::detour(uint32_t index, const Operand& via) {
+  places_.resize(kMaxRegisters + rewriter_.slotCount());
+  Operand source = std::exchange(moves_[index].from, via);
+  ++placeOf(via).readers;
+  --placeOf(source).readers;
+  add({via, source});
+  markReady(moves_.size() - 1);
+}
+
+/// Performs move `index`, whose destination `reader` has yet to read.
+void ParallelMover::swap(uint32_t index, uint32_t reader) {
+  Operand source = moves_[reader].from;
   Move move = moves_[index];
   Operand displaced = rewriter_.inRegister(source.value(), move.from.reg);
   rewriter_.insert(Opcode::Swap, Type::None, std::array{move.to, displaced},

@@ -21,8 +21,9 @@ class ParallelMover {
   explicit ParallelMover(Rewriter& rewriter) : rewriter_(rewriter) {}
 
   /// No two moves write the same place. If any writes a slot, every register that is in use must
-  /// be among them, as an idle move if need be: the others serve as scratch.
-  void emit(std::span<const Move> moves, Instruction& before);
+  /// be among them, as an idle move if need be: the others serve as scratch. Otherwise only those
+  /// of `spare` that no move names do.
+  void emit(std::span<const Move> moves, Instruction& before, RegisterSet spare = {});
 
  private:
   static constexpr uint32_t kNone = UINT32_MAX;
@@ -41,6 +42,8 @@ class ParallelMover {
   Register findScratch(Type type);
   void setAside(Operand source);
   void breakCycle(uint32_t index);
+  void detour(uint32_t index, const Operand& via);
+  void swap(uint32_t index, uint32_t reader);
 
   Rewriter& rewriter_;
   Instruction* before_ = nullptr;
@@ -48,6 +51,7 @@ class ParallelMover {
   std::vector<Place> places_;
   std::vector<uint32_t> readyForSlots_;
   std::vector<uint32_t> readyForRegisters_;
+  RegisterSet spare_;
   RegisterSet settled_;  ///< Registers that hold their final contents.
   std::array<Operand, kMaxRegisters> contents_;
   uint32_t temporaryCount_ = 0;
