@@ -94,6 +94,10 @@ Instruction& Function::clone(const Instruction& original) {
   copy.detail = original.detail;
   copy.condition = original.condition;
   copy.flags = original.flags;
+  if (stages.contains(original.id)) {
+    stages.grow(instructionCount_, -1);
+    stages[copy.id] = stages[original.id];
+  }
   return copy;
 }
 

@@ -38,6 +38,8 @@ struct VariableInstance {
   Id<struct DebugVariableTag> id = {};
   /// Nothing, or a location in the inlined copy that the variable belongs to.
   Location inlinedIn = {};
+
+  bool operator==(const VariableInstance&) const = default;
 };
 
 struct Slot {
@@ -109,9 +111,11 @@ class Function {
   std::vector<const Signature*> signatures;
   std::vector<InlineAsm> inlineAsms;
   std::vector<InlinedLocation> inlinedLocations;
-  // These two tables are as short as they can be, and usually empty.
+  // These three tables are as short as they can be, and usually empty.
   IdVector<ValueId, std::string_view> valueNames;
   IdVector<InstructionId, Placement> placements;
+  /// The stage, or -1, of each instruction of an expanded schedule. Only comments depend on it.
+  IdVector<InstructionId, int16_t> stages;
   /// Null unless a slot that held a variable for debuggers has been promoted.
   std::unique_ptr<VariableStates> variableStates;
 

@@ -36,7 +36,9 @@ void VariableStates::noteReplaced(ValueId value, Operand replacement) {
 }
 
 void VariableStates::noteErased(const Function& function, const Instruction& instruction) {
-  if (instruction.defCount != 1 || function.definition(instruction.def()) != &instruction) return;
+  if (function.form >= Form::Allocated || instruction.defCount != 1 ||
+      function.definition(instruction.def()) != &instruction)
+    return;
   fates_.grow(function.valueCount());
   Fate& fate = fates_[instruction.def().value()];
   if (fate.isReplaced) return;
@@ -51,6 +53,14 @@ void VariableStates::noteErased(const Function& function, const Instruction& ins
       if (last.isImmediate()) fate.successor = plus(source, last.number);
       break;
     default: break;
+  }
+}
+
+void VariableStates::notePhis(const Function& function) {
+  phiBlocks_.assign(function.valueCount());
+  for (BlockId block : function.blocks()) {
+    for (const Instruction& phi : function.block(block).phis())
+      phiBlocks_[phi.def().value()] = block;
   }
 }
 

@@ -73,6 +73,13 @@ class VariableStates {
   void noteReplaced(ValueId value, Operand replacement);
   void noteErased(const Function& function, const Instruction& instruction);
   void noteInserted(const Instruction& instruction);
+  /// Register allocation turns a phi into moves on the edges before its block, where states still
+  /// mean its older value. So call this first.
+  void notePhis(const Function& function);
+  /// The block of which `value` was a phi then, if any.
+  BlockId phiBlockOf(ValueId value) const {
+    return phiBlocks_.contains(value) ? phiBlocks_[value] : BlockId();
+  }
   /// Follows a value that was replaced or erased to what it equals now, but not past a Value for
   /// which `stopsAt` holds.
   Operand resolved(Operand value, auto stopsAt) const {
@@ -112,6 +119,7 @@ class VariableStates {
   IdVector<StateId, std::span<Binding>> states_;
   std::vector<Point> points_;
   IdVector<ValueId, Fate> fates_;
+  IdVector<ValueId, BlockId> phiBlocks_;
 };
 
 }  // namespace minicc

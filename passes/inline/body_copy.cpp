@@ -5,6 +5,7 @@
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
 #include "mir/ir/forwarding.h"
+#include "mir/ir/variable_states.h"
 
 namespace minicc {
 
@@ -42,6 +43,7 @@ BodyCopy::BodyCopy(Function& caller, Instruction& call, const Function& callee,
   bindParameters();
   for (BlockId block : blocks) copyBlock(block);
   for (BlockId block : blocks) copyEdges(block);
+  if (caller.variableStates || callee.variableStates) joinVariableStates(blocks);
 }
 
 void BodyCopy::bindParameters() {
@@ -68,13 +70,22 @@ void BodyCopy::translate(Operand& operand) {
     substitute(operand, copy);
   } else if (operand.isSlot()) {
     SlotId& copy = slots_[operand.slot()];
-    if (!copy) copy = caller_.slots.add(callee_.slots[operand.slot()]);
+    if (!copy) {
+      copy = caller_.slots.add(callee_.slots[operand.slot()]);
+      translate(caller_.slots[copy].variable);
+    }
     operand.id = copy.index();
   }
 }
 
+void BodyCopy::translate(VariableInstance& variable) {
+  if (!variable.id) return;
+  variable.inlinedIn = translate(variable.inlinedIn ? variable.inlinedIn : callee_.location);
+}
+
 Location BodyCopy::translate(Location location) {
   if (!location) return call_.location;
+  location = callee_.withoutState(location);
   if (location == lastLocation_.first) return lastLocation_.second;
 
   // The chain of call sites gets one more link at its far end. Each link is made once.
@@ -87,7 +98,8 @@ Location BodyCopy::translate(Location location) {
     chain.push_back(site);
   Location result = callee_.inlinedAt(site)
                         ? copyOf(site)
-                        : caller_.addInlinedLocation({site, call_.location, callee_.symbol});
+                        : caller_.addInlinedLocation(
+                              {site, caller_.withoutState(call_.location), callee_.symbol});
   for (; !chain.empty(); chain.pop_back()) {
     InlinedLocation link = *callee_.inlinedAt(chain.back());
     link.callSite = result;
@@ -134,6 +146,44 @@ void BodyCopy::copyEdges(BlockId original) {
       phi.use(index) = model->use(edge.index);
       translate(phi.use(index));
       model = model->next;
+    }
+  }
+}
+
+/// In the copy, the caller's variables are as they were at the call. A value or slot that the code
+/// did not need is not made for a debugger's sake.
+void BodyCopy::joinVariableStates(std::span<const BlockId> blocks) {
+  VariableStates& states = VariableStates::of(caller_);
+  const VariableStates none;
+  const VariableStates& originals = callee_.variableStates ? *callee_.variableStates : none;
+  uint32_t firstPiece = states.pieces.size();
+  for (uint32_t i = 0, count = originals.pieces.size(); i < count; ++i) {
+    translate(states.pieces[states.pieces.add(originals.pieces[PieceId(i)])].variable);
+  }
+  auto isCopied = [&](const Operand& value) {
+    return values_.contains(value.value()) && values_[value.value()];
+  };
+  auto join = [&](StateId state) {
+    std::vector<Binding> bindings;
+    for (auto [piece, original] : originals.bindingsOf(state)) {
+      Operand value = originals.resolved(original, isCopied);
+      if (value.isValue() ? !isCopied(value) : value.isSlot() && !slots_[value.slot()]) continue;
+      translate(value);
+      bindings.push_back({PieceId(firstPiece + piece.index()), value});
+    }
+    return states.addState(states.bindingsOf(states.stateAt(call_.location)), bindings);
+  };
+
+  std::pair<StateId, StateId> latest{{}, states.stateAt(call_.location)};
+  for (BlockId block : blocks) {
+    // Backwards, since the entries of the two begin differently.
+    Instruction* copy = caller_.block(blocks_[block]).last;
+    for (const Instruction& original : callee_.block(block).reversed()) {
+      if (original.opcode == Opcode::Parameters) break;
+      StateId state = originals.stateAt(original.location);
+      if (state != latest.first) latest = {state, join(state)};
+      copy->location = states.withState(copy->location, latest.second);
+      copy = copy->previous;
     }
   }
 }

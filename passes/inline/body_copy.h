@@ -29,6 +29,8 @@ class BodyCopy {
   void copyEdges(BlockId original);
   void translate(Operand& operand);
   Location translate(Location location);
+  void translate(VariableInstance& variable);
+  void joinVariableStates(std::span<const BlockId> blocks);
 
   Function& caller_;
   Instruction& call_;

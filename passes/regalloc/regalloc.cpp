@@ -13,6 +13,7 @@
 #include <optional>
 
 #include "mir/ir/edges.h"
+#include "mir/ir/variable_states.h"
 #include "passes/regalloc/plan/homes.h"
 #include "passes/regalloc/walks.h"
 
@@ -29,6 +30,8 @@ void allocateRegisters(Function& function, PassContext& context) {
     allocator = Allocator::Fast;
     wantsHomes = false;
   }
+
+  if (function.variableStates) function.variableStates->notePhis(function);
 
   RegisterPool pool(function, options.registerLimit);
   std::optional<Plan> plan;

@@ -14,7 +14,8 @@ namespace {
 /// Processors fetch instructions in aligned groups of at least this many bytes.
 constexpr uint32_t kFunctionAlignment = 16;
 
-std::string commentOn(const Function& function, const Instruction& instruction) {
+/// Of the parts that an instruction becomes, only one that `isInMemory` spills or reloads.
+std::string commentOn(const Function& function, const Instruction& instruction, bool isInMemory) {
   std::string comment;
   auto say = [&](const auto&... parts) { append(comment, comment.empty() ? "" : ", ", parts...); };
   auto nameOf = [&](const Operand& value) {
@@ -23,15 +24,13 @@ std::string commentOn(const Function& function, const Instruction& instruction) 
     return isNamed ? concat('%', function.valueNames[value.value()]) : concat('%', value.id);
   };
   for (const Operand& def : instruction.defs()) {
-    if (def.is(OperandFlag::InSlot)) say("spill ", nameOf(def));
+    if (isInMemory && def.is(OperandFlag::InSlot)) say("spill ", nameOf(def));
   }
   for (const Operand& use : instruction.uses()) {
-    if (use.is(OperandFlag::InSlot)) say("reload ", nameOf(use));
+    if (isInMemory && use.is(OperandFlag::InSlot)) say("reload ", nameOf(use));
   }
-  if (function.placements.contains(instruction.id)) {
-    auto [stage, cycle] = function.placements[instruction.id];
-    if (stage >= 0) say("stage ", stage);
-    if (stage >= 0 && cycle >= 0) say("cycle ", cycle);
+  if (function.stages.contains(instruction.id) && function.stages[instruction.id] >= 0) {
+    say("stage ", function.stages[instruction.id]);
   }
   return comment;
 }
@@ -39,16 +38,12 @@ std::string commentOn(const Function& function, const Instruction& instruction) 
 Note noteOn(const Function& function, const NativeInstruction& instruction) {
   if (instruction.mnemonic == Mnemonic::Label) {
     if (instruction.operands[0].id >= function.blockCount()) return {};
-    const Block& block = function.block(BlockId(instruction.operands[0].id));
-    std::string comment(block.name);
-    if (block.initiationInterval) {
-      append(comment, comment.empty() ? "" : ": ", "kernel, II = ", block.initiationInterval);
-    }
-    return {{}, comment};
+    return {{}, std::string(function.block(BlockId(instruction.operands[0].id)).name)};
   }
   if (!instruction.origin || instruction.mnemonic > Mnemonic::InlineAsm) return {};
+  bool isInMemory = std::ranges::any_of(instruction.operands, &NativeOperand::isMemory);
   return {function.sourceOf(instruction.origin->location),
-          commentOn(function, *instruction.origin)};
+          commentOn(function, *instruction.origin, isInMemory)};
 }
 
 /// Copies what inline assembly borrows from the function.

@@ -38,6 +38,8 @@ Operand Expansion::inRegister(const Operand& operand) {
 Instruction& Expansion::instantiate(const KernelInstruction& placed) {
   Instruction& copy = function.clone(*loop.body[placed.node]);
   std::ranges::copy(placed.uses, copy.uses().begin());
+  function.stages.grow(function.instructionCount(), -1);
+  function.stages[copy.id] = int16_t(placed.stage);
   return copy;
 }
 

@@ -11,6 +11,12 @@ void DebugSection::append(const DebugSection& other) {
   insertedSize_ += other.insertedSize_;
 }
 
+void DebugSection::clear() {
+  bytes.clear();
+  insertions_.clear();
+  insertedSize_ = 0;
+}
+
 void DebugSection::writeTo(Output& output) const {
   output.switchTo({name_});
   std::string_view all = bytes;
@@ -24,75 +30,77 @@ void DebugSection::writeTo(Output& output) const {
 }
 
 uint32_t EntryWriter::open(dwarf::Tag tag) {
-  if (!open_.empty()) open_.back().hasChildren = true;
-  uint32_t offset = entries.size();
-  open_.push_back({entries.bytes.size(), tag});
-  entries.bytes.append(2, '\0');  // For the abbreviation's code, which is known at the end.
-  return offset;
+  if (tag_) writeEntry(/*hasChildren=*/true);
+  tag_ = tag;
+  return entries.size();
 }
 
 void EntryWriter::close() {
-  const OpenEntry& entry = open_.back();
-  std::string shape;
-  appendUnsignedLeb(shape, entry.tag);
-  appendByte(shape, entry.hasChildren);
-  shape += entry.forms;
-  auto [known, isNew] = codes_.try_emplace(shape, codes_.size() + 1);
-  uint32_t code = known->second;
+  tag_ ? writeEntry(/*hasChildren=*/false) : appendByte(entries.bytes, 0);
+}
+
+void EntryWriter::writeEntry(bool hasChildren) {
+  shape_.insert(0, {char(tag_), char(hasChildren)});
+  auto [known, isNew] = codes_.try_emplace(shape_, codes_.size() + 1);
   if (isNew) {
-    appendUnsignedLeb(abbreviations.bytes, code);
-    abbreviations.bytes += shape;
+    appendUnsignedLeb(abbreviations.bytes, known->second);
+    abbreviations.bytes += shape_;
     abbreviations.bytes.append(2, '\0');
   }
-  entries.bytes[entry.position] = char(code | 0x80);
-  entries.bytes[entry.position + 1] = char(code >> 7);
-  if (entry.hasChildren) appendByte(entries.bytes, 0);
-  open_.pop_back();
+  appendUnsignedLeb(entries.bytes, known->second);
+  for (; placedReferences_ < references_.size(); ++placedReferences_) {
+    references_[placedReferences_] += entries.bytes.size();
+  }
+  entries.append(values_);
+  values_.clear();
+  shape_.clear();
+  tag_ = dwarf::DW_TAG_null;
 }
 
 void EntryWriter::addForm(dwarf::Attribute attribute, dwarf::Form form) {
-  assert(!open_.back().hasChildren);
-  appendUnsignedLeb(open_.back().forms, attribute);
-  appendUnsignedLeb(open_.back().forms, form);
+  assert(tag_);
+  appendUnsignedLeb(shape_, attribute);
+  appendUnsignedLeb(shape_, form);
 }
 
 void EntryWriter::number(dwarf::Attribute attribute, uint64_t number) {
   addForm(attribute, dwarf::DW_FORM_udata);
-  appendUnsignedLeb(entries.bytes, number);
+  appendUnsignedLeb(values_.bytes, number);
 }
 
 void EntryWriter::signedNumber(dwarf::Attribute attribute, int64_t number) {
   addForm(attribute, dwarf::DW_FORM_sdata);
-  appendSignedLeb(entries.bytes, number);
+  appendSignedLeb(values_.bytes, number);
 }
 
 void EntryWriter::string(dwarf::Attribute attribute, std::string_view text) {
   if (text.empty()) return;
   addForm(attribute, dwarf::DW_FORM_string);
-  entries.bytes += text;
-  appendByte(entries.bytes, 0);
+  values_.bytes += text;
+  appendByte(values_.bytes, 0);
 }
 
 void EntryWriter::value(dwarf::Attribute attribute, dwarf::Form form,
                         const Expression& expression) {
   addForm(attribute, form);
-  entries.add(expression);
+  values_.add(expression);
 }
 
 void EntryWriter::expression(dwarf::Attribute attribute, const DebugSection& operations) {
   addForm(attribute, dwarf::DW_FORM_exprloc);
-  appendUnsignedLeb(entries.bytes, operations.size());
-  entries.append(operations);
+  appendUnsignedLeb(values_.bytes, operations.size());
+  values_.append(operations);
 }
 
 size_t EntryWriter::reference(dwarf::Attribute attribute, uint32_t entry) {
   addForm(attribute, dwarf::DW_FORM_ref4);
-  appendLittleEndian(entries.bytes, entry, 4);
-  return entries.bytes.size() - 4;
+  appendLittleEndian(values_.bytes, entry, 4);
+  references_.push_back(values_.bytes.size() - 4);
+  return references_.size() - 1;
 }
 
 void EntryWriter::resolve(size_t reference, uint32_t entry) {
-  for (unsigned i = 0; i < 4; ++i) entries.bytes[reference + i] = char(entry >> 8 * i);
+  for (unsigned i = 0; i < 4; ++i) entries.bytes[references_[reference] + i] = char(entry >> 8 * i);
 }
 
 }  // namespace minicc::x86

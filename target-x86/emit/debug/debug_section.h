@@ -17,7 +17,7 @@ namespace dwarf = llvm::dwarf;
 /// Bytes, with labels and with values that only an assembler or a linker can work out in between.
 class DebugSection {
  public:
-  explicit DebugSection(std::string_view name) : name_(name) {}
+  explicit DebugSection(std::string_view name = {}) : name_(name) {}
 
   std::string bytes;
 
@@ -27,6 +27,7 @@ class DebugSection {
   }
   void define(Anchor anchor) { insertions_.push_back({bytes.size(), anchor, {}}); }
   void append(const DebugSection& other);
+  void clear();
   /// How far the section has come. It is not known once a LEB128 has been added.
   uint32_t size() const { return bytes.size() + insertedSize_; }
 
@@ -62,22 +63,24 @@ class EntryWriter {
   void string(dwarf::Attribute attribute, std::string_view text);
   void value(dwarf::Attribute attribute, dwarf::Form form, const Expression& expression);
   void expression(dwarf::Attribute attribute, const DebugSection& operations);
-  /// Returns a handle for `resolve`, for when the entry comes later.
+  /// Returns a handle for `resolve`, for when the entry comes later. That must wait until this one
+  /// is closed.
   size_t reference(dwarf::Attribute attribute, uint32_t entry = 0);
   void resolve(size_t reference, uint32_t entry);
 
  private:
-  struct OpenEntry {
-    size_t position;
-    dwarf::Tag tag;
-    bool hasChildren = false;
-    std::string forms = {};
-  };
-
   void addForm(dwarf::Attribute attribute, dwarf::Form form);
+  void writeEntry(bool hasChildren);
 
-  std::vector<OpenEntry> open_;
-  std::unordered_map<std::string, uint32_t> codes_;
+  std::unordered_map<std::string, uint32_t> codes_;  ///< Of the abbreviations, by shape.
+  /// Positions in `entries`; or, from `placedReferences_` on, in `values_`.
+  std::vector<size_t> references_;
+  size_t placedReferences_ = 0;
+
+  // The newest entry waits here until it is known whether it has children.
+  dwarf::Tag tag_ = dwarf::DW_TAG_null;
+  std::string shape_;
+  DebugSection values_;
 };
 
 }  // namespace minicc::x86

@@ -14,9 +14,9 @@ void DwarfUnit::describeFunction() {
   auto whereaboutsOf = [&](VariableInstance variable) -> Whereabouts& {
     return whereabouts_[{scopes.bodyAt(variable.inlinedIn), variable.id}];
   };
-  for (const Home& home : function.trace.homes) whereaboutsOf(home.variable).home = &home;
+  for (const Home& home : function.trace.homes) whereaboutsOf(home.variable).homes.push_back(&home);
   for (const Itinerary& itinerary : function.trace.itineraries) {
-    whereaboutsOf(itinerary.variable).itinerary = &itinerary;
+    whereaboutsOf(itinerary.variable).itineraries.push_back(&itinerary);
   }
 
   Anchor begin{Anchor::Kind::Begin, function_};
@@ -24,7 +24,7 @@ void DwarfUnit::describeFunction() {
   addIdentity(function.symbol, function.location);
   writer_.value(DW_AT_low_pc, DW_FORM_addr, {begin});
   writer_.value(DW_AT_high_pc, DW_FORM_data4, {{Anchor::Kind::End, function_}, 0, begin, 4});
-  DebugSection frameBase({});
+  DebugSection frameBase;
   appendByte(frameBase.bytes, DW_OP_call_frame_cfa);
   writer_.expression(DW_AT_frame_base, frameBase);
   describeContents(scopes, ScopeTree::kRoot);
@@ -66,8 +66,7 @@ void DwarfUnit::describeContents(const ScopeTree& scopes, uint32_t index) {
   const ScopeTree::Node& node = scopes[index];
   if (node.source && !node.source->scopes.empty()) {
     for (DebugVariableId variable : node.source->scopes[node.scope].variables) {
-      auto known = whereabouts_.find({node.body, variable});
-      describeVariable(variable, known == whereabouts_.end() ? Whereabouts() : known->second);
+      describeVariable(variable, whereabouts_[{node.body, variable}]);
     }
   }
   if (index == ScopeTree::kRoot && node.source && node.source->type &&
@@ -104,7 +103,7 @@ void DwarfUnit::describeScope(const ScopeTree& scopes, uint32_t index) {
   writer_.close();
 }
 
-void DwarfUnit::describeVariable(DebugVariableId id, Whereabouts whereabouts) {
+void DwarfUnit::describeVariable(DebugVariableId id, const Whereabouts& whereabouts) {
   const DebugVariable& variable = info_.variables[id];
   uint32_t entry = writer_.open(variable.isParameter ? DW_TAG_formal_parameter : DW_TAG_variable);
   variableEntries_[id] = entry;

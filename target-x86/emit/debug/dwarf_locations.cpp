@@ -28,12 +28,18 @@ bool DwarfUnit::isEmitted(SymbolId symbol) const {
   return module_.symbol(symbol).isDefined && !isOmitted;
 }
 
-void DwarfUnit::addLocation(const DebugVariable& variable, Whereabouts whereabouts) {
-  DebugSection operations({});
-  if (whereabouts.home) {
-    addPlace(operations, whereabouts.home->place, variable.isIndirect);
-  } else if (whereabouts.itinerary) {
-    return addLocationList(variable, *whereabouts.itinerary);
+void DwarfUnit::addLocation(const DebugVariable& variable, const Whereabouts& whereabouts) {
+  DebugSection operations;
+  if (!whereabouts.itineraries.empty()) {
+    startList(DW_AT_location, locationLists_);
+    appendByte(locationLists_.bytes, DW_LLE_base_address);
+    locationLists_.add({{Anchor::Kind::Begin, function_}});
+    for (const Itinerary* itinerary : whereabouts.itineraries)
+      addToLocationList(variable, *itinerary);
+    return appendByte(locationLists_.bytes, DW_LLE_end_of_list);
+  }
+  if (whereabouts.homes.size() == 1) {
+    addPlace(operations, whereabouts.homes[0]->place, variable.isIndirect);
   } else if (!variable.symbol || !isEmitted(variable.symbol)) {
     return;
   } else if (module_.symbol(variable.symbol).isThreadLocal) {
@@ -47,14 +53,11 @@ void DwarfUnit::addLocation(const DebugVariable& variable, Whereabouts whereabou
   writer_.expression(DW_AT_location, operations);
 }
 
-void DwarfUnit::addLocationList(const DebugVariable& variable, const Itinerary& itinerary) {
+void DwarfUnit::addToLocationList(const DebugVariable& variable, const Itinerary& itinerary) {
   std::span<const PlacedPiece> allPieces = emission_.functions[function_]->trace.pieces;
   uint64_t size = variable.isIndirect ? sizeOf(Type::I64) : sizeOfType(variable.type);
-  startList(DW_AT_location, locationLists_);
-  appendByte(locationLists_.bytes, DW_LLE_base_address);
-  locationLists_.add({{Anchor::Kind::Begin, function_}});
   for (const Stay& stay : itinerary.stays) {
-    DebugSection operations({});
+    DebugSection operations;
     uint64_t covered = 0;
     for (const PlacedPiece& piece : allPieces.subspan(stay.firstPiece, stay.pieceCount)) {
       if (piece.place.symbol && !isEmitted(piece.place.symbol)) continue;
@@ -71,7 +74,6 @@ void DwarfUnit::addLocationList(const DebugVariable& variable, const Itinerary& 
     appendUnsignedLeb(locationLists_.bytes, operations.size());
     locationLists_.append(operations);
   }
-  appendByte(locationLists_.bytes, DW_LLE_end_of_list);
 }
 
 // What the operations compute is taken to be the variable's address, unless they say otherwise.

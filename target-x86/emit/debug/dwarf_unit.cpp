@@ -36,7 +36,7 @@ DwarfUnit::DwarfUnit(const Emission& emission, const std::vector<bool>& omitted)
 }
 
 uint32_t DwarfUnit::fileNumber(std::string_view file) {
-  auto [known, isNew] = fileNumbers_.try_emplace(file, files_.size() + 1);
+  auto [known, isNew] = fileNumbers_.try_emplace(file, files_.size());
   if (isNew) files_.push_back(file);
   return known->second;
 }
@@ -113,7 +113,7 @@ void DwarfUnit::describeUnit() {
 void DwarfUnit::findLines(const ScopeTree& scopes) {
   std::vector<LineRow>& rows = marks_[function_].rows;
   SourcePosition previous;
-  uint32_t file = 1;
+  uint32_t file = 0;
   for (const Stretch& stretch : emission_.functions[function_]->trace.stretches) {
     SourcePosition position = emission_.sources.position(scopes.sourceOf(stretch.location));
     if (position.line == 0) continue;

@@ -20,10 +20,10 @@ class DwarfUnit {
   void writeSections(Output& output) const;
 
  private:
-  /// Where a variable of one body is: exactly one of these, or it is optimized out.
+  /// Where a variable of one body is. Calls from one macro share a body, so there can be several.
   struct Whereabouts {
-    const Home* home = nullptr;
-    const Itinerary* itinerary = nullptr;
+    std::vector<const Home*> homes;
+    std::vector<const Itinerary*> itineraries;
   };
   struct Forward {
     size_t reference;
@@ -47,14 +47,14 @@ class DwarfUnit {
   void addIdentity(SymbolId function, Location location);
   void describeContents(const ScopeTree& scopes, uint32_t index);
   void describeScope(const ScopeTree& scopes, uint32_t index);
-  void describeVariable(DebugVariableId id, Whereabouts whereabouts);
+  void describeVariable(DebugVariableId id, const Whereabouts& whereabouts);
   Expression addressOf(CodePoint point);
   void addRange(DebugSection& section, CodeRange range);
 
   // dwarf_locations.cpp
   bool isEmitted(SymbolId symbol) const;
-  void addLocation(const DebugVariable& variable, Whereabouts whereabouts);
-  void addLocationList(const DebugVariable& variable, const Itinerary& itinerary);
+  void addLocation(const DebugVariable& variable, const Whereabouts& whereabouts);
+  void addToLocationList(const DebugVariable& variable, const Itinerary& itinerary);
   void addPlace(DebugSection& operations, const Place& place, bool isIndirect) const;
 
   // dwarf_types.cpp

@@ -6,7 +6,10 @@ namespace minicc::x86 {
 
 ScopeTree::ScopeTree(const PreparedFunction& function, const DescribedFunctions& described,
                      const SourceManager& sources)
-    : trace_(function.trace), described_(described), sources_(sources) {
+    : trace_(function.trace),
+      described_(described),
+      sources_(sources),
+      bodyOfInlined_(trace_.inlinedLocations.size()) {
   add(kRoot, function.symbol, {});
   const std::vector<Stretch>& stretches = trace_.stretches;
   for (size_t i = 0; i < stretches.size(); ++i) {
@@ -41,11 +44,13 @@ uint32_t ScopeTree::add(uint32_t parent, SymbolId function, Location callSite) {
 uint32_t ScopeTree::bodyAt(Location location) {
   const InlinedLocation* inlined = inlinedAt(location);
   if (!inlined) return kRoot;
-  auto [known, isNew] = inlinedBodies_.try_emplace({inlined->callSite, inlined->callee});
-  if (isNew) {
-    known->second = add(nodeAt(inlined->callSite), inlined->callee, sourceOf(inlined->callSite));
-  }
-  return known->second;
+  uint32_t& body = bodyOfInlined_[inlined - trace_.inlinedLocations.data()];
+  if (body != kRoot) return body;
+  uint32_t parent = nodeAt(inlined->callSite);
+  Location callSite = sourceOf(inlined->callSite);
+  auto [known, isNew] = inlinedBodies_.try_emplace({parent, callSite, inlined->callee});
+  if (isNew) known->second = add(parent, inlined->callee, callSite);
+  return body = known->second;
 }
 
 uint32_t ScopeTree::nodeAt(Location location) {

@@ -54,8 +54,10 @@ class ScopeTree {
   const DescribedFunctions& described_;
   const SourceManager& sources_;
   std::vector<Node> nodes_;
-  std::map<std::pair<Location, SymbolId>, uint32_t> inlinedBodies_;  ///< By call site and callee.
-  std::map<std::pair<uint32_t, uint32_t>, uint32_t> blocks_;         ///< By body and scope.
+  std::vector<uint32_t> bodyOfInlined_;  ///< For each inlined location; kRoot until it is known.
+  /// By parent, call site and callee.
+  std::map<std::tuple<uint32_t, Location, SymbolId>, uint32_t> inlinedBodies_;
+  std::map<std::pair<uint32_t, uint32_t>, uint32_t> blocks_;  ///< By body and scope.
 };
 
 }  // namespace minicc::x86

@@ -1,5 +1,6 @@
 #include "target-x86/emit/debug/trace.h"
 
+#include "target-x86/emit/debug/itineraries.h"
 #include "target-x86/emit/prepared_function.h"
 #include "target-x86/native/expand.h"
 #include "target-x86/opcodes.h"
@@ -8,24 +9,33 @@ namespace minicc::x86 {
 
 namespace {
 
-std::vector<Home> findHomes(const Function& function) {
-  // A slot that no operand names has no room in the frame.
-  IdVector<SlotId, uint8_t> isNamed(function.slots.size());
+Place placeOfSlot(const Function& function, SlotId slot) {
+  constexpr int64_t kWord = 8;
+  const Frame& frame = function.frame;
+  NativeOperand address = slotAddress(function, slot);
+  if (frame.usesFramePointer && address.reg == kRsp) {
+    // The stack pointer was rounded down, and is no fixed distance from the frame address.
+    return {Place::Base::Register, true, kRsp, {}, address.number};
+  }
+  int64_t below = address.reg == kRbp
+                      ? 2 * kWord
+                      : int64_t(frame.size) + kWord * (1 + frame.savedRegisters.size());
+  return {.base = Place::Base::Frame, .isMemory = true, .number = address.number - below};
+}
+
+/// A slot that no operand names has no room in the frame, and gets no place.
+IdVector<SlotId, Place> placesOfSlots(const Function& function) {
+  IdVector<SlotId, Place> places(function.slots.size());
   for (BlockId block : function.blocks()) {
     for (const Instruction& instruction : function.block(block).instructions()) {
-      for (const Operand& use : instruction.uses()) {
-        if (use.isSlot()) isNamed[use.slot()] = true;
+      for (const Operand& operand : instruction.operands()) {
+        if (!operand.isSlot() && !operand.is(OperandFlag::InSlot)) continue;
+        SlotId slot = operand.isSlot() ? operand.slot() : operand.spillSlot();
+        if (!places[slot]) places[slot] = placeOfSlot(function, slot);
       }
     }
   }
-  std::vector<Home> homes;
-  for (uint32_t i = 0; i < function.slots.size(); ++i) {
-    VariableInstance variable = function.slots[SlotId(i)].variable;
-    if (variable.id && isNamed[SlotId(i)]) {
-      homes.push_back({variable, placeOfSlot(function, SlotId(i))});
-    }
-  }
-  return homes;
+  return places;
 }
 
 bool takesRoom(const NativeInstruction& instruction, const NativeCode& code) {
@@ -42,26 +52,35 @@ Location firstLocation(const Instruction* first) {
 
 class Tracer {
  public:
-  Tracer(const Function& function, NativeCode& code) : function_(function), code_(code) {}
+  Tracer(const Function& function, NativeCode& code)
+      : function_(function), code_(code), slotPlaces_(placesOfSlots(function)) {
+    if (function.variableStates) itineraries_.emplace(function, slotPlaces_, trace_);
+  }
 
   Trace run() {
     std::vector<NativeInstruction> original = std::exchange(code_.instructions, {});
     code_.instructions.reserve(2 * original.size());
     for (const NativeInstruction& instruction : original) {
-      if (instruction.mnemonic == Mnemonic::Label) {
-        startsBlock_ |= instruction.operands[0].id < function_.blockCount();
-      } else if (takesRoom(instruction, code_)) {
-        visit(*instruction.origin);
+      if (takesRoom(instruction, code_)) {
+        visit(instruction);
+        continue;
       }
+      startsBlock_ |= instruction.mnemonic == Mnemonic::Label &&
+                      instruction.operands[0].id < function_.blockCount();
       code_.instructions.push_back(instruction);
     }
+    if (itineraries_) itineraries_->finish();
     trace_.inlinedLocations = function_.inlinedLocations;
-    trace_.homes = findHomes(function_);
+    for (uint32_t i = 0; i < function_.slots.size(); ++i) {
+      VariableInstance variable = function_.slots[SlotId(i)].variable;
+      if (Place place = slotPlaces_[SlotId(i)]; place && variable.id)
+        trace_.homes.push_back({variable, place});
+    }
     return std::move(trace_);
   }
 
  private:
-  /// A label just before the instruction that is being visited.
+  /// A label at the end of the code so far.
   uint32_t labelHere() {
     auto& instructions = code_.instructions;
     if (instructions.size() != afterLabel_) {
@@ -74,51 +93,62 @@ class Tracer {
     return code_.labelCount - 1;
   }
 
-  void visit(const Instruction& origin) {
-    Location location = function_.withoutState(origin.location);
-    bool isSetUp = origin.opcode == Prologue || location == function_.location ||
-                   location == function_.withoutState(function_.parameters().location);
-    bool isPrologueEnd = isInPrologue_ && !isSetUp;
-    if (isPrologueEnd) isInPrologue_ = false;
+  void visit(const NativeInstruction& instruction) {
+    const Instruction& origin = *instruction.origin;
+    locate(origin);
+    // Any part of an instruction but the first may find its results half written.
+    bool isUnderWay = std::exchange(previous_, &origin) == &origin ||
+                      instruction.mnemonic >= Mnemonic::ThreadCall;
+    if (itineraries_ && itineraries_->look(origin, current_, isUnderWay)) {
+      itineraries_->commit({labelHere()});
+    }
+    code_.instructions.push_back(instruction);
+    // For a caller's frame, a debugger looks at the last byte of the call.
+    if (itineraries_ && instruction.mnemonic == Mnemonic::Call &&
+        itineraries_->look(origin, current_, true)) {
+      itineraries_->commit({labelHere(), true});
+    }
+  }
+
+  bool setsUp(const Instruction& instruction) const {
+    Location location = function_.withoutState(instruction.location);
+    return instruction.opcode == Prologue || location == function_.location ||
+           location == function_.withoutState(function_.parameters().location);
+  }
+
+  void locate(const Instruction& origin) {
+    bool isPrologueEnd = isInPrologue_ && !setsUp(origin);
+    isInPrologue_ &= !isPrologueEnd;
+    bool isFresh = std::exchange(startsBlock_, false) || isPrologueEnd;
     // Code of the compiler's own belongs to the statement before it, unless a jump comes between.
+    Location location = origin.location;
     if (isInPrologue_) {
       location = function_.location;
     } else if (!location || origin.opcode == Prologue) {
-      if (startsBlock_ || isPrologueEnd)
-        location = function_.withoutState(firstLocation(origin.next));
-      if (!location || !(startsBlock_ || isPrologueEnd)) location = current_;
-    }
-    if (location != current_ || startsBlock_ || isPrologueEnd) {
-      trace_.stretches.push_back({labelHere(), location, startsBlock_, isPrologueEnd});
+      location = isFresh ? firstLocation(origin.next) : current_;
     }
     current_ = location;
-    startsBlock_ = false;
+    location = function_.withoutState(location);
+    std::vector<Stretch>& stretches = trace_.stretches;
+    if (!location) location = stretches.empty() ? function_.location : stretches.back().location;
+    if (isFresh || location != stretches.back().location) {
+      stretches.push_back({labelHere(), location, isFresh, isPrologueEnd});
+    }
   }
 
   const Function& function_;
   NativeCode& code_;
+  IdVector<SlotId, Place> slotPlaces_;
   Trace trace_;
+  std::optional<ItineraryBuilder> itineraries_;
   size_t afterLabel_ = SIZE_MAX;
-  Location current_;
+  const Instruction* previous_ = nullptr;
+  Location current_;  ///< With its state.
   bool startsBlock_ = true;
   bool isInPrologue_ = true;
 };
 
 }  // namespace
-
-Place placeOfSlot(const Function& function, SlotId slot) {
-  constexpr int64_t kWord = 8;
-  const Frame& frame = function.frame;
-  NativeOperand address = slotAddress(function, slot);
-  if (frame.usesFramePointer && address.reg == kRsp) {
-    // The stack pointer was rounded down, and is no fixed distance from the frame address.
-    return {Place::Base::Register, true, kRsp, {}, address.number};
-  }
-  int64_t below = address.reg == kRbp
-                      ? 2 * kWord
-                      : int64_t(frame.size) + kWord * (1 + frame.savedRegisters.size());
-  return {.base = Place::Base::Frame, .isMemory = true, .number = address.number - below};
-}
 
 Trace traceFunction(const Function& function, NativeCode& code) {
   return Tracer(function, code).run();

@@ -50,8 +50,6 @@ struct PlacedPiece {
   uint8_t offset;
   uint8_t size;
   Place place;
-
-  bool operator==(const PlacedPiece&) const = default;
 };
 
 struct Stay {
@@ -77,8 +75,5 @@ struct Trace {
 
 /// Adds to a function's code the labels that its trace needs, and nothing else.
 Trace traceFunction(const Function& function, NativeCode& code);
-
-/// The memory of a slot of a Framed function.
-Place placeOfSlot(const Function& function, SlotId slot);
 
 }  // namespace minicc::x86

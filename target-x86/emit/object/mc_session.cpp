@@ -89,8 +89,8 @@ void McSession::noteDiagnostic(const llvm::SMDiagnostic& diagnostic) {
     }
     at = sources_.getParentIncludeLoc(buffer);
   }
-  // The expansion of a macro has no parent.
-  if (!locators_.empty()) firstError_->location = locators_.back()(0);
+  // The expansion of a macro has no parent, and a label that is missing at the end has no place.
+  if (isParsing_ || sources_.getNumBuffers() == 1) firstError_->location = locators_.back()(0);
 }
 
 llvm::MCObjectStreamer& McSession::startObject() {
@@ -121,7 +121,9 @@ void McSession::parse(std::string_view text, llvm::MCStreamer& streamer, Locator
   std::unique_ptr<llvm::MCTargetAsmParser> instructionParser(
       target_.createMCAsmParser(*subtarget_, *parser, *instructions_, options_));
   parser->setTargetParser(*instructionParser);
+  isParsing_ = true;
   parser->Run(/*NoInitialTextSection=*/true, /*NoFinalize=*/true);
+  isParsing_ = false;
   if (firstError_) throw CompileError(*firstError_);
 }
 

@@ -66,6 +66,7 @@ class McSession {
   std::unique_ptr<ObjectBytes> bytes_;
   std::unique_ptr<llvm::MCELFStreamer> streamer_;
   std::vector<Locator> locators_;  ///< Indexed by the number of a buffer in `sources_`.
+  bool isParsing_ = false;
   /// MC is built without exceptions, so an error waits here until it has returned.
   std::optional<CompileError> firstError_;
 };

@@ -147,7 +147,7 @@ class ObjectOutput : public Output {
     context_.setDwarfVersion(kDwarfVersion);
     context_.setCompilationDir(folder);
     streamer_.emitDwarfFile0Directive(folder, files[0], {}, {});
-    for (size_t i = 0; i < files.size(); ++i) streamer_.emitDwarfFileDirective(i + 1, "", files[i]);
+    for (size_t i = 1; i < files.size(); ++i) streamer_.emitDwarfFileDirective(i, "", files[i]);
   }
 
   std::string finish() override { return session_.finishObject(); }

@@ -119,8 +119,8 @@ class GasOutput : public Output {
     appendGasString(text_, folder);
     text_ += ' ';
     appendGasString(text_, files[0]);
-    for (size_t i = 0; i < files.size(); ++i) {
-      append(text_, "\n\t.file\t", i + 1, ' ');
+    for (size_t i = 1; i < files.size(); ++i) {
+      append(text_, "\n\t.file\t", i, ' ');
       appendGasString(text_, files[i]);
     }
     text_ += '\n';

@@ -43,9 +43,9 @@ bool GasPrinter::modifiedOperand(char modifier, const NativeOperand& value) {
     case 'V':  // A register without its percent sign.
       if (value.isRegister()) text_ += registerName(value.reg, value.size);
       return value.isRegister();
-    case 'z':  // The suffix for its size.
+    case 'z':  // The suffix for its size, which is not known of memory.
       text_ += "bwlq"[std::countr_zero(value.size) & 3];
-      return value.size <= 8;
+      return !value.isMemory() && value.size <= 8;
     case 'H': {  // The next eight bytes.
       NativeOperand upper = value;
       upper.number += 8;

@@ -1,0 +1,98 @@
+// An instruction's state says which value a variable has, and ValuePlaces where that value is. If
+// either has no answer, the variable is optimized out there.
+
+#include "target-x86/emit/debug/itineraries.h"
+
+#include <algorithm>
+
+#include "mir/ir/module.h"
+
+namespace minicc::x86 {
+
+ItineraryBuilder::ItineraryBuilder(const Function& function,
+                                   const IdVector<SlotId, Place>& slotPlaces, Trace& trace)
+    : function_(function),
+      states_(*function.variableStates),
+      slotPlaces_(slotPlaces),
+      trace_(trace),
+      places_(function) {
+  const VariablePiece* previous = nullptr;
+  for (const VariablePiece& piece : states_.pieces) {
+    bool isSame =
+        previous && previous->variable == piece.variable && previous->offset < piece.offset;
+    if (!isSame) trace_.itineraries.push_back({piece.variable});
+    itineraryOf_.add(trace_.itineraries.size() - 1);
+    previous = &piece;
+  }
+}
+
+Place ItineraryBuilder::placeOf(const Binding& binding, const Holdings& holdings) const {
+  unsigned size = states_.pieces[binding.piece].size;
+  Place place;
+  Operand end = states_.resolved(binding.value, [&](const Operand& value) {
+    if (sizeOf(function_.typeOf(value.value())) < size) return true;
+    for (auto [held, holder, isEarly] : holdings) {
+      if (held != value.value() || isEarly || (holder.slot && value.number != 0)) continue;
+      place = holder.slot ? slotPlaces_[holder.slot]
+                          : Place{Place::Base::Register, false, holder.reg, {}, value.number};
+      return true;
+    }
+    return false;
+  });
+  if (end.isImmediate()) return {.base = Place::Base::Zero, .number = end.number};
+  if (end.isSymbol() && !function_.module().symbol(end.symbol()).isThreadLocal) {
+    return {.base = Place::Base::Symbol, .symbol = end.symbol(), .number = end.number};
+  }
+  if (end.isSlot() && (place = slotPlaces_[end.slot()])) {
+    place.isMemory = false;
+    place.number += end.number;
+  }
+  return place;
+}
+
+bool ItineraryBuilder::look(const Instruction& instruction, Location location, bool isThroughout) {
+  places_.moveTo(instruction);
+  Holdings lasting = isThroughout ? places_.throughout() : Holdings();
+  found_.clear();
+  for (const Binding& binding : states_.bindingsOf(states_.stateAt(location))) {
+    if (Place place = placeOf(binding, isThroughout ? lasting : places_.before())) {
+      found_.emplace_back(binding.piece, place);
+    }
+  }
+  return found_ != view_;
+}
+
+auto ItineraryBuilder::take(std::span<const View::value_type>& view, uint32_t itinerary) const
+    -> std::span<const View::value_type> {
+  size_t count = 0;
+  while (count < view.size() && itineraryOf_[view[count].first] == itinerary) ++count;
+  return std::exchange(view, view.subspan(count)).first(count);
+}
+
+void ItineraryBuilder::commit(CodePoint point) {
+  std::span<const View::value_type> older = view_;
+  std::span<const View::value_type> newer = found_;
+  auto frontOf = [&](auto view) { return view.empty() ? UINT32_MAX : itineraryOf_[view[0].first]; };
+  while (!older.empty() || !newer.empty()) {
+    uint32_t itinerary = std::min(frontOf(older), frontOf(newer));
+    auto before = take(older, itinerary);
+    auto after = take(newer, itinerary);
+    if (std::ranges::equal(before, after)) continue;
+    std::vector<Stay>& stays = trace_.itineraries[itinerary].stays;
+    if (!before.empty()) stays.back().end = point;
+    if (after.empty()) continue;
+    stays.push_back({point, point, uint32_t(trace_.pieces.size()), uint32_t(after.size())});
+    for (const auto& [piece, place] : after) {
+      trace_.pieces.push_back({states_.pieces[piece].offset, states_.pieces[piece].size, place});
+    }
+  }
+  view_.swap(found_);
+}
+
+void ItineraryBuilder::finish() {
+  found_.clear();
+  commit({CodePoint::kEnd});
+  std::erase_if(trace_.itineraries, [](const Itinerary& each) { return each.stays.empty(); });
+}
+
+}  // namespace minicc::x86
