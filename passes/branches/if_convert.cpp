@@ -30,8 +30,8 @@ uint32_t costOf(const Instruction& instruction) {
   switch (instruction.opcode) {
     case Opcode::Trunc: return 0;
     case Opcode::Mul:
-    case Opcode::Compare:
-    case Opcode::Select: return 2;
+    case Opcode::Compare: return 2;
+    case Opcode::Select: return 3 + !instruction.use(2).isValue() + !instruction.use(3).isValue();
     case Opcode::SDiv:
     case Opcode::UDiv:
     case Opcode::SRem:
