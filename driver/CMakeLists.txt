@@ -29,4 +29,3 @@ set_source_files_properties(command/queries.cpp PROPERTIES
 if(NOT is_sanitized)
   target_link_options(minicc PRIVATE -static LINKER:--gc-sections)
 endif()
-target_link_options(minicc PRIVATE LINKER:--unresolved-symbols=ignore-all)

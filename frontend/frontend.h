@@ -25,7 +25,7 @@ using FunctionSink = std::function<void(std::unique_ptr<Function>)>;
 ///
 /// Faults in the input go to `diagnostics`; after the first, `sink` gets nothing more and the
 /// module is to be thrown away. A CompileError is thrown for one that ends the compilation at once.
-/// `sink` is called on a thread with a stack for deeply nested input, while the caller waits.
+/// Deeply nested input needs the stack that runWithLargeStack gives.
 void compile(Preprocessor& preprocessor, const LanguageOptions& language, Diagnostics& diagnostics,
              Module& module, const FunctionSink& sink);
 

@@ -7,9 +7,11 @@
 
 #include "driver/command/arguments.h"
 #include "driver/command/dependencies.h"
+#include "driver/command/heap.h"
 #include "driver/pipeline.h"
 #include "frontend/frontend.h"
 #include "mir/interpreter/interpreter.h"
+#include "mir/support/large_stack.h"
 #include "mir/support/text.h"
 #include "mir/text/reader.h"
 #include "mir/verifier/verifier.h"
@@ -182,7 +184,12 @@ class SourceCompiler {
 }  // namespace
 
 Compilation compile(const Input& input, const Invocation& invocation, unsigned threads) {
-  return SourceCompiler(input, invocation, threads).run();
+  Compilation result;
+  runWithLargeStack([&] {
+    preferHugePages();
+    result = SourceCompiler(input, invocation, threads).run();
+  });
+  return result;
 }
 
 int reportException(Diagnostics& diagnostics) {

@@ -1,7 +1,6 @@
 // The minicc command.
 //
-//     command_line ──Invocation──► build ──► compilation, one for each source ──► files, or the
-//     linker
+//     command_line ──Invocation──► build ──► a compilation for each source ──► files, or ld
 #include <csignal>
 #include <cstdio>
 
@@ -9,6 +8,7 @@
 #include "driver/command/build.h"
 #include "driver/command/command_line.h"
 #include "driver/command/compilation.h"
+#include "driver/command/heap.h"
 #include "driver/command/queries.h"
 
 namespace minicc {
@@ -37,6 +37,7 @@ int main(int argc, char** argv) {
   using namespace minicc;
   // If the parent ignored this signal, the linker's exit status would be lost.
   std::signal(SIGCHLD, SIG_DFL);
+  tuneHeap();
   Invocation invocation;
   try {
     return run(std::vector<std::string>(argv + 1, argv + argc), invocation);

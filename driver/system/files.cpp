@@ -63,6 +63,8 @@ class Drafts {
   void commit() {
     for (; !drafts_.empty(); drafts_.pop_back()) {
       const auto& [path, file] = drafts_.back();
+      // Renaming over a file makes ext4 start writing to the disk, which takes milliseconds.
+      unlink(file->path.c_str());
       if (std::rename(path.c_str(), file->path.c_str()) != 0) cannotWrite(*file);
     }
   }

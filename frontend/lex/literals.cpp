@@ -257,7 +257,16 @@ class QuotedDecoder {
 }  // namespace
 
 NumberLiteral decodeNumber(const Token& token, Diagnostics& diagnostics) {
-  return decodeNumber(token.spelling(), token.location, diagnostics);
+  // Most numbers are short and decimal, and nine digits always fit an int.
+  std::string_view text = token.spelling();
+  if (text.size() <= 9 && (text[0] != '0' || text.size() == 1)) {
+    uint64_t value = 0;
+    size_t count = 0;
+    for (; count < text.size() && isDigit(text[count]); ++count)
+      value = value * 10 + (text[count] - '0');
+    if (count == text.size()) return {NumberType::Int, false, value};
+  }
+  return decodeNumber(text, token.location, diagnostics);
 }
 
 CharacterLiteral decodeCharacter(const Token& token, bool unsignedChar, Diagnostics& diagnostics) {
