@@ -17,6 +17,7 @@
 #include "passes/motion/hoist.h"
 #include "passes/motion/sink.h"
 #include "passes/pipeliner/pipeliner.h"
+#include "passes/regalloc/increments.h"
 #include "passes/regalloc/regalloc.h"
 #include "passes/ssa/build_ssa.h"
 #include "passes/tail_dup/tail_dup.h"
@@ -79,6 +80,7 @@ constexpr Pass kPasses[] = {
   {"modulo-schedule",     scheduleLoops,       1, Late,  Selected,  "overlap the iterations of inner loops"},
   {"modulo-expand",       expandSchedules,     0, Late,  Selected,  "check schedules; make prologs, kernels and epilogs"},
 
+  {"place-increments", placeIncrements,  1, Late,  Selected,  "let a variable's new value take its old one's register"},
   {"regalloc",            allocateRegisters,   0, Late,  Selected,  "give each value a register or a spill slot"},
   {"frame",               layOutFrame,         0, Late,  Allocated, "place slots, prologue and epilogues"},
   {"layout",              layOutBlocks,        1, Late,  Framed,    "order blocks so that likely edges fall through"},

@@ -30,7 +30,7 @@ std::vector<Fault> verify(const Function& function, Thoroughness thoroughness) {
       checkSsa(report, analyses);
     } else {
       checkRegisters(report, analyses);
-if (report.faults.empty()) checkAllocation(report, analyses);
+      if (report.faults.empty()) checkAllocation(report, analyses);
     }
     checkLiveness(report, analyses, Liveness(function));
   }

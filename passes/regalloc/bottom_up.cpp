@@ -111,7 +111,7 @@ class BottomUp {
 
     for (Register reg : file_.occupied()) {
       ValueId value = file_.release(reg);
-      
+
       if (!foldSoleUse(reg)) addMove({value, reg, Register::None});
     }
     if (!moves_.empty()) mover_.emit(moves_, *block.firstNonPhi());
@@ -314,9 +314,10 @@ class BottomUp {
 
   Register choose(ValueId value, RegisterSet free, Register hint) {
     if (plan_) {
-  if (isIn(homeOf(value), free)) return homeOf(value);
-  return plan_->choose(value, plan_->leastDisturbed(free, lifeAbove(value), Direction::Up), hint);
-}
+      if (isIn(homeOf(value), free)) return homeOf(value);
+      return plan_->choose(value, plan_->leastDisturbed(free, lifeAbove(value), Direction::Up),
+                           hint);
+    }
     // At the least, a call's result or a parameter can stay where it is born.
     for (const Operand& def : function_.definition(value)->defs()) {
       if (def.value() == value && isIn(def.reg, free)) return def.reg;

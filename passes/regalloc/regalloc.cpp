@@ -6,7 +6,8 @@
 //     global      homes by loop and early exit   top_down.cpp   wherever they run less
 //
 // The plan says which values cross from block to block in which registers; at -O0 none does. A walk
-// then gives each operand its register, one block at a time, and rewrite/edges.cpp joins the blocks.
+// then gives each operand its register, one block at a time, and rewrite/edges.cpp joins the
+// blocks.
 
 #include "passes/regalloc/regalloc.h"
 
@@ -23,7 +24,8 @@ using namespace regalloc;
 
 void allocateRegisters(Function& function, PassContext& context) {
   const PassOptions& options = context.options;
-  Allocator allocator = options.allocator.value_or(options.level >= 2 ? Allocator::Global : Allocator::Fast);
+  Allocator allocator =
+      options.allocator.value_or(options.level >= 2 ? Allocator::Global : Allocator::Fast);
   bool wantsHomes = options.level > 0 || allocator == Allocator::Global;
   if (function.callsReturnsTwice) {
     // The second return is an edge that no analysis sees, so no slot or register may be shared.
@@ -36,11 +38,13 @@ void allocateRegisters(Function& function, PassContext& context) {
   RegisterPool pool(function, options.registerLimit);
   std::optional<Plan> plan;
   if (wantsHomes || allocator != Allocator::Fast) {
-    if (context.analyses.reversePostOrder().size() != function.blockCount()) removeUnreachableBlocks(function);
+    if (context.analyses.reversePostOrder().size() != function.blockCount())
+      removeUnreachableBlocks(function);
     plan.emplace(function, context, pool);
   }
   if (wantsHomes) {
-    chooseHomes(function, context.analyses, *plan, pool, allocator == Allocator::Global ? Effort::Full : Effort::Quick);
+    chooseHomes(function, context.analyses, *plan, pool,
+                allocator == Allocator::Global ? Effort::Full : Effort::Quick);
   }
 
   StorePolicy stores = allocator == Allocator::Fast      ? StorePolicy::AtDefinition

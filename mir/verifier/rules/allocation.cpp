@@ -1,14 +1,14 @@
-// The symbolic checker proves an allocation right, whoever made it. Operands keep the names of their
-// values, so each use makes a claim: "%x is in rcx here". The claim holds if, on every path back
-// from the use, the last write to rcx put %x there, and %x has not been computed anew since.
+// The symbolic checker proves an allocation right, whoever made it. Operands keep the names of
+// their values, so each use makes a claim: "%x is in rcx here". The claim holds if, on every path
+// back from the use, the last write to rcx put %x there, and %x has not been computed anew since.
 //
 //     rcx:%x = x86.load ...           would make the claim good,
 //     rcx:%y = x86.load ...           but this comes later: the fault is here
 //     rax:%z = x86.add ..., rcx:%x    the claim
 //
-// A move under one name, such as a spill or a reload, passes a claim on: its own use is a claim too.
-// All the claims that a value is in one place share a search, which visits a block at most once. So
-// the check costs about as much as liveness.
+// A move under one name, such as a spill or a reload, passes a claim on: its own use is a claim
+// too. All the claims that a value is in one place share a search, which visits a block at most
+// once. So the check costs about as much as liveness.
 
 #include <algorithm>
 
@@ -38,7 +38,6 @@ class History {
  public:
   void add(const Event& event) { events_.push_back(event); }
   void finish() { std::ranges::stable_sort(events_, {}, &Event::key); }
-  
 
   std::span<const Event> of(uint32_t key) const {
     auto found = std::ranges::equal_range(events_, key, {}, &Event::key);
@@ -98,7 +97,8 @@ class AllocationChecker {
       if (i == 0 || subject(claims_[i]) != subject(claims_[i - 1])) startSearch(claims_[i]);
       prove(claims_[i]);
     }
-    std::ranges::stable_sort(failures_, {}, [](const Failure& failure) { return failure.claim->time; });
+    std::ranges::stable_sort(failures_, {},
+                             [](const Failure& failure) { return failure.claim->time; });
     for (const Failure& failure : failures_) explain(*failure.claim, failure.culprit);
   }
 
@@ -123,7 +123,8 @@ class AllocationChecker {
       writes_.add({indexOf(reg), time, &instruction, nullptr});
     }
     for (const Operand& def : instruction.defs()) {
-      if (instruction.opcode != Opcode::Rename) writes_.add({placeOf(def), time, &instruction, &def});
+      if (instruction.opcode != Opcode::Rename)
+        writes_.add({placeOf(def), time, &instruction, &def});
       if (!isMove(instruction, def)) definitions_.add({def.id, time, &instruction, &def});
     }
   }
@@ -181,7 +182,8 @@ class AllocationChecker {
 
     const OpcodeInfo& info = function_.info(*culprit->instruction);
     auto blame = [&](std::string_view rule, const auto&... deed) {
-      fault(rule, "the ", info.is(Trait::Call) ? "call" : info.name, " in block ", culprit->instruction->block, deed...);
+      fault(rule, "the ", info.is(Trait::Call) ? "call" : info.name, " in block ",
+            culprit->instruction->block, deed...);
     };
     constexpr std::string_view kNotBrought = ", and on some path nothing moves it from there";
     const Operand* def = culprit->operand;
@@ -215,6 +217,8 @@ class AllocationChecker {
 
 }  // namespace
 
-void checkAllocation(Report& report, Analyses& analyses) { AllocationChecker(report, analyses).run(); }
+void checkAllocation(Report& report, Analyses& analyses) {
+  AllocationChecker(report, analyses).run();
+}
 
 }  // namespace minicc::verifier

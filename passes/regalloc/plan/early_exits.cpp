@@ -38,7 +38,8 @@ std::vector<BlockId> findEarlyExits(const Function& function, Analyses& analyses
   const Dominators& dominators = analyses.dominators();
   BlockId start;
   for (BlockId block : plan.ranges.order()) {
-    if ((start && dominators.dominates(start, block)) || !needsFrame(function, plan, block)) continue;
+    if ((start && dominators.dominates(start, block)) || !needsFrame(function, plan, block))
+      continue;
     start = start ? dominators.commonDominator(start, block) : block;
     while (plan.loops.loopOf(start)) start = dominators.immediateDominator(start);
   }

@@ -44,7 +44,12 @@ using Costs = std::array<float, kMaxRegisters>;
 class HomeChooser {
  public:
   HomeChooser(Function& function, Plan& plan, const RegisterPool& pool, Effort effort)
-      : function_(function), plan_(plan), pool_(pool), effort_(effort), stays_(function, plan), pieceOf_(plan.webs.size(), kNoPiece) {
+      : function_(function),
+        plan_(plan),
+        pool_(pool),
+        effort_(effort),
+        stays_(function, plan),
+        pieceOf_(plan.webs.size(), kNoPiece) {
     gatherHints();
     gatherWishes();
   }
@@ -58,7 +63,8 @@ class HomeChooser {
     if (entries != 0) {
       for (BlockId block : region) plan_.occupancy.reset(block);
     }
-    std::ranges::sort(pieces_, {}, [](const Piece& piece) { return std::pair(-piece.priority, piece.web); });
+    std::ranges::sort(pieces_, {},
+                      [](const Piece& piece) { return std::pair(-piece.priority, piece.web); });
     for (const Piece& piece : pieces_) place(piece);
   }
 
@@ -207,7 +213,8 @@ class HomeChooser {
     RegisterSet wished;
     blocked_.clear();
     for (const Segment* segment : piece.segments) {
-      blocked_.push_back(plan_.occupancy.blockedDuring(segment->block, segment->live, piece.registerClass));
+      blocked_.push_back(
+          plan_.occupancy.blockedDuring(segment->block, segment->live, piece.registerClass));
       free -= blocked_.back();
       wished |= wishesIn_[segment->block];
     }
@@ -215,7 +222,8 @@ class HomeChooser {
 
     // A register that is free throughout needs no splitting, and is nearly always the best.
     Costs costs = costsOfMoves(piece, candidates);
-    for (Register reg : wished & candidates) costs[indexOf(reg)] += kWishCost * std::min(piece.memoryCost, 1.0F);
+    for (Register reg : wished& candidates)
+      costs[indexOf(reg)] += kWishCost * std::min(piece.memoryCost, 1.0F);
     Register whole = cheapest(free, costs);
     float cost = whole == Register::None ? piece.memoryCost : costs[indexOf(whole)];
     if (whole == Register::None || plan_.unsaved.contains(whole)) {
@@ -233,9 +241,10 @@ class HomeChooser {
   /// For each register, what it costs apart from conflicts. Moves that it saves count against that.
   Costs costsOfMoves(const Piece& piece, RegisterSet candidates) const {
     Costs costs{};
-    for (Register reg : candidates & plan_.unsaved) costs[indexOf(reg)] += kSaveCost;
-    for (Register reg : candidates & expected_) costs[indexOf(reg)] += kMoveCost * entries_;
-    if (piece.outerHome != Register::None) costs[indexOf(piece.outerHome)] -= 2 * kMoveCost * entries_;
+    for (Register reg : candidates& plan_.unsaved) costs[indexOf(reg)] += kSaveCost;
+    for (Register reg : candidates& expected_) costs[indexOf(reg)] += kMoveCost * entries_;
+    if (piece.outerHome != Register::None)
+      costs[indexOf(piece.outerHome)] -= 2 * kMoveCost * entries_;
     std::span<const Hint> hints = hints_[piece.web.index()];
     auto first = std::ranges::lower_bound(hints, piece.segments.front(), {}, &Hint::segment);
     for (const Hint& hint : std::span(first, hints.end())) {
@@ -264,7 +273,7 @@ class HomeChooser {
       if ((candidates - blocked_[i]).empty()) continue;
       const Segment& segment = *piece.segments[i];
       float loss = plan_.frequencies.of(segment.block) * (1 + loadsWithoutHome(segment));
-      for (Register reg : candidates & blocked_[i]) costs[indexOf(reg)] += loss;
+      for (Register reg : candidates& blocked_[i]) costs[indexOf(reg)] += loss;
     }
     return cheapest(candidates, costs);
   }
@@ -304,14 +313,16 @@ class HomeChooser {
 float entriesOf(const Function& function, const Plan& plan, const Loop& loop) {
   float entries = 0;
   for (Edge edge : function.block(loop.header).predecessors) {
-    if (!plan.loops.contains(loop, edge.block)) entries += plan.frequencies.ofEdge(edge.block, edge.index);
+    if (!plan.loops.contains(loop, edge.block))
+      entries += plan.frequencies.ofEdge(edge.block, edge.index);
   }
   return entries;
 }
 
 }  // namespace
 
-void chooseHomes(Function& function, Analyses& analyses, Plan& plan, const RegisterPool& pool, Effort effort) {
+void chooseHomes(Function& function, Analyses& analyses, Plan& plan, const RegisterPool& pool,
+                 Effort effort) {
   if (plan.ranges.segments.empty()) return;
   HomeChooser chooser(function, plan, pool, effort);
   chooser.colour(plan.ranges.order(), pool.all(), 0);
@@ -331,7 +342,8 @@ void chooseHomes(Function& function, Analyses& analyses, Plan& plan, const Regis
   }
 
   for (const Segment& segment : plan.ranges.segments) {
-    if (segment.isPhi() && segment.arrivesInHome) function.definition(segment.value)->def().reg = segment.home;
+    if (segment.isPhi() && segment.arrivesInHome)
+      function.definition(segment.value)->def().reg = segment.home;
   }
 }
 

@@ -13,6 +13,7 @@ enum class Effort : uint8_t {
 };
 
 /// Gives home registers to the values that are not local, as far as they go round.
-void chooseHomes(Function& function, Analyses& analyses, Plan& plan, const RegisterPool& pool, Effort effort);
+void chooseHomes(Function& function, Analyses& analyses, Plan& plan, const RegisterPool& pool,
+                 Effort effort);
 
 }  // namespace minicc::regalloc

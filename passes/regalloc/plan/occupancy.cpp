@@ -43,7 +43,8 @@ void Occupancy::claim(BlockId block, Interval points, Register reg, RegisterClas
   }
   int8_t* room = room_[kind].data();
   int8_t least = summary.leastRoom[kind];
-  for (Point point = points.start; point < points.end; ++point) least = std::min(least, --room[point]);
+  for (Point point = points.start; point < points.end; ++point)
+    least = std::min(least, --room[point]);
   for (Point point = points.start; point < points.end; ++point) taken_[point].insert(reg);
   summary.leastRoom[kind] = least;
 }
@@ -82,10 +83,12 @@ Interval Occupancy::findConflicts(BlockId block, Interval points, Register reg,
            room_[kind][point] > blocks_[block].claimCounts[kind];
   };
   Interval conflicts = points;
-  for (Point i = 0; i < kHorizon && conflicts.start + 1 < conflicts.end && isFree(conflicts.start); ++i) {
+  for (Point i = 0; i < kHorizon && conflicts.start + 1 < conflicts.end && isFree(conflicts.start);
+       ++i) {
     ++conflicts.start;
   }
-  for (Point i = 0; i < kHorizon && conflicts.start + 1 < conflicts.end && isFree(conflicts.end - 1); ++i) {
+  for (Point i = 0;
+       i < kHorizon && conflicts.start + 1 < conflicts.end && isFree(conflicts.end - 1); ++i) {
     --conflicts.end;
   }
   return conflicts;

@@ -18,7 +18,8 @@ class Occupancy {
   RegisterSet takenAt(BlockId block, Point point) const {
     return taken_[point] | blocks_[block].claimedThroughout;
   }
-  /// The same for any of `points`. Of a long interval it may name more, from elsewhere in the block.
+  /// The same for any of `points`. Of a long interval it may name more, from elsewhere in the
+  /// block.
   RegisterSet takenDuring(BlockId block, Interval points) const;
   /// What may not be claimed: that which is taken, or everything if local values need the rest.
   RegisterSet blockedDuring(BlockId block, Interval points, RegisterClass registerClass) const;

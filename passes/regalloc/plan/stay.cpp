@@ -80,7 +80,8 @@ float StayFinder::find(const Piece& piece, std::span<const RegisterSet> blocked,
       isHeld = segment.lastUse >= step.conflicts.end;
     }
     if (!segment.leaves) continue;
-    step.isHeldAtExit = blocks_[segment.block].isHeldAtExit = isHeld && step.useAtExit > kNegligible;
+    step.isHeldAtExit = blocks_[segment.block].isHeldAtExit =
+        isHeld && step.useAtExit > kNegligible;
     if (isHeld && !step.isHeldAtExit) evictions_ += frequency;
     chargeBackEdges(segment.block);
   }
@@ -152,7 +153,8 @@ void StayFinder::chargeBackEdges(BlockId block) {
   const auto& successors = function_.block(block).successors;
   for (uint32_t i = 0; i < successors.size(); ++i) {
     const BlockState& header = blocks_[successors[i].block];
-    if (header.piece != piece_ || !header.isDecided || !isBackEdge(block, successors[i].block)) continue;
+    if (header.piece != piece_ || !header.isDecided || !isBackEdge(block, successors[i].block))
+      continue;
     bool isWanted = header.atEntry.use != 0;
     if (isWanted == blocks_[block].isHeldAtExit) continue;
     (isWanted ? loads_ : evictions_) += plan_.frequencies.ofEdge(block, i);

@@ -34,7 +34,7 @@ struct EdgeCode {
   RegisterSet read;
   RegisterSet written;
   RegisterSet declared;  ///< Where phis of undefined values arrive.
-  unsigned cost = 0;  ///< How many moves and constants take an instruction.
+  unsigned cost = 0;     ///< How many moves and constants take an instruction.
   bool touchesMemory = false;
 
   void clear() {
@@ -250,7 +250,8 @@ class EdgeResolver {
     bool isCheap = code.cost <= kCheapMoveCount && probability > kUnlikelyEdge;
     if (!isCheap && probability < kLikelyEdge) return false;
 
-    return block.successor(0) != block.successor(1) && (code.written & neededByEdges_[1 - successor]).empty();
+    return block.successor(0) != block.successor(1) &&
+           (code.written & neededByEdges_[1 - successor]).empty();
   }
 
   void resolve(BlockId source) {

@@ -137,7 +137,8 @@ void ParallelMover::breakCycle(uint32_t index) {
   }
 
   Operand source = moves_[reader].from;
-  if (!isInRegister(source)) return detour(reader, rewriter_.inTemporary(source, temporaryCount_++));
+  if (!isInRegister(source))
+    return detour(reader, rewriter_.inTemporary(source, temporaryCount_++));
 
   // One swap beats three copies, but only between integer registers.
   RegisterSet spare = spare_ & rewriter_.pool.of(source.type);

@@ -25,20 +25,23 @@ void SpillReasons::noteCallsCrossed(Plan& plan) {
       point += kPointsPerInstruction;
     }
     for (const Segment& segment : plan.ranges.segmentsOf(block)) {
-      auto call = std::ranges::lower_bound(calls, segment.live.start, {}, [](auto entry) { return entry.first; });
+      auto call = std::ranges::lower_bound(calls, segment.live.start, {},
+                                           [](auto entry) { return entry.first; });
       bool isCrossed = call != calls.end() && call->first < segment.live.end;
       if (isCrossed && !callCrossed_[segment.value]) callCrossed_[segment.value] = call->second;
     }
   }
 }
 
-std::string SpillReasons::noteEviction(ValueId value, Cause cause, const Instruction& at, Register reg) {
+std::string SpillReasons::noteEviction(ValueId value, Cause cause, const Instruction& at,
+                                       Register reg) {
   const Remarks& remarks = context_.remarks;
   std::string_view opcode = function_.has(at, Trait::Call) ? "call" : function_.info(at).name;
   std::string culprit = concat("the ", opcode, " at ", remarks.spell(LineOf{at.location}));
-  std::string text = cause == Cause::Pressure
-                         ? concat("no register is free for ", culprit)
-                         : concat(culprit, cause == Cause::Fixed ? " needs " : " destroys ", remarks.spell(reg));
+  std::string text =
+      cause == Cause::Pressure
+          ? concat("no register is free for ", culprit)
+          : concat(culprit, cause == Cause::Fixed ? " needs " : " destroys ", remarks.spell(reg));
   if (evictions_[value].text.empty()) evictions_[value] = {text, at.location};
   return text;
 }

@@ -34,7 +34,7 @@ Rewriter::Rewriter(Function& function, PassContext& context, const RegisterPool&
       pool(pool),
       plan(plan),
       policy_(policy),
-      
+
       values_(function.valueCount()),
       webSlots_(plan ? plan->webs.size() : 0, kNoSlot) {
   if (context.remarks.areOn() || context.explanations) reasons_.emplace(function, context, plan);

@@ -17,8 +17,6 @@ enum class StorePolicy : uint8_t {
   Cheaper,     ///< Whichever of the two runs less often, for each value.
 };
 
-
-
 class Rewriter {
  public:
   Rewriter(Function& function, PassContext& context, const RegisterPool& pool, Plan* plan,
@@ -101,7 +99,6 @@ class Rewriter {
     Interval extent;
     uint32_t size;
   };
-  
 
   uint32_t slotOf(ValueId value);
   void renameIfIdentity(Instruction& copy);
@@ -110,7 +107,7 @@ class Rewriter {
   void reportCounts();
 
   StorePolicy policy_;
-  
+
   IdVector<ValueId, ValueState> values_;
   IdVector<WebId, uint32_t> webSlots_;
   std::vector<SpillSlot> slots_;
