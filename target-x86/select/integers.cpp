@@ -10,7 +10,7 @@ namespace {
 /// `lea` scales an index by up to 1 << 3.
 constexpr int64_t kLargestScaleLog2 = 3;
 
-/// How far ahead a division looks for another of the same operands.
+/// How far ahead a division or multiplication looks for another of the same operands.
 constexpr unsigned kTwinDistance = 16;
 
 bool isNarrow(Type type) { return type < Type::I32; }
@@ -112,6 +112,9 @@ void Selector::selectMultiply(Instruction& multiply) {
                   {x, x, Operand::ofInteger(type, constant - 1), Operand::ofInteger(type, 0)});
   }
   if (isSmallImmediate(right)) return become(MulImmediate, {factor(left), right});
+  for (Op wide : {UMulWide, SMulWide}) {
+    if (findTwin(wide, multiply.use(0), multiply.use(1), 0)) return selectWide(multiply, wide, 0);
+  }
   becomeTied(Mul, left, {factor(right)});
 }
 
@@ -127,31 +130,35 @@ void Selector::selectWide(Instruction& instruction, Op op, unsigned wanted) {
   Instruction& wide =
       insert(op, instruction.type, {results[0].fixedTo(kRax), high}, {first, second});
   wide.detail = instruction.detail;
-  if (!second.isMemory()) shareResults(wide);
+  // A quotient and a remainder, or the halves of a product, come from one instruction.
+  Instruction* twin = second.isMemory() ? nullptr : findTwin(op, first, second.first, wanted);
+  if (twin) shareResult(wide, *twin, 1 - wanted);
   drop();
 }
 
-/// A quotient and a remainder come from one instruction.
-void Selector::shareResults(const Instruction& wide) {
+/// A later `op` of the same two operands that leaves its result number `wanted` unused.
+Instruction* Selector::findTwin(Op op, Operand first, Operand second, unsigned wanted) const {
   Instruction* later = current_->next;
   for (unsigned distance = 0; later && distance < kTwinDistance; ++distance, later = later->next) {
-    if (later->opcode != wide.opcode || later->use(0) != wide.use(0) ||
-        later->use(1) != wide.use(1)) {
-      continue;
+    if (later->opcode == op && later->use(0) == first.fixedTo(kRax) && later->use(1) == second &&
+        useCounts_[later->def(wanted).value()].all == 0) {
+      return later;
     }
-    bool usesFirst = useCounts_[later->def(0).value()].all != 0;
-    if (usesFirst && useCounts_[later->def(1).value()].all != 0) continue;
-    unsigned wanted = usesFirst ? 0 : 1;
-    Instruction& next = *later->next;
-    countUses(*later, -1);
-    function_.erase(*later);
-    later->def(0) = later->def(wanted).plain();
-    later->defCount = 1;
-    function_.rewrite(*later, Opcode::Copy, {wide.def(wanted).plain()});
-    function_.insertBefore(*later, next);
-    useCounts_.grow(function_.valueCount());
-    return countUses(*later, +1);
   }
+  return nullptr;
+}
+
+/// Turns `twin` into a copy of the result that `wide` has to spare.
+void Selector::shareResult(const Instruction& wide, Instruction& twin, unsigned spare) {
+  Instruction& next = *twin.next;
+  countUses(twin, -1);
+  function_.erase(twin);
+  twin.def(0) = twin.def(spare).plain();
+  twin.defCount = 1;
+  function_.rewrite(twin, Opcode::Copy, {wide.def(spare).plain()});
+  function_.insertBefore(twin, next);
+  useCounts_.grow(function_.valueCount());
+  countUses(twin, +1);
 }
 
 void Selector::selectDivision(Instruction& division, bool isSigned, unsigned wanted) {

@@ -80,7 +80,8 @@ class Selector {
   void selectBinary(Instruction& instruction, Op op, bool commutes);
   void selectMultiply(Instruction& multiply);
   void selectWide(Instruction& instruction, Op op, unsigned wanted);
-  void shareResults(const Instruction& wide);
+  Instruction* findTwin(Op op, Operand first, Operand second, unsigned wanted) const;
+  void shareResult(const Instruction& wide, Instruction& twin, unsigned spare);
   void selectDivision(Instruction& division, bool isSigned, unsigned wanted);
   void selectShift(Instruction& shift, Op op);
   void selectLeadingZeros(Instruction& instruction);
