@@ -2,6 +2,7 @@
 
 #include "frontend/frontend.h"
 #include "harness.h"
+#include "mir/support/large_stack.h"
 #include "mir/verifier/verifier.h"
 #include "target-x86/target.h"
 
@@ -13,12 +14,14 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         c::Options options;
         c::Preprocessor preprocessor(file, options, c::supportedFeatures(), sources, diagnostics);
         Module module(x86::target());
-        c::compile(
-            preprocessor, options.language, diagnostics, module,
-            [](std::unique_ptr<Function> function) {
-              std::vector<Fault> faults = verify(*function, Thoroughness::Full);
-              if (!faults.empty())
-                fuzzing::fail(describeFaults(*function, faults, "after the front end", nullptr));
-            });
+        runWithLargeStack([&] {
+          c::compile(
+              preprocessor, options.language, diagnostics, module,
+              [](std::unique_ptr<Function> function) {
+                std::vector<Fault> faults = verify(*function, Thoroughness::Full);
+                if (!faults.empty())
+                  fuzzing::fail(describeFaults(*function, faults, "after the front end", nullptr));
+              });
+        });
       });
 }
