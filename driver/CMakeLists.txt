@@ -22,7 +22,7 @@ add_executable(minicc ${sources})
 target_link_libraries(minicc PRIVATE minicc-driver minicc-explorer minicc-frontend CLI11::CLI11)
 minicc_warnings(minicc)
 minicc_precompile(minicc)
-set_source_files_properties(command/queries.cpp PROPERTIES
+set_source_files_properties(command/flags/queries.cpp PROPERTIES
   COMPILE_DEFINITIONS MINICC_VERSION="${PROJECT_VERSION}")
 
 # Loading shared libraries would take longer than compiling a small file. Sanitizers need them.

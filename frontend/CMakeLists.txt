@@ -1,5 +1,5 @@
 minicc_library(minicc-frontend USES minicc-mir)
-set_source_files_properties(preprocess/predefined.cpp PROPERTIES
+set_source_files_properties(preprocess/macros/predefined.cpp PROPERTIES
   COMPILE_DEFINITIONS MINICC_VERSION="${PROJECT_VERSION}")
 
 # minicc's own C headers are part of the binary, so that it needs no files of its own.

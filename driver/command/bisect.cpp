@@ -12,9 +12,9 @@
 #include <cstdio>
 #include <limits>
 
-#include "driver/command/arguments.h"
 #include "driver/command/build.h"
 #include "driver/command/compilation.h"
+#include "driver/command/flags/arguments.h"
 #include "driver/pipeline/observer.h"
 #include "mir/text/printer.h"
 

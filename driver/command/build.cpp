@@ -13,8 +13,8 @@
 #include <future>
 #include <thread>
 
-#include "driver/command/arguments.h"
 #include "driver/command/compilation.h"
+#include "driver/command/flags/arguments.h"
 #include "driver/explorer/explorer.h"
 #include "mir/support/text.h"
 

@@ -5,8 +5,8 @@
 #include <cstring>
 #include <system_error>
 
-#include "driver/command/arguments.h"
 #include "driver/command/dependencies.h"
+#include "driver/command/flags/arguments.h"
 #include "driver/command/heap.h"
 #include "driver/pipeline.h"
 #include "frontend/frontend.h"
@@ -127,7 +127,13 @@ class SourceCompiler {
                  module.functions.push_back(std::move(function));
                });
     if (diagnostics_.hasErrors()) return;
-    pipeline ? finish(*pipeline) : checkOrInterpret(module);
+    if (pipeline) return finish(*pipeline);
+    for (const std::unique_ptr<Function>& function : module.functions) {
+      std::vector<Fault> faults = verify(*function, Thoroughness::Full);
+      if (faults.empty()) continue;
+      internalError(describeFaults(*function, faults, "after the front end", &sources_));
+    }
+    interpretIfAsked(module);
   }
 
   void compileMir(const SourceFile& file) {
@@ -137,7 +143,7 @@ class SourceCompiler {
       reportFaults(*function, verify(*function, Thoroughness::Full), diagnostics_);
     }
     if (diagnostics_.hasErrors()) return;
-    if (!generatesCode()) return checkOrInterpret(module);
+    if (!generatesCode()) return interpretIfAsked(module);
     Pipeline pipeline(module, sources_, pipelineOptions_);
     finish(pipeline);
   }
@@ -159,12 +165,7 @@ class SourceCompiler {
     result_.messages = std::move(result.report);
   }
 
-  void checkOrInterpret(const Module& module) {
-    for (const std::unique_ptr<Function>& function : module.functions) {
-      std::vector<Fault> faults = verify(*function, Thoroughness::Full);
-      if (faults.empty()) continue;
-      internalError(describeFaults(*function, faults, "after the front end", &sources_));
-    }
+  void interpretIfAsked(const Module& module) {
     if (invocation_.goal != Goal::Interpret) return;
     std::vector<std::string> arguments = invocation_.programArguments;
     arguments.emplace(arguments.begin(), stem(input_.name));

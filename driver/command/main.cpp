@@ -6,10 +6,10 @@
 
 #include "driver/command/bisect.h"
 #include "driver/command/build.h"
-#include "driver/command/command_line.h"
 #include "driver/command/compilation.h"
+#include "driver/command/flags/command_line.h"
+#include "driver/command/flags/queries.h"
 #include "driver/command/heap.h"
-#include "driver/command/queries.h"
 
 namespace minicc {
 

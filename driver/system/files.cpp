@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <optional>
 
 #include "mir/support/error.h"
 #include "mir/support/text.h"
@@ -39,10 +40,17 @@ void writeAs(const std::string& path, int openFlags, const OutputFile& file) {
   if (close(descriptor) != 0 || !isWritten) cannotWrite(file);
 }
 
-/// Renaming over /dev/null or the link /dev/stdout would destroy it.
-bool canBeReplaced(const std::string& path) {
-  struct stat status;
-  return path != "-" && (lstat(path.c_str(), &status) != 0 || S_ISREG(status.st_mode));
+/// The regular file, old or new, that `path` leads to. There is none for a device or a pipe, nor
+/// for /dev/stdout, which stands for a descriptor that is open already.
+std::optional<std::string> fileToReplace(const std::string& path) {
+  namespace fs = std::filesystem;
+  if (path == "-") return std::nullopt;
+  std::error_code error;
+  fs::file_status status = fs::symlink_status(path, error);
+  if (!fs::exists(status) || fs::is_regular_file(status)) return path;
+  if (path.starts_with("/dev/") || path.starts_with("/proc/")) return std::nullopt;
+  fs::path target = fs::canonical(path, error);
+  return fs::is_regular_file(target, error) ? std::optional(target.string()) : std::nullopt;
 }
 
 /// Files that are written beside their destinations, and removed unless they get there.
@@ -52,26 +60,27 @@ class Drafts {
     for (const Draft& draft : drafts_) unlink(draft.path.c_str());
   }
 
-  void add(const OutputFile& file) {
+  void add(const OutputFile& file, const std::string& destination) {
     uint64_t unique = 0;
     if (getentropy(&unique, sizeof unique) != 0) cannotWrite(file);
-    std::string directory = file.path.substr(0, file.path.rfind('/') + 1);
-    drafts_.push_back({concat(directory, ".minicc-", unique), &file});
+    std::string directory = destination.substr(0, destination.rfind('/') + 1);
+    drafts_.push_back({concat(directory, ".minicc-", unique), destination, &file});
     writeAs(drafts_.back().path, O_EXCL, file);
   }
 
   void commit() {
     for (; !drafts_.empty(); drafts_.pop_back()) {
-      const auto& [path, file] = drafts_.back();
+      const auto& [path, destination, file] = drafts_.back();
       // Renaming over a file makes ext4 start writing to the disk, which takes milliseconds.
-      unlink(file->path.c_str());
-      if (std::rename(path.c_str(), file->path.c_str()) != 0) cannotWrite(*file);
+      unlink(destination.c_str());
+      if (std::rename(path.c_str(), destination.c_str()) != 0) cannotWrite(*file);
     }
   }
 
  private:
   struct Draft {
     std::string path;
+    std::string destination;
     const OutputFile* file;
   };
 
@@ -83,10 +92,10 @@ class Drafts {
 
 void writeFiles(std::span<const OutputFile> files) {
   // A pipe may block for ever, so these come first, while Ctrl-C still acts at once.
-  std::vector<const OutputFile*> replaced;
+  std::vector<std::pair<const OutputFile*, std::string>> replaced;
   for (const OutputFile& file : files) {
-    if (canBeReplaced(file.path)) {
-      replaced.push_back(&file);
+    if (std::optional<std::string> destination = fileToReplace(file.path)) {
+      replaced.emplace_back(&file, *destination);
     } else if (file.path != "-") {
       writeAs(file.path, O_TRUNC, file);
     } else if (!writeAll(STDOUT_FILENO, file.contents)) {
@@ -94,7 +103,7 @@ void writeFiles(std::span<const OutputFile> files) {
     }
   }
   Drafts drafts;
-  for (const OutputFile* file : replaced) drafts.add(*file);
+  for (const auto& [file, destination] : replaced) drafts.add(*file, destination);
   drafts.commit();
 }
 

@@ -8,7 +8,7 @@
 #include <algorithm>
 
 #include "frontend/lex/characters.h"
-#include "frontend/preprocess/macro_expander.h"
+#include "frontend/preprocess/macros/macro_expander.h"
 #include "frontend/preprocess/token_printer.h"
 #include "mir/support/text.h"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "frontend/preprocess/macro_expander.h"
+#include "frontend/preprocess/macros/macro_expander.h"
 
 namespace minicc::c {
 

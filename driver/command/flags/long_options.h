@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/command/arguments.h"
+#include "driver/command/flags/arguments.h"
 #include "driver/command/invocation.h"
 
 namespace minicc {

@@ -1,12 +1,12 @@
 // Evaluates the expression of an #if by precedence climbing. All arithmetic is in 64 bits, signed
 // or unsigned. An operand that is not evaluated is still parsed, and may divide by zero.
-#include "frontend/preprocess/condition.h"
+#include "frontend/preprocess/files/condition.h"
 
 #include <algorithm>
 
 #include "frontend/lex/literals.h"
 #include "frontend/preprocess/limits.h"
-#include "frontend/preprocess/macro_expander.h"
+#include "frontend/preprocess/macros/macro_expander.h"
 
 namespace minicc::c {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "frontend/preprocess/file_reader.h"
-#include "frontend/preprocess/macro.h"
+#include "frontend/preprocess/files/file_reader.h"
+#include "frontend/preprocess/macros/macro.h"
 
 namespace minicc::c {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "frontend/lex/lexer.h"
-#include "frontend/preprocess/header_search.h"
-#include "frontend/preprocess/macro.h"
+#include "frontend/preprocess/files/header_search.h"
+#include "frontend/preprocess/macros/macro.h"
 #include "frontend/preprocess/preprocessor.h"
 
 namespace minicc::c {

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "frontend/lex/literals.h"
-#include "frontend/preprocess/file_reader.h"
-#include "frontend/preprocess/macro_expander.h"
+#include "frontend/preprocess/files/file_reader.h"
+#include "frontend/preprocess/macros/macro_expander.h"
 #include "mir/support/text.h"
 
 namespace minicc::c {

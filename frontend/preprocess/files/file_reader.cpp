@@ -1,13 +1,13 @@
 // The stack of open files, and the directives other than conditionals and pragmas.
-#include "frontend/preprocess/file_reader.h"
+#include "frontend/preprocess/files/file_reader.h"
 
 #include <algorithm>
 #include <charconv>
 
 #include "frontend/lex/literals.h"
 #include "frontend/preprocess/limits.h"
-#include "frontend/preprocess/macro_expander.h"
-#include "frontend/preprocess/predefined.h"
+#include "frontend/preprocess/macros/macro_expander.h"
+#include "frontend/preprocess/macros/predefined.h"
 
 namespace minicc::c {
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "driver/command/arguments.h"
+#include "driver/command/flags/arguments.h"
 
 namespace minicc {
 

@@ -1,12 +1,12 @@
 // minicc's own options, and the text of --help. A command line with none of them, as from make,
 // never pays for building the parser.
-#include "driver/command/long_options.h"
+#include "driver/command/flags/long_options.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include "driver/command/queries.h"
+#include "driver/command/flags/queries.h"
 #include "driver/pipeline.h"
 
 namespace minicc {

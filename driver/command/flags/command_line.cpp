@@ -1,7 +1,7 @@
 // The command line has two syntaxes. minicc's own options start with two dashes, and are CLI11's
 // business (long_options.cpp). The rest are gcc's flags, whose shapes no library knows, and whose
 // order among the inputs matters. They are read here.
-#include "driver/command/command_line.h"
+#include "driver/command/flags/command_line.h"
 
 #include <sched.h>
 #include <unistd.h>
@@ -9,12 +9,13 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <map>
 
-#include "driver/command/arguments.h"
 #include "driver/command/dependencies.h"
-#include "driver/command/long_options.h"
-#include "driver/command/queries.h"
-#include "driver/command/tuning_flags.h"
+#include "driver/command/flags/arguments.h"
+#include "driver/command/flags/long_options.h"
+#include "driver/command/flags/queries.h"
+#include "driver/command/flags/tuning_flags.h"
 #include "driver/system/files.h"
 #include "mir/support/text.h"
 
@@ -87,6 +88,16 @@ constexpr Choice<c::DefaultVisibility> kVisibilities[] = {
     {"hidden", c::DefaultVisibility::Hidden},
     {"internal", c::DefaultVisibility::Internal}};
 
+/// -fno-NAME leaves out a pass.
+constexpr Choice<std::string_view> kPassFeatures[] = {{"tail-dup", "tail-dup"},
+                                                      {"tail-dup", "late-tail-dup"},
+                                                      {"modulo-sched", "modulo-schedule"},
+                                                      {"inline", "inline"},
+                                                      {"unroll-loops", "unroll"},
+                                                      {"if-conversion", "if-convert"},
+                                                      {"optimize-sibling-calls", "tail-calls"},
+                                                      {"optimize-sibling-calls", "tail-recursion"}};
+
 std::optional<uint32_t> parseNumber(std::string_view text) {
   uint32_t number = 0;
   auto [end, status] = std::from_chars(text.begin(), text.end(), number);
@@ -135,9 +146,12 @@ class CommandLineReader {
     language.debugInfo = invocation_.pipeline.debugInfo;
     invocation_.c.preprocessor.trigraphs |= !language.gnu && language.standard < c::Standard::C23;
     invocation_.positionIndependent |= invocation_.link.shared;
-    invocation_.link.verbose = invocation_.verbose;
-    if (!tailDuplication_) disablePasses({"tail-dup", "late-tail-dup"});
-    if (!moduloScheduling_) disablePasses({"modulo-schedule"});
+    LinkOptions& link = invocation_.link;
+    link.verbose = invocation_.verbose;
+    link.linker = findFile(link.linker, programDirectories_).value_or(link.linker);
+    for (auto [feature, pass] : kPassFeatures) {
+      if (featuresTurnedOff_[feature]) invocation_.pipeline.disabledPasses.emplace_back(pass);
+    }
   }
 
  private:
@@ -225,11 +239,13 @@ class CommandLineReader {
       invocation_.positionIndependent = definesPic_ && isShared;
       return true;
     };
+    auto passFeature = [&](const Choice<std::string_view>& feature) {
+      return next.feature(feature.name, featuresTurnedOff_[feature.name], false);
+    };
     return next.joined("-O", [&](Word level) { setLevel(level); }) ||
            next.joined("-g", [&](Word detail) { setDebugInfo(detail); }) ||
            model("pic", "PIC", true) || model("pie", "PIE", false) ||
-           next.feature("tail-dup", tailDuplication_) ||
-           next.feature("modulo-sched", moduloScheduling_) ||
+           std::ranges::any_of(kPassFeatures, passFeature) ||
            next.feature("omit-frame-pointer", options.keepFramePointer, false) ||
            next.feature("verbose-asm", options.verboseAssembly) ||
            next.joined("-mtune=",
@@ -245,7 +261,7 @@ class CommandLineReader {
       return next.value(name, [&](Word value) { pass(name), pass(value); });
     };
     return next.value("-l", [&](Word name) { pass("-l" + name); }) ||
-           next.value("-L", options.libraryDirectories) ||
+           next.value("-L", options.libraryDirectories) || next.value("-B", programDirectories_) ||
            next.joined("-Wl,", [&](Word list) { std::ranges::for_each(split(list, ','), pass); }) ||
            next.separate("-Xlinker", pass) || next.set("-shared", options.shared, true) ||
            next.set("-r", options.relocatable, true) ||
@@ -336,11 +352,6 @@ class CommandLineReader {
 
   void stopAt(Goal goal) { earliestStop_ = std::min(earliestStop_, goal); }
 
-  void disablePasses(std::initializer_list<std::string> names) {
-    std::vector<std::string>& disabled = invocation_.pipeline.disabledPasses;
-    disabled.insert(disabled.end(), names);
-  }
-
   void settleGoal() {
     PipelineOptions& pipeline = invocation_.pipeline;
     if (wantsAssembly_) {
@@ -393,8 +404,8 @@ class CommandLineReader {
   bool wantsAssembly_ = false;
   bool definesPic_ = true;
   bool usesThreads_ = false;
-  bool tailDuplication_ = true;
-  bool moduloScheduling_ = true;
+  std::map<std::string_view, bool> featuresTurnedOff_;
+  std::vector<std::string> programDirectories_;
 };
 
 }  // namespace

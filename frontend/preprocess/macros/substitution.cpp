@@ -2,7 +2,7 @@
 // arguments in the place of parameters, and a placemarker where an operand of ## is empty. The
 // second, which only macros with ## need, pastes and removes the placemarkers.
 #include "frontend/lex/literals.h"
-#include "frontend/preprocess/macro_expander.h"
+#include "frontend/preprocess/macros/macro_expander.h"
 #include "mir/support/text.h"
 
 namespace minicc::c {

@@ -1,4 +1,4 @@
-#include "driver/command/arguments.h"
+#include "driver/command/flags/arguments.h"
 
 #include <cctype>
 #include <cerrno>

@@ -4,7 +4,7 @@
 
 #include "frontend/lex/literals.h"
 #include "frontend/preprocess/limits.h"
-#include "frontend/preprocess/macro_expander.h"
+#include "frontend/preprocess/macros/macro_expander.h"
 
 namespace minicc::c {
 

@@ -1,6 +1,6 @@
-#include "frontend/preprocess/predefined.h"
+#include "frontend/preprocess/macros/predefined.h"
 
-#include "frontend/preprocess/header_search.h"
+#include "frontend/preprocess/files/header_search.h"
 #include "mir/support/text.h"
 
 namespace minicc::c {

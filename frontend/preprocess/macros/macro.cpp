@@ -1,4 +1,4 @@
-#include "frontend/preprocess/macro.h"
+#include "frontend/preprocess/macros/macro.h"
 
 #include <algorithm>
 

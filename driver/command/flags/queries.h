@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "driver/command/arguments.h"
+#include "driver/command/flags/arguments.h"
 #include "driver/command/invocation.h"
 
 namespace minicc {

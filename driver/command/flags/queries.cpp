@@ -1,6 +1,6 @@
-#include "driver/command/queries.h"
+#include "driver/command/flags/queries.h"
 
-#include "frontend/preprocess/header_search.h"
+#include "frontend/preprocess/files/header_search.h"
 #include "mir/support/text.h"
 
 namespace minicc {

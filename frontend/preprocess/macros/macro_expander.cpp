@@ -14,7 +14,7 @@
 //
 // An argument is expanded on its own before it is substituted, by pushing it as a context whose
 // end cannot be passed. That is the only recursion.
-#include "frontend/preprocess/macro_expander.h"
+#include "frontend/preprocess/macros/macro_expander.h"
 
 #include <algorithm>
 

@@ -3,9 +3,9 @@
 //
 // A conditional that opens a file with "if X is not defined", has no alternative and closes the
 // file, is an include guard. The file is not even opened again while X is defined.
-#include "frontend/preprocess/condition.h"
-#include "frontend/preprocess/file_reader.h"
-#include "frontend/preprocess/macro_expander.h"
+#include "frontend/preprocess/files/condition.h"
+#include "frontend/preprocess/files/file_reader.h"
+#include "frontend/preprocess/macros/macro_expander.h"
 
 namespace minicc::c {
 

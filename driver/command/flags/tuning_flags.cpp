@@ -1,4 +1,4 @@
-#include "driver/command/tuning_flags.h"
+#include "driver/command/flags/tuning_flags.h"
 
 #include <algorithm>
 
@@ -39,8 +39,9 @@ constexpr std::string_view kTuningFeatures[] = {
     "track-macro-expansion*"};
 
 constexpr std::string_view kTuningFlags[] = {
-    "-pipe", "-pedantic", "-pedantic-errors", "--pedantic", "-no-canonical-prefixes", "--param=*",
-    "-gz*", "-gno-*", "-gcolumn-info", "-grecord-gcc-switches", "-gstrict-dwarf",
+    "-pipe", "-pedantic", "-pedantic-errors", "--pedantic", "-no-canonical-prefixes",
+    "-static-libstdc++", "--param=*", "-gz*", "-gno-*", "-gcolumn-info", "-grecord-gcc-switches",
+    "-gstrict-dwarf",
     // Instructions that the code may use, and need not.
     "-march=*", "-mcpu=*", "-mmmx", "-msse*", "-mssse3", "-mavx*", "-mno-avx*", "-mfma", "-mno-fma",
     "-mbmi*", "-mlzcnt", "-mpopcnt", "-mcx16", "-momit-leaf-frame-pointer",
@@ -96,7 +97,7 @@ constexpr std::string_view kRefusedFlags[] = {"-m32",
                                               "-imacros*",
                                               "-isysroot*",
                                               "--sysroot*",
-                                              "-B*",
+
                                               "-specs*",
                                               "-save-temps*",
                                               "-Wa,*",

@@ -1,6 +1,6 @@
 // The directories are searched in gcc's order: the includer's own and -iquote (for "name" only),
 // -I, -isystem, minicc's embedded headers, the system's, -idirafter. Each path is tried only once.
-#include "frontend/preprocess/header_search.h"
+#include "frontend/preprocess/files/header_search.h"
 
 #include <sys/stat.h>
 
