@@ -9,7 +9,8 @@ namespace {
 constexpr uint64_t kLargestCopiedParameter = 16;
 
 Inlining inliningOf(const Global& function) {
-  if (function.attributes.has(Attributes::kNoInline | Attributes::kReturnsTwice)) return Inlining::Never;
+  if (function.attributes.has(Attributes::kNoInline | Attributes::kReturnsTwice))
+    return Inlining::Never;
   if (function.attributes.has(Attributes::kAlwaysInline)) return Inlining::Always;
   return function.isInline ? Inlining::Hinted : Inlining::Default;
 }
@@ -19,7 +20,8 @@ Inlining inliningOf(const Global& function) {
 std::unique_ptr<Function> lowerFunction(UnitLowering& unit, const FunctionDefinition& definition,
                                         SymbolId symbol) {
   const Global& global = *definition.function;
-  auto function = std::make_unique<Function>(unit.module, symbol, unit.signatures.of(definition.type));
+  auto function =
+      std::make_unique<Function>(unit.module, symbol, unit.signatures.of(definition.type));
   function->location = global.location;
   function->inlining = inliningOf(global);
   if (unit.debug) unit.debug->beginFunction(definition, symbol);
@@ -61,7 +63,8 @@ void FunctionLowering::openDeadBlock() {
 
 /// Blocks are made as soon as something jumps to them, and put in order here.
 void FunctionLowering::open(BlockId block) {
-  if (function_.block(block).previous != builder_.block()) function_.moveBlock(block, builder_.block());
+  if (function_.block(block).previous != builder_.block())
+    function_.moveBlock(block, builder_.block());
   builder_.moveToEnd(block);
   isOpen_ = isLive_ = true;
 }
@@ -112,9 +115,13 @@ void FunctionLowering::declareVariable(const Local& local, bool isParameter) {
   }
   auto variableIn = [&](Operand slot) -> auto& { return function_.slots[slot.slot()].variable.id; };
   if (unit_.debug) {
-    variableIn(home) = unit_.debug->addVariable(local, {.isParameter = isParameter, .isIndirect = isIndirect});
+    variableIn(home) =
+        unit_.debug->addVariable(local, {.isParameter = isParameter,
+                                         .isIndirect = isIndirect,
+                                         .alignment = function_.slots[home.slot()].alignment});
   }
-  for (const Type* type = local.type; type->isVariablyModified && !type->isFunction(); type = type->base) {
+  for (const Type* type = local.type; type->isVariablyModified && !type->isFunction();
+       type = type->base) {
     if (!type->lengthVariable) continue;
     DebugVariableId& length = variableIn(addressOf(*type->lengthVariable));
     if (!unit_.debug) continue;
@@ -134,8 +141,10 @@ void FunctionLowering::receiveParameters() {
       locals_[parameter.index] = received[i].at();
     } else {
       Value value{received[i]};
-      if (!fitsRegister(passed)) value = load({received[i].at(), passed, nullptr, passed->alignment, true});
-      value = type->isRecord() || passed->isRecord() ? reinterpret(value, passed, type) : convert(value, passed, type);
+      if (!fitsRegister(passed))
+        value = load({received[i].at(), passed, nullptr, passed->alignment, true});
+      value = type->isRecord() || passed->isRecord() ? reinterpret(value, passed, type)
+                                                     : convert(value, passed, type);
       store({addressOf(parameter), type, nullptr, type->alignment}, value);
     }
     declareVariable(parameter, true);
@@ -144,7 +153,8 @@ void FunctionLowering::receiveParameters() {
 
 void FunctionLowering::returnValue(Value value) {
   const Type* type = definition_.type->base->plain;
-  if (resultAddress_ && value.first) store({resultAddress_, type, nullptr, type->alignment, true}, value);
+  if (resultAddress_ && value.first)
+    store({resultAddress_, type, nullptr, type->alignment, true}, value);
   Operand result = value.first ? value.first : Operand::undef(registerTypeOf(type));
   if (close()) builder_.returnValues({&result, fitsRegister(type) ? 1U : 0U});
 }
@@ -172,7 +182,8 @@ void FunctionLowering::finishBody() {
   std::vector<BlockId> targets;
   for (const Label* label : definition_.addressTakenLabels) targets.push_back(blockOf(*label));
   if (dispatchPhi_) {
-    Builder(function_, dispatchPhi_->block, dispatchPhi_->location).indirectJump(dispatchPhi_->result(), targets);
+    Builder(function_, dispatchPhi_->block, dispatchPhi_->location)
+        .indirectJump(dispatchPhi_->result(), targets);
   }
 
   builder_.location = definition_.body->end;
@@ -181,8 +192,9 @@ void FunctionLowering::finishBody() {
   bool isMain = global.name->name() == "main" && result->isInteger();
   if (isLive_ && !result->isVoid() && !isMain && unit_.language.standard != Standard::C89 &&
       reachesEnd()) {
-    unit_.diagnostics.warning("return-type", builder_.location,
-                              concat("control reaches the end of the non-void function ", global.name));
+    unit_.diagnostics.warning(
+        "return-type", builder_.location,
+        concat("control reaches the end of the non-void function ", global.name));
   }
   returnValue(isMain ? constant(0, result) : Value());
 

@@ -75,6 +75,7 @@ struct DebugVariable {
   bool isParameter = false;
   /// The slot holds the variable's address, as for an array of variable length.
   bool isIndirect = false;
+  uint32_t alignment = 1;  ///< What its slot asks for.
 };
 
 struct DebugScope {

@@ -22,6 +22,7 @@ StateId VariableStates::addState(std::span<const Binding> first, std::span<const
 }
 
 Location VariableStates::withState(Location location, StateId state) {
+  if (stateAt(location) == kDisplaced) return location;
   location = placeOf(location);
   if (!location || !state) return location;
   if (points_.empty() || points_.back().location != location || points_.back().state != state) {
@@ -68,6 +69,13 @@ void VariableStates::noteInserted(const Instruction& instruction) {
   for (const Operand& def : instruction.defs()) {
     if (!def.isValue() || !fates_.contains(def.value())) continue;
     if (Fate& fate = fates_[def.value()]; !fate.isReplaced) fate = {};
+  }
+}
+
+void displace(Function& function, Instruction& instruction, Instruction& before) {
+  function.moveBefore(instruction, before);
+  if (VariableStates* states = function.variableStates.get()) {
+    instruction.location = states->withState(instruction.location, VariableStates::kDisplaced);
   }
 }
 

@@ -46,6 +46,11 @@ class VariableStates {
   /// No state lists more pieces, which keeps the cost linear in functions with thousands.
   static constexpr size_t kMostBindings = 64;
 
+  /// That of an instruction that runs at another time than the source says. It has no bindings, and
+  /// an instruction never loses it.
+  static constexpr StateId kDisplaced{0};
+
+  VariableStates() { states_.add({}); }
   /// Those of `function`, which gets some if it has none.
   static VariableStates& of(Function& function);
 
@@ -121,5 +126,10 @@ class VariableStates {
   IdVector<ValueId, Fate> fates_;
   IdVector<ValueId, BlockId> phiBlocks_;
 };
+
+/// Moves an instruction out of the order of the source. A debugger then takes it for a part of the
+/// statement that it joins, so that a breakpoint on its own line is not hit too early or too
+/// seldom.
+void displace(Function& function, Instruction& instruction, Instruction& before);
 
 }  // namespace minicc

@@ -14,6 +14,7 @@
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
 #include "mir/ir/forwarding.h"
+#include "mir/ir/variable_states.h"
 #include "passes/motion/speculation.h"
 
 namespace minicc {
@@ -116,7 +117,7 @@ class IfConverter {
     for (const Arm& arm : arms) {
       if (!arm.block) continue;
       for (Instruction& instruction : function_.block(arm.block).body())
-        function_.moveBefore(instruction, branch);
+        displace(function_, instruction, branch);
     }
     Builder builder(function_, branch);
     BlockId join = arms[0].toJoin.block;

@@ -164,6 +164,7 @@ void BodyCopy::joinVariableStates(std::span<const BlockId> blocks) {
     return values_.contains(value.value()) && values_[value.value()];
   };
   auto join = [&](StateId state) {
+    if (state == VariableStates::kDisplaced) return state;
     std::vector<Binding> bindings;
     for (auto [piece, original] : originals.bindingsOf(state)) {
       Operand value = originals.resolved(original, isCopied);

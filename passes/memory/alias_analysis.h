@@ -35,6 +35,12 @@ struct Origin {
   bool operator==(const Origin&) const = default;
 };
 
+/// Call this on dropping or delaying a store. A variable whose slot may be out of date must read
+/// as optimized out.
+inline void hideFromDebuggers(Function& function, Origin written) {
+  if (written.kind == Origin::Slot) function.slots[SlotId(written.id)].variable = {};
+}
+
 /// `size` bytes from `address`.
 struct Place {
   /// Somewhere before or after the address, in the same object.

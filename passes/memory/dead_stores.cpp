@@ -36,6 +36,9 @@ class DeadStores {
     if (!function.slots.empty()) findReadSlots();
   }
 
+  /// Of the latest store that was asked about.
+  Origin origin() const { return place_.origin; }
+
   bool isDead(const Instruction& store) {
     place_ = aliases_.placeOf(store);
     bool isLocal = place_.origin.kind == Origin::Slot;
@@ -110,6 +113,7 @@ void removeDeadStores(Function& function, PassContext& context) {
       if (!stores->isDead(instruction)) continue;
       context.remarks.done(instruction.location, "store removed: nothing reads it");
       context.count("dead stores removed");
+      hideFromDebuggers(function, stores->origin());
       function.erase(instruction);
     }
   }

@@ -14,6 +14,7 @@
 #include <algorithm>
 
 #include "mir/ir/forwarding.h"
+#include "mir/ir/variable_states.h"
 #include "passes/motion/promote.h"
 #include "passes/motion/speculation.h"
 
@@ -44,7 +45,7 @@ class Hoister {
         if (!std::ranges::all_of(instruction.uses(), isInvariant) ||
             !canHoist(instruction, accesses))
           continue;
-        function_.moveBefore(instruction, end);
+        displace(function_, instruction, end);
         context_.remarks.done(instruction.location, "'", function_.info(instruction).name,
                               "' moved out of the loop");
         context_.count("instructions hoisted");
@@ -141,7 +142,7 @@ void hoistConstants(Function& function, PassContext& context) {
         if (same != hoisted.end()) {
           forwarding.replaceAndErase(copy, (*same)->result());
         } else if (hoisted.size() < kMostConstants) {
-          function.moveBefore(copy, function.block(loop.preheader()).terminator());
+          displace(function, copy, function.block(loop.preheader()).terminator());
           hoisted.push_back(&copy);
         }
       }

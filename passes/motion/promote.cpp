@@ -157,6 +157,7 @@ void promoteMemory(Function& function, PassContext& context, const LoopView& loo
 
     context.remarks.done(store->location, "kept in a register during the loop");
     context.count("places promoted");
+    if (!exits.empty()) hideFromDebuggers(function, place.origin);
     rewrite(function, loop, own, exits, *store, ssa);
     ++promoted;
   }

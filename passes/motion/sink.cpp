@@ -11,6 +11,7 @@
 
 #include "passes/motion/sink.h"
 
+#include "mir/ir/variable_states.h"
 #include "passes/motion/speculation.h"
 
 namespace minicc {
@@ -65,7 +66,7 @@ class Sinker {
       bool isLoad = isPlainLoad(instruction) && isMemorySame;
       if (BlockId target =
               isLoad || canRunAnywhere(instruction) ? findTarget(instruction, isLoad) : BlockId()) {
-        function_.moveBefore(instruction, *function_.block(target).firstNonPhi());
+        displace(function_, instruction, *function_.block(target).firstNonPhi());
         context_.count("instructions sunk");
       } else if (instruction.next && function_.hasSideEffects(instruction)) {
         isMemorySame = false;

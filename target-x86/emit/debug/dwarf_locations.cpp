@@ -39,7 +39,16 @@ void DwarfUnit::addLocation(const DebugVariable& variable, const Whereabouts& wh
     return appendByte(locationLists_.bytes, DW_LLE_end_of_list);
   }
   if (whereabouts.homes.size() == 1) {
-    addPlace(operations, whereabouts.homes[0]->place, variable.isIndirect);
+    Place place = whereabouts.homes[0]->place;
+    // Beside an alloca, such a variable lies at the first aligned address of a larger slot.
+    bool isRounded = variable.alignment > module_.target().stackAlignment;
+    if (isRounded) place.number += variable.alignment - 1;
+    addPlace(operations, place, variable.isIndirect);
+    if (isRounded) {
+      appendByte(operations.bytes, DW_OP_consts);
+      appendSignedLeb(operations.bytes, -int64_t{variable.alignment});
+      appendByte(operations.bytes, DW_OP_and);
+    }
   } else if (!variable.symbol || !isEmitted(variable.symbol)) {
     return;
   } else if (module_.symbol(variable.symbol).isThreadLocal) {

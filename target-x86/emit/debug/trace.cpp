@@ -44,10 +44,17 @@ bool takesRoom(const NativeInstruction& instruction, const NativeCode& code) {
   return !isBlank(code.inlineAsms[instruction.operands[0].number]);
 }
 
-/// What the first instruction from `first` on that has a location says.
-Location firstLocation(const Instruction* first) {
-  while (first && !first->location) first = first->next;
-  return first ? first->location : Location();
+/// Whether an instruction's location tells how far the program has come.
+bool marksProgress(const Function& function, const Instruction& instruction) {
+  const VariableStates* states = function.variableStates.get();
+  return instruction.location && instruction.opcode != Prologue &&
+         !(states && states->stateAt(instruction.location) == VariableStates::kDisplaced);
+}
+
+Location nextLocation(const Function& function, const Instruction& instruction) {
+  const Instruction* next = instruction.next;
+  while (next && !marksProgress(function, *next)) next = next->next;
+  return next ? next->location : Location();
 }
 
 class Tracer {
@@ -124,8 +131,8 @@ class Tracer {
     Location location = origin.location;
     if (isInPrologue_) {
       location = function_.location;
-    } else if (!location || origin.opcode == Prologue) {
-      location = isFresh ? firstLocation(origin.next) : current_;
+    } else if (!marksProgress(function_, origin)) {
+      location = isFresh ? nextLocation(function_, origin) : current_;
     }
     current_ = location;
     location = function_.withoutState(location);

@@ -15,7 +15,7 @@
 #include <cstring>
 #include <memory>
 
-#include "target-x86/emit/bytes.h"
+#include "target-x86/emit/encode/unwind_table.h"
 #include "target-x86/emit/mnemonics.h"
 
 namespace minicc::x86 {
@@ -60,47 +60,6 @@ uint32_t sizeOfSmallLoop(std::span<const NativeInstruction> code) {
   }
   return loopSize <= kCacheLine ? loopSize : 0;
 }
-
-/// Writes DWARF's call frame instructions, which say how to unwind from each address.
-class UnwindProgram {
- public:
-  explicit UnwindProgram(std::string& bytes) : bytes_(bytes) {}
-
-  void add(const NativeInstruction& rule, uint32_t offset) {
-    advanceTo(offset);
-    Register reg = rule.operands[0].reg;
-    int64_t number = rule.operands[1].number;
-    if (rule.mnemonic == Mnemonic::CfiRestored) {
-      appendByte(bytes_, kRestore | dwarfNumber(reg));
-    } else if (rule.mnemonic == Mnemonic::CfiSaved) {
-      appendByte(bytes_, kOffset | dwarfNumber(reg));
-      appendUnsignedLeb(bytes_, number / kDataAlignment);
-    } else {
-      bool isSame = std::exchange(frameRegister_, reg) == reg;
-      appendByte(bytes_, isSame ? kDefineFrameOffset : kDefineFrame);
-      if (!isSame) appendByte(bytes_, dwarfNumber(reg));
-      appendUnsignedLeb(bytes_, number);
-    }
-  }
-
- private:
-  static constexpr unsigned kAdvance = 0x40, kOffset = 0x80, kRestore = 0xc0;
-  static constexpr unsigned kAdvance1 = 0x02, kDefineFrame = 0x0c, kDefineFrameOffset = 0x0e;
-  static constexpr int64_t kDataAlignment = -8;
-
-  void advanceTo(uint32_t offset) {
-    uint32_t distance = offset - std::exchange(offset_, offset);
-    if (distance == 0) return;
-    if (distance < kAdvance) return appendByte(bytes_, kAdvance | distance);
-    unsigned sizeLog2 = distance <= UINT8_MAX ? 0 : distance <= UINT16_MAX ? 1 : 2;
-    appendByte(bytes_, kAdvance1 + sizeLog2);
-    appendLittleEndian(bytes_, distance, 1 << sizeLog2);
-  }
-
-  std::string& bytes_;
-  uint32_t offset_ = 0;
-  Register frameRegister_ = kRsp;
-};
 
 class FunctionEncoder {
  public:

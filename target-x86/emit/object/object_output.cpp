@@ -1,7 +1,11 @@
-// The ELF object. MC lays out the sections, and writes the symbols, relocations, unwind tables and
-// line table. A function reaches it as finished bytes with fix-ups, unless it has inline assembly;
-// then all of it goes through MC's parser as text, because the assembly may define labels, switch
-// sections, or have a size that is not known until the end.
+// The ELF object. MC lays out the sections, and writes the symbols, relocations and line table.
+//
+// A function reaches it as finished bytes. Those that follow one another form a run, which is one
+// fragment to MC. Distances within a run are known, so calls of static functions are filled in
+// here, and MC sees little but what must become a relocation.
+//
+// A function with inline assembly goes through MC's parser as text instead, because the assembly
+// may define labels, switch sections, or have a size that is not known until the end.
 
 #include <llvm/BinaryFormat/ELF.h>
 #include <llvm/MC/MCAssembler.h>
@@ -10,9 +14,11 @@
 #include <llvm/MC/MCSymbolELF.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "mir/support/text.h"
 #include "target-x86/emit/bytes.h"
+#include "target-x86/emit/encode/unwind_table.h"
 #include "target-x86/emit/object/mc_session.h"
 #include "target-x86/emit/text/gas_printer.h"
 
@@ -52,6 +58,13 @@ FixupStyle styleOf(FixupKind kind) {
   return {Reference::VK_None};
 }
 
+/// Where an encoded function is.
+struct Position {
+  llvm::MCDataFragment* run = nullptr;
+  MCSymbol* start = nullptr;  ///< Of the run.
+  uint32_t offset = 0;
+};
+
 class ObjectOutput : public Output {
  public:
   explicit ObjectOutput(const Emission& emission)
@@ -61,7 +74,10 @@ class ObjectOutput : public Output {
         streamer_(session_.startObject()),
         printer_(module_, text_),
         symbols_(module_.symbolCount()),
-        begins_(emission.functions.size()) {
+        positions_(module_.symbolCount()) {
+    for (const PreparedPointer& function : emission.functions) {
+      runAlignment_ = std::max(runAlignment_, function->alignment);
+    }
     streamer_.emitFileDirective(module_.sourceName);
   }
 
@@ -95,6 +111,14 @@ class ObjectOutput : public Output {
       std::string bytes;
       isLeb ? appendUnsignedLeb(bytes, number) : appendLittleEndian(bytes, number, expression.size);
       return putBytes(bytes);
+    }
+    if (expression.relativeTo.kind == Anchor::Kind::Table) {
+      // The table starts just before, in this fragment. MC would take long to find that out.
+      llvm::MCDataFragment& table = *streamer_.getOrCreateDataFragment();
+      size_t entry = table.getContents().size();
+      table.getContents().append(expression.size, 0);
+      return addFixup(table, entry, {Reference::VK_None, relocation(llvm::ELF::R_X86_64_PC64)},
+                      symbol, number + int64_t(entry - base->getOffset()));
     }
     const MCExpr* value =
         sum(symbol, expression.isThreadOffset ? Reference::VK_DTPOFF : Reference::VK_None, number);
@@ -134,9 +158,9 @@ class ObjectOutput : public Output {
   }
 
   void putFunction(uint32_t index, uint32_t boundary, const FunctionMarks& marks) override {
-    const PreparedFunction& function = *emission_.functions[index];
-    if (boundary > 1) streamer_.emitCodeAlignment(llvm::Align(boundary), &session_.subtarget());
-    function.machineCode ? putEncoded(index, marks) : putParsed(index, marks);
+    if (emission_.functions[index]->machineCode) return putEncoded(index, boundary, marks);
+    alignCode(boundary);
+    putParsed(index, marks);
   }
 
   void putAssembly(const TopLevelAssembly& assembly) override {
@@ -150,7 +174,11 @@ class ObjectOutput : public Output {
     for (size_t i = 1; i < files.size(); ++i) streamer_.emitDwarfFileDirective(i, "", files[i]);
   }
 
-  std::string finish() override { return session_.finishObject(); }
+  std::string finish() override {
+    for (uint32_t i = 0; i < emission_.functions.size(); ++i) settleFixups(i);
+    putUnwindTable();
+    return session_.finishObject();
+  }
 
  private:
   MCSymbol* named(Anchor anchor) {
@@ -174,12 +202,15 @@ class ObjectOutput : public Output {
     using Kind = Anchor::Kind;
     if (!anchor) return {};
     bool isInCode = anchor.kind >= Kind::Begin && anchor.kind <= Kind::Label;
-    if (!isInCode || !begins_[anchor.function]) return {symbolOf(anchor), 0};
-    const MachineCode& code = *emission_.functions[anchor.function]->machineCode;
-    return {begins_[anchor.function], anchor.kind == Kind::Begin ? 0
-                                      : anchor.kind == Kind::End
-                                          ? code.bytes.size()
-                                          : code.labelOffsets[anchor.number]};
+    const PreparedFunction* function =
+        isInCode ? emission_.functions[anchor.function].get() : nullptr;
+    if (!function || !function->machineCode) return {symbolOf(anchor), 0};
+    const MachineCode& code = *function->machineCode;
+    const Position& position = positions_[function->symbol];
+    size_t offset = anchor.kind == Kind::Begin ? 0
+                    : anchor.kind == Kind::End ? code.bytes.size()
+                                               : code.labelOffsets[anchor.number];
+    return {position.start, position.offset + offset};
   }
 
   const MCExpr* constant(int64_t number) { return llvm::MCConstantExpr::create(number, context_); }
@@ -219,25 +250,35 @@ class ObjectOutput : public Output {
     });
   }
 
-  void putEncoded(uint32_t index, const FunctionMarks& marks) {
+  void alignCode(uint32_t boundary) {
+    if (boundary > 1) streamer_.emitCodeAlignment(llvm::Align(boundary), &session_.subtarget());
+  }
+
+  /// Pads the current run, or starts another.
+  Position nextPosition(uint32_t boundary) {
+    if (streamer_.getCurrentFragment() != latest_.run || boundary > runAlignment_) {
+      alignCode(std::max(boundary, runAlignment_));
+      streamer_.insert(latest_.run = context_.allocFragment<llvm::MCDataFragment>());
+      streamer_.emitLabel(latest_.start = context_.createTempSymbol());
+    }
+    auto& bytes = latest_.run->getContents();
+    uint32_t padding = -bytes.size() & (boundary - 1);
+    bytes.append(padding, 0);
+    fillWithNops(bytes.end() - padding, padding);
+    latest_.offset = bytes.size();
+    return latest_;
+  }
+
+  void putEncoded(uint32_t index, uint32_t boundary, const FunctionMarks& marks) {
     const PreparedFunction& function = *emission_.functions[index];
     const MachineCode& code = *function.machineCode;
+    Position position = positions_[function.symbol] = nextPosition(boundary);
     define(Anchor::of(function.symbol));
     streamer_.emitELFSize(symbolOf(function.symbol), constant(code.bytes.size()));
-    streamer_.emitCFIStartProc(/*IsSimple=*/false);
-    begins_[index] = streamer_.getDwarfFrameInfos().back().Begin;
-    if (!code.unwindProgram.empty()) streamer_.emitCFIEscape(code.unwindProgram);
-
-    llvm::MCDataFragment& fragment = *streamer_.getOrCreateDataFragment();
-    size_t start = fragment.getContents().size();
     putWithLines(code, marks.rows);
-    for (const Fixup& fixup : code.fixups) {
-      fragment.getFixups().push_back(convert(fixup, index, start));
-    }
     for (auto [symbol, offset] : code.symbols) {
-      streamer_.emitLabelAtPos(symbolOf(symbol), {}, fragment, start + offset);
+      streamer_.emitLabelAtPos(symbolOf(symbol), {}, *position.run, position.offset + offset);
     }
-    streamer_.emitCFIEndProc();
   }
 
   void putWithLines(const MachineCode& code, std::span<const LineRow> rows) {
@@ -253,18 +294,49 @@ class ObjectOutput : public Output {
     putBytes(bytes.substr(written));
   }
 
-  llvm::MCFixup convert(const Fixup& fixup, uint32_t function, size_t start) {
-    FixupStyle style = styleOf(fixup.kind);
-    if (fixup.kind == FixupKind::Call && module_.symbol(fixup.target.symbol()).isLocal()) {
-      style = styleOf(FixupKind::Direct);
-    }
-    MCSymbol* symbol = fixup.kind == FixupKind::ThreadLookup
-                           ? context_.getOrCreateSymbol("__tls_get_addr")
-                           : symbolOf(Anchor::of(fixup.target, function));
+  void addFixup(llvm::MCDataFragment& fragment, uint32_t offset, FixupStyle style, MCSymbol* symbol,
+                int64_t addend) {
     streamer_.getAssembler().registerSymbol(*symbol);
-    int64_t addend = addendOf(fixup.target) - fixup.distanceToEnd;
-    return llvm::MCFixup::create(start + fixup.offset, sum(symbol, style.variant, addend),
-                                 style.kind);
+    fragment.getFixups().push_back(
+        llvm::MCFixup::create(offset, sum(symbol, style.variant, addend), style.kind));
+  }
+
+  void settleFixups(uint32_t index) {
+    const PreparedFunction& function = *emission_.functions[index];
+    if (!function.machineCode) return;
+    const Position& position = positions_[function.symbol];
+    for (const Fixup& fixup : function.machineCode->fixups) {
+      uint32_t offset = position.offset + fixup.offset;
+      int64_t addend = addendOf(fixup.target) - fixup.distanceToEnd;
+      Anchor target = Anchor::of(fixup.target, index);
+      bool isLocal = fixup.kind <= FixupKind::Call && target.kind == Anchor::Kind::Symbol &&
+                     module_.symbol(target.symbol()).isLocal();
+      if (isLocal && positions_[target.symbol()].run == position.run) {
+        auto distance = int32_t(positions_[target.symbol()].offset + addend - offset);
+        std::memcpy(&position.run->getContents()[offset], &distance, sizeof distance);
+        continue;
+      }
+      MCSymbol* symbol = target ? symbolOf(target) : context_.getOrCreateSymbol("__tls_get_addr");
+      addFixup(*position.run, offset, styleOf(isLocal ? FixupKind::Direct : fixup.kind), symbol,
+               addend);
+    }
+  }
+
+  /// MC adds the entries of the functions that it has parsed.
+  void putUnwindTable() {
+    if (!latest_.run) return;
+    streamer_.switchSection(context_.getObjectFileInfo()->getEHFrameSection());
+    align(UnwindTable::kAlignment);
+    llvm::MCDataFragment& fragment = *streamer_.getOrCreateDataFragment();
+    UnwindTable table;
+    for (const PreparedPointer& function : emission_.functions) {
+      if (!function->machineCode) continue;
+      const MachineCode& code = *function->machineCode;
+      const Position& position = positions_[function->symbol];
+      addFixup(fragment, table.add(code.bytes.size(), code.unwindProgram),
+               styleOf(FixupKind::Direct), position.start, position.offset);
+    }
+    putBytes(table.bytes());
   }
 
   const Emission& emission_;
@@ -275,7 +347,9 @@ class ObjectOutput : public Output {
   std::string text_;
   GasPrinter printer_;
   std::vector<MCSymbol*> symbols_;
-  std::vector<MCSymbol*> begins_;  ///< Of encoded functions.
+  IdVector<SymbolId, Position> positions_;
+  Position latest_;
+  uint32_t runAlignment_ = 1;
 };
 
 }  // namespace
