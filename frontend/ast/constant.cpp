@@ -62,6 +62,11 @@ bool hasFinalData(const Global* global) {
          global->isReadOnly();
 }
 
+/// Whether a static initializer may read the object.
+bool hasInitialData(const Global* global) {
+  return hasFinalData(global) || (global && global->role == Global::Role::CompoundLiteral);
+}
+
 }  // namespace
 
 UInt128 encodeReal(long double value, const Type* type) {
@@ -118,7 +123,7 @@ std::optional<StoredConstant> readConstant(const Expr* lvalue) {
     return std::nullopt;
   }
   auto place = evaluateLvalue(lvalue);
-  if (!place || !hasFinalData(place->target)) return std::nullopt;
+  if (!place || !hasInitialData(place->target)) return std::nullopt;
   const StaticData& data = place->target->data;
   uint64_t offset = place->addend;
   uint64_t size = place->target->type->size;
@@ -216,7 +221,7 @@ bool DataWriter::copyObject(uint64_t offset, uint64_t size, const Expr* source) 
   auto place = evaluateLvalue(source);
   if (!place || !place->target || place->addend < 0) return false;
   const Global* global = place->target;
-  if (!hasFinalData(global) && global->role != Global::Role::CompoundLiteral) return false;
+  if (!hasInitialData(global)) return false;
   uint64_t start = place->addend;
   if (start < global->data.bytes.size()) {
     std::string_view bytes = global->data.bytes.substr(start, size);

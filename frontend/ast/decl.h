@@ -11,7 +11,7 @@
 
 namespace minicc::c {
 
-struct FunctionDefinition;
+struct Expr;
 struct Global;
 
 /// What attributes, _Alignas, _Noreturn and an asm label say about a declaration.
@@ -76,6 +76,8 @@ struct Local : Decl {
   uint32_t index;  ///< dense within a function
   uint32_t alignment = 0;
   bool isRegister = false;
+  bool isMentioned = false;
+  Expr* constantValue = nullptr;  ///< of a const variable that is initialized with a number
   const Identifier* asmRegister = nullptr;
 };
 

@@ -145,7 +145,8 @@ struct InitializerEntry {
 /// An initializer with its braces and designators resolved. Later entries override earlier ones.
 struct Initializer {
   std::span<const InitializerEntry> entries;
-  bool needsZeroing = false;  ///< the entries leave some bytes out
+  bool needsZeroing = false;     ///< the entries leave some bytes out
+  bool cannotSeeObject = false;  ///< so a call may build its result in the object itself
 };
 
 struct CompoundLiteralExpr : Expr {
@@ -324,7 +325,7 @@ struct FunctionDefinition {
   uint32_t localCount = 0;
   uint32_t labelCount = 0;
   bool isKept = false;             ///< the tree lasts as long as the Unit
-  bool forwardsArguments = false;  ///< uses __builtin_va_arg_pack, so it cannot be compiled
+  bool forwardsArguments = false;  ///< a wrapper that needs __builtin_va_arg_pack
 };
 
 }  // namespace minicc::c

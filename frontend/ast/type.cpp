@@ -110,7 +110,8 @@ const Type* TypeTable::arrayOf(const Type* element, uint64_t length) {
   return variableArrayOf(element, length, nullptr, nullptr);
 }
 
-const Type* TypeTable::variableArrayOf(const Type* element, uint64_t length, Local* sizeVariable, Local* lengthVariable) {
+const Type* TypeTable::variableArrayOf(const Type* element, uint64_t length, Local* sizeVariable,
+                                       Local* lengthVariable) {
   Type* type = add(TypeKind::Array, element);
   type->isComplete = true;
   type->alignment = element->alignment;
@@ -124,9 +125,9 @@ const Type* TypeTable::variableArrayOf(const Type* element, uint64_t length, Loc
 
 const Type* TypeTable::withElement(const Type* array, const Type* element) {
   if (element == array->base) return array;
-  const Type* type = array->isComplete
-                         ? variableArrayOf(element, array->length, array->sizeVariable, array->lengthVariable)
-                         : unsizedArrayOf(element);
+  const Type* type = array->isComplete ? variableArrayOf(element, array->length,
+                                                         array->sizeVariable, array->lengthVariable)
+                                       : unsizedArrayOf(element);
   return array->hasOwnAlignment ? aligned(type, array->alignment) : type;
 }
 
@@ -284,17 +285,21 @@ bool TypeTable::compatibleParameters(const Type* left, const Type* right) const 
   if (compatibleUnqualified(left, right)) return true;
   if (right->record && right->record->isTransparent) std::swap(left, right);
   if (!left->record || !left->record->isTransparent) return false;
-  return std::any_of(left->record->members.begin(), left->record->members.end(),
-                     [&](const Member& member) { return compatibleUnqualified(member.type, right); });
+  return std::any_of(
+      left->record->members.begin(), left->record->members.end(),
+      [&](const Member& member) { return compatibleUnqualified(member.type, right); });
 }
 
 bool TypeTable::compatibleFunctions(const Type* left, const Type* right) const {
-  if (!compatibleUnqualified(left->base, right->base)) return false;
+  if (!compatibleUnqualified(left->base, right->base) ||
+      left->base->has(kAtomic) != right->base->has(kAtomic))
+    return false;
   if (!left->hasPrototype) std::swap(left, right);
   if (!right->hasPrototype) {
     return !left->isVariadic &&
-           std::all_of(left->parameters.begin(), left->parameters.end(),
-                       [&](const Type* type) { return promotedArgument(type)->kind == type->kind; });
+           std::all_of(left->parameters.begin(), left->parameters.end(), [&](const Type* type) {
+             return promotedArgument(type)->kind == type->kind;
+           });
   }
   return left->isVariadic == right->isVariadic &&
          std::equal(left->parameters.begin(), left->parameters.end(), right->parameters.begin(),

@@ -8,14 +8,16 @@ namespace {
 
 /// What the attributes promise, as far as it stays true once aggregates are passed by address.
 Flags<InstructionFlag> effectsOf(const Attributes& attributes, const Signature& signature) {
-  if (!attributes.has(Attributes::kPure | Attributes::kConstFunction) || signature.results.empty() ||
-      signature.returnsAggregate() || attributes.has(Attributes::kNoReturn | Attributes::kReturnsTwice)) {
+  if (!attributes.has(Attributes::kPure | Attributes::kConstFunction) ||
+      signature.results.empty() || signature.returnsAggregate() ||
+      attributes.has(Attributes::kNoReturn | Attributes::kReturnsTwice)) {
     return {};
   }
   bool passesMemory = std::any_of(signature.parameters.begin(), signature.parameters.end(),
                                   [](const Parameter& each) { return each.aggregate; });
   if (passesMemory) return {};
-  return attributes.has(Attributes::kConstFunction) ? InstructionFlag::Pure : InstructionFlag::ReadOnly;
+  return attributes.has(Attributes::kConstFunction) ? InstructionFlag::Pure
+                                                    : InstructionFlag::ReadOnly;
 }
 
 Opcode opcodeOf(Builtin builtin) {
@@ -41,8 +43,9 @@ Value FunctionLowering::emitCall(const Signature& signature, Operand callee, siz
                                  const Type* result, Flags<InstructionFlag> flags) {
   Place returned;
   if (signature.returnsAggregate()) {
-    returned = temporary(result);
-    arguments_[firstArgument] = returned.address.plain();
+    Operand& destination = arguments_[firstArgument];
+    returned = destination ? Place{destination, result, nullptr, 1, true} : temporary(result);
+    destination = emit().pointerTo(returned.address);
   }
   auto operands = std::span(arguments_).subspan(firstArgument + !signature.returnsAggregate());
   Instruction& call = emit().call(signature, callee, operands);
@@ -66,19 +69,20 @@ const Signature& FunctionLowering::signatureOf(const CallExpr& call) {
   return unit_.signatures.make(call.type, passed, isVariadic);
 }
 
-Value FunctionLowering::lowerCall(const CallExpr& call) {
+Value FunctionLowering::lowerCall(const CallExpr& call, Operand destination) {
   const Global* function = addressedGlobal(call.callee);
   Operand callee = function ? Operand::ofSymbol(unit_.calleeOf(*function, *definition_.function))
                             : scalar(call.callee);
   size_t first = arguments_.size();
-  arguments_.emplace_back();
+  arguments_.push_back(destination);
   for (const Expr* argument : call.arguments) {
     Operand operand = pass(evaluate(argument), argument->type);
     arguments_.push_back(operand);
   }
   builder_.location = call.location;
   const Signature& signature = signatureOf(call);
-  if (!function || function->attributes.flags == 0) return emitCall(signature, callee, first, call.type);
+  if (!function || function->attributes.flags == 0)
+    return emitCall(signature, callee, first, call.type);
 
   const Attributes& attributes = function->attributes;
   if (attributes.has(Attributes::kReturnsTwice)) function_.callsReturnsTwice = true;
@@ -120,7 +124,8 @@ Value FunctionLowering::lowerVaArg(const BuiltinExpr& call) {
     return {value};
   }
   Place fetched = temporary(call.type);
-  function_.setSignature(emit().add(Opcode::VaArg, MirType::None, {}, {list, fetched.address.plain()}), signature);
+  function_.setSignature(
+      emit().add(Opcode::VaArg, MirType::None, {}, {list, fetched.address.plain()}), signature);
   return load(fetched);
 }
 
@@ -168,7 +173,8 @@ Value FunctionLowering::lowerBuiltin(const BuiltinExpr& call) {
     case Builtin::Unreachable:
     case Builtin::Trap:
       if (close()) {
-        builder_.add(call.builtin == Builtin::Trap ? Opcode::Trap : Opcode::Unreachable, MirType::None, {}, {});
+        builder_.add(call.builtin == Builtin::Trap ? Opcode::Trap : Opcode::Unreachable,
+                     MirType::None, {}, {});
       }
       return {};
     default: break;

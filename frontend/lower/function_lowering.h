@@ -33,6 +33,8 @@ struct Place {
   uint32_t alignment = 1;
   /// It is reached through a union or a cast of an address, so its type says nothing of aliasing.
   bool isPunned = false;
+  /// Non-zero for a member of a structure, or an element of one. It stands for the member's offset.
+  uint8_t aliasPart = 0;
 };
 
 /// `a condition b`, not yet used for a branch or a number.
@@ -157,7 +159,9 @@ class FunctionLowering {
   Test isNonzero(const Type* type, Value x);
   Value zero(const Type* type);
   Operand truthOf(Test test) { return emit().compare(test.condition, test.a, test.b); }
-  static Test holds(Operand truth) { return {Condition::Ne, truth, Operand::ofInteger(truth.type, 0)}; }
+  static Test holds(Operand truth) {
+    return {Condition::Ne, truth, Operand::ofInteger(truth.type, 0)};
+  }
   Value convert(Value x, const Type* from, const Type* to);
   Operand toLongDouble(Operand x, const Type* from);
   Operand fromLongDouble(Operand x, const Type* to);
@@ -174,11 +178,14 @@ class FunctionLowering {
   Value callComplex(std::string_view operation, const Type* type, Value a, Value b);
 
   // calls.cpp
-  Value lowerCall(const CallExpr& call);
+  /// A result in memory goes to `destination`, if there is one.
+  Value lowerCall(const CallExpr& call, Operand destination = {});
   const Signature& signatureOf(const CallExpr& call);
-  Value callRuntime(std::string_view name, const Type* result, const std::vector<Argument>& arguments);
+  Value callRuntime(std::string_view name, const Type* result,
+                    const std::vector<Argument>& arguments);
   Operand pass(Value value, const Type* type);
-  /// From `firstArgument` on, `arguments_` has room for the result's address, then the arguments.
+  /// From `firstArgument` on, `arguments_` has the result's destination or none, then the
+  /// arguments.
   Value emitCall(const Signature& signature, Operand callee, size_t firstArgument,
                  const Type* result, Flags<InstructionFlag> flags = {});
   void markCold();

@@ -158,6 +158,7 @@ class AsmLowering {
       if (has("xvX") && (expr->type->isFloating() || !has("rqRlgXp"))) return "x";
       if (has("rqRlgXp")) return "r";
       if (has("abcdSD")) return {letters[letters.find_first_of("abcdSD")]};
+      if (has("A")) return "a";
       if (has("Q")) return {freeByteRegister()};
     }
     if (has("moVgX") && !bitFieldOf(expr) && (expr->isLvalue || expr->type->isComplete)) return "m";

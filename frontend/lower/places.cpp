@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "frontend/lower/function_lowering.h"
+#include "mir/ir/alias_type.h"
 
 namespace minicc::c {
 namespace {
@@ -23,6 +24,14 @@ AliasType aliasTypeOf(const Type* type) {
     case MirType::F64: return kDouble;
     default: return kAnything;
   }
+}
+
+/// Members at different offsets are different members, whatever their structures. Going by the
+/// offset alone keeps programs right that cast between structures with a common beginning.
+uint8_t aliasPartOf(const Member& member) {
+  const Type* element = member.type->innermostElement();
+  if (member.isBitField || aliasTypeOf(element) == kAnything) return 0;
+  return 1 + member.offset / element->size % (kAliasParts - 1);
 }
 
 uint32_t alignmentAfter(uint32_t alignment, uint64_t offset) {
@@ -80,6 +89,7 @@ Place FunctionLowering::placeOf(const Expr* expr) {
       const Member* member = expr->as<MemberExpr>().member;
       Place place = partOf(placeOf(expr->as<MemberExpr>().record), type, member->offset);
       if (member->isBitField) place.bitField = member;
+      place.aliasPart = aliasPartOf(*member);
       return place;
     }
     case ExprKind::RealPart: return partOf(placeOf(operandOf(expr)), type, 0);
@@ -105,7 +115,12 @@ Place FunctionLowering::placeOfGlobal(const Global& global, const Type* type) {
 /// Looks into the pointer's expression, so that constant offsets end up in the Address operand.
 Place FunctionLowering::pointeeOf(const Expr* pointer) {
   const Type* type = pointer->type->base;
-  if (pointer->is(ExprKind::AddressOf)) return partOf(placeOf(operandOf(pointer)), type, 0);
+  if (pointer->is(ExprKind::AddressOf)) {
+    Place whole = placeOf(operandOf(pointer));
+    Place place = partOf(whole, type, 0);
+    if (whole.type->isArray() && whole.type->base == type) place.aliasPart = whole.aliasPart;
+    return place;
+  }
   if (pointer->is(ExprKind::Convert) && operandOf(pointer)->type->isPointer()) {
     Place place = pointeeOf(operandOf(pointer));
     // `*(int *)&x` breaks the rules, but what it means is plain.
@@ -133,7 +148,8 @@ MemoryAccess FunctionLowering::accessTo(const Place& place) const {
   access.alignmentLog2 = std::countr_zero(place.alignment | kLargestNotedAlignment);
   access.isVolatile = place.type->has(kVolatile);
   if (hasStrictAliasing_ && !place.isPunned && !place.type->mayAlias) {
-    access.aliasType = place.bitField ? kBitField : aliasTypeOf(place.type);
+    access.aliasType =
+        makeAliasType(place.bitField ? kBitField : aliasTypeOf(place.type), place.aliasPart);
   }
   return access;
 }

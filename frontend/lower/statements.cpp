@@ -10,7 +10,13 @@ namespace {
 constexpr UInt128 kLongestListedRange = 256;
 constexpr uint32_t kAllocaAlignment = 16;
 
-bool isZero(const Expr* value) { return !value || (value->is(ExprKind::Integer) && integerOf(value) == 0); }
+bool isZero(const Expr* value) {
+  return !value || (value->is(ExprKind::Integer) && integerOf(value) == 0);
+}
+
+bool returnsRecord(const Expr* value) {
+  return value->is(ExprKind::Call) && value->type->isRecord();
+}
 
 }  // namespace
 
@@ -44,7 +50,8 @@ void FunctionLowering::lower(const Stmt* statement) {
 }
 
 void FunctionLowering::lowerBlock(const BlockStmt& block) {
-  for (const Stmt* statement = block.first; statement; statement = statement->next) lower(statement);
+  for (const Stmt* statement = block.first; statement; statement = statement->next)
+    lower(statement);
   if (block.innerScope == block.outerScope) return;
   builder_.location = block.end;
   leaveScopes(block.innerScope, block.outerScope);
@@ -82,13 +89,15 @@ void FunctionLowering::lowerDeclaration(const DeclarationStmt& declaration) {
   if (declaration.arrayScope) allocateArray(local, *declaration.arrayScope);
   declareVariable(local, false);
   if (!isLive_) return;
-  initialize({addressOf(local), local.type, nullptr, local.type->alignment}, declaration.initializer);
+  initialize({addressOf(local), local.type, nullptr, local.type->alignment},
+             declaration.initializer);
 }
 
 /// No jump enters the array's scope, so the values that are defined here reach all their uses.
 void FunctionLowering::allocateArray(const Local& array, const JumpScope& scope) {
   if (!scope.keepsStack) {
-    locals_[scope.savedStack->index] = emit().compute(Opcode::StackSave, MirType::None, MirType::I64, {});
+    locals_[scope.savedStack->index] =
+        emit().compute(Opcode::StackSave, MirType::None, MirType::I64, {});
   }
   const Local& sizeVariable = *array.type->sizeVariable;
   Operand size = load({addressOf(sizeVariable), sizeVariable.type}).first;
@@ -113,9 +122,14 @@ void FunctionLowering::initialize(const Place& object, const Initializer& initia
     } else if (entry.value->type->isArray()) {
       Operand source = placeOf(entry.value).address;
       if (entry.size != 0) emit().copyMemory(address, source, entry.size);
+    } else if (initializer.cannotSeeObject && returnsRecord(entry.value) &&
+               entry.size == object.type->size &&
+               object.alignment >= entry.value->type->alignment) {
+      lowerCall(entry.value->as<CallExpr>(), address);
     } else {
       const Type* type = entry.value->type->plain;
-      Place part = partOf(object, types_.qualified(type, object.type->qualifiers & kVolatile), entry.offset);
+      Place part =
+          partOf(object, types_.qualified(type, object.type->qualifiers & kVolatile), entry.offset);
       part.bitField = entry.bitField;
       part.isPunned = !object.type->isScalar();
       store(part, evaluate(entry.value));
@@ -197,15 +211,18 @@ void FunctionLowering::dispatch(const SwitchStmt& statement, Value value) {
     UInt128 low = integerOf(each.low);
     UInt128 extent = integerOf(each.high) - low;
     if (extent < kLongestListedRange && !type->isInt128()) {
-      for (UInt128 i = 0; i <= extent; ++i) listed.push_back({static_cast<int64_t>(low + i), blockOf(*each.label)});
+      for (UInt128 i = 0; i <= extent; ++i)
+        listed.push_back({static_cast<int64_t>(low + i), blockOf(*each.label)});
       continue;
     }
     Value distance = compute(ExprKind::Subtract, bits, value, constant(low, bits));
     BlockId next = newBlock();
-    branchOn(compare(ExprKind::LessEqual, bits, distance, constant(extent, bits)), blockOf(*each.label), next);
+    branchOn(compare(ExprKind::LessEqual, bits, distance, constant(extent, bits)),
+             blockOf(*each.label), next);
     open(next);
   }
-  BlockId otherwise = blockOf(statement.defaultLabel ? *statement.defaultLabel : *statement.breakLabel);
+  BlockId otherwise =
+      blockOf(statement.defaultLabel ? *statement.defaultLabel : *statement.breakLabel);
   if (value.first.isImmediate()) {
     for (const SwitchCase& each : listed) {
       if (signExtend(each.number, value.first.type) == value.first.number) otherwise = each.target;
@@ -252,6 +269,10 @@ void FunctionLowering::lowerComputedGoto(const JumpStmt& jump) {
 }
 
 void FunctionLowering::lowerReturn(const JumpStmt& jump) {
+  if (jump.value && !jump.scope && returnsRecord(jump.value)) {
+    lowerCall(jump.value->as<CallExpr>(), resultAddress_);
+    return returnValue({});
+  }
   Value value = jump.value ? evaluate(jump.value) : Value();
   if (jump.scope && jump.value) value = snapshot(value, jump.value->type);
   // The epilogue frees the stack, so only cleanups have work to do.

@@ -15,7 +15,8 @@ namespace {
 void requireInitializable(Context& context, const Decl& variable) {
   const Type* type = variable.type;
   if (type->isVariableLength() || (type->isArray() && type->base->isVariableLength())) {
-    context.reject(variable.location, "the variable-sized ", variable.name, " cannot be initialized");
+    context.reject(variable.location, "the variable-sized ", variable.name,
+                   " cannot be initialized");
   }
   if (!type->isComplete && !type->isArray()) {
     context.reject(variable.location, variable.name, " has an initializer but the incomplete type ",
@@ -54,6 +55,11 @@ void Parser::parseStaticAssert() {
 void Parser::parseDeclaration(StatementList* statements, const Attributes& leading) {
   Specifiers specifiers = parseSpecifiers(leading);
   if (at(K::Semicolon)) {
+    if (specifiers.isInline || specifiers.isNoReturn || specifiers.isAutoType ||
+        (!statements && specifiers.storage >= Storage::Auto)) {
+      context_.error(specifiers.location,
+                     "this kind of specifier is not allowed in an empty declaration");
+    }
     addPendingSizes(statements);
     advance();
     return;
@@ -72,7 +78,8 @@ void Parser::parseDeclaration(StatementList* statements, const Attributes& leadi
     }
     parseInitDeclarator(specifiers, declarator, statements);
     if (!accept(K::Comma)) break;
-    if (specifiers.isAutoType) context_.reject(token_.location, "'__auto_type' declares only one name");
+    if (specifiers.isAutoType)
+      context_.reject(token_.location, "'__auto_type' declares only one name");
   }
   expectSemicolon();
 }
@@ -128,6 +135,8 @@ void Parser::parseLocalVariable(const Specifiers& specifiers, const Declarator& 
       if (!value) value = parseAssignment();
       value = convertForAssignment(context_, value, local->type, {Purpose::Initialization},
                                    value->location);
+      if (local->type->qualifiers == kConst && isConstantNumber(value))
+        local->constantValue = value;
       initializer.entries = {
           build_.arena().make<InitializerEntry>(0U, local->type->size, nullptr, value), 1};
     } else {
@@ -135,6 +144,7 @@ void Parser::parseLocalVariable(const Specifiers& specifiers, const Declarator& 
       value ? builder.addValue(value) : parseInitializer(builder);
       declarator.name->ordinary->type = local->type = builder.finishType();
       initializer = builder.finishAutomatic();
+      initializer.cannotSeeObject = !local->isMentioned;
     }
   }
   requireStorage(context_, *local);
@@ -182,8 +192,7 @@ void Parser::parseInitializer(InitializerBuilder& builder) {
     parseInitializer(builder);
     if (!accept(K::Comma)) break;
   }
-  expect(K::RightBrace);
-  builder.closeBrace();
+  builder.closeBrace(expect(K::RightBrace));
 }
 
 void Parser::parseDesignators(InitializerBuilder& builder) {

@@ -24,10 +24,12 @@ Declarator Parser::parseDeclarator(const Specifiers& specifiers, Naming naming) 
     derive(declarator, steps.items()[i], i == 0 && naming == Naming::Parameter);
   }
   if (declarator.attributes.has(Attributes::kHasMode)) {
-    declarator.type = applyMode(context_, declarator.type, declarator.attributes, declarator.location);
+    declarator.type =
+        applyMode(context_, declarator.type, declarator.attributes, declarator.location);
   }
   if (specifiers.isAutoType && !steps.items().empty()) {
-    context_.reject(declarator.location, "'__auto_type' needs a plain identifier as its declarator");
+    context_.reject(declarator.location,
+                    "'__auto_type' needs a plain identifier as its declarator");
   }
   if (specifiers.isImplicitInt && context_.language.standard != Standard::C89) {
     context_.warn("implicit-int", declarator.location, "the type defaults to 'int'");
@@ -105,7 +107,8 @@ Parser::Derivation Parser::parseArraySuffix(Naming naming) {
       context_.reject(token_.location, "'[*]' is allowed only in a prototype");
     }
     openParameters_->hasUnspecifiedLength = true;
-    array.length = build_.local(build_.newLocal(nullptr, types_.intType(), advance()), array.location);
+    array.length =
+        build_.local(build_.newLocal(nullptr, types_.intType(), advance()), array.location);
   } else if (!at(K::RightBracket) || array.isStatic) {
     Override notStatic(build_.inStaticInitializer, false);
     array.length = rvalue(context_, parseAssignment());
@@ -142,7 +145,8 @@ void Parser::parseParameterDeclarations(ParameterList& list, StackedList<Local*>
       return;
     }
     if (!atDeclaration() && !atAttribute()) {
-      if (at(K::Identifier)) context_.reject(token_.location, "unknown type name ", token_.identifier);
+      if (at(K::Identifier))
+        context_.reject(token_.location, "unknown type name ", token_.identifier);
       rejectToken("a parameter's declaration");
     }
     Specifiers specifiers = parseSpecifiers();
@@ -189,7 +193,8 @@ void Parser::derive(Declarator& declarator, const Derivation& step, bool isParam
     if (step.alignment != 0) type = types_.aligned(type, step.alignment);
   } else {
     if ((step.qualifiers != 0 || step.isStatic) && !isParameterItself) {
-      context_.error(location, "'static' and qualifiers belong only in a parameter's first brackets");
+      context_.error(location,
+                     "'static' and qualifiers belong only in a parameter's first brackets");
     }
     declarator.arrayQualifiers = step.qualifiers;
     // A parameter becomes a pointer, so nothing will ask for its size.
@@ -205,8 +210,12 @@ Parser::TypeName Parser::parseTypeName() {
   Specifiers specifiers = parseSpecifiers();
   requirePlainType(specifiers, "a type name");
   Declarator declarator = parseDeclarator(specifiers, Naming::Abstract);
+  if (specifiers.attributes.has(Attributes::kHasAlignas) &&
+      !(at(K::RightParen) && peek().is(K::LeftBrace))) {
+    context_.error(specifiers.location, "alignment specified for a type name");
+  }
   return {applyTypeAttributes(context_, declarator.type, declarator.attributes),
-          context_.pendingSizes, specifiers.attributes.has(Attributes::kHasAlignas)};
+          context_.pendingSizes};
 }
 
 }  // namespace minicc::c

@@ -118,7 +118,8 @@ Expr* Parser::parseSizeof() {
   Location location = advance();
   Expr* operand = nullptr;
   if (at(K::LeftParen) && startsTypeName(peek())) {
-    TypeName name = parseParenthesizedType(advance());
+    advance();
+    TypeName name = parseParenthesizedType();
     if (!at(K::LeftBrace)) {
       if (!isSizeof) return checkAlignofType(context_, name.type, location);
       Expr* size = checkSizeofType(context_, name.type, location);
@@ -133,12 +134,9 @@ Expr* Parser::parseSizeof() {
 }
 
 /// Starts after the `(`.
-Parser::TypeName Parser::parseParenthesizedType(Location location) {
+Parser::TypeName Parser::parseParenthesizedType() {
   TypeName name = parseTypeName();
   expect(K::RightParen);
-  if (name.hasAlignas && !at(K::LeftBrace)) {
-    context_.error(location, "alignment specified for a type name");
-  }
   return name;
 }
 
@@ -146,7 +144,7 @@ Expr* Parser::parseParenthesized() {
   Nested nested(*this);
   Location location = advance();
   if (startsTypeName(token_)) {
-    TypeName name = parseParenthesizedType(location);
+    TypeName name = parseParenthesizedType();
     if (at(K::LeftBrace)) return parseCompoundLiteral(name, location);
     return build_.sequence(name.sizes, checkCast(context_, name.type, parseUnary(), location));
   }
@@ -211,7 +209,9 @@ Expr* Parser::parsePostfixAfter(Expr* expr) {
         expr = checkMember(context_, expr, expectIdentifier(), kind == K::Arrow, location);
         break;
       }
-      case K::PlusPlus: expr = checkIncrement(context_, ExprKind::Add, expr, true, advance()); break;
+      case K::PlusPlus:
+        expr = checkIncrement(context_, ExprKind::Add, expr, true, advance());
+        break;
       case K::MinusMinus:
         expr = checkIncrement(context_, ExprKind::Subtract, expr, true, advance());
         break;

@@ -67,7 +67,6 @@ class Parser {
   struct TypeName {
     const Type* type;
     Expr* sizes;  ///< see Context::pendingSizes
-    bool hasAlignas = false;
   };
 
   struct StatementList {
@@ -182,6 +181,7 @@ class Parser {
   void parseIdentifierList(StackedList<Local*>& parameters);
   Local* addParameter(Identifier* name, const Type* type, Location location);
   void derive(Declarator& declarator, const Derivation& step, bool isParameterItself);
+  /// Only a compound literal's type, which is in parentheses, may have an _Alignas.
   TypeName parseTypeName();
 
   // declarations.cpp
@@ -191,8 +191,8 @@ class Parser {
   void parseDeclaration(StatementList* statements, const Attributes& leading = {});
   void parseInitDeclarator(const Specifiers& specifiers, Declarator& declarator,
                            StatementList* statements);
-  void parseLocalVariable(const Specifiers& specifiers, const Declarator& declarator,
-                          Expr* value, StatementList& statements);
+  void parseLocalVariable(const Specifiers& specifiers, const Declarator& declarator, Expr* value,
+                          StatementList& statements);
   void parseStaticVariable(Global& variable, Identifier* name, Expr* value);
   void addPendingSizes(StatementList* statements);
   void parseFunctionDefinition(const Specifiers& specifiers, const Declarator& declarator);
@@ -232,7 +232,7 @@ class Parser {
   Expr* parseUnary();
   Expr* parsePrefixOperator();
   Expr* parseSizeof();
-  TypeName parseParenthesizedType(Location location);
+  TypeName parseParenthesizedType();
   Expr* parseParenthesized();
   Expr* parseCompoundLiteral(TypeName name, Location location);
   Expr* parseStatementExpression(Location location);

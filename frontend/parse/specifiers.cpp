@@ -137,13 +137,16 @@ void Parser::parseStorageClass(Specifiers& specifiers) {
   if (at(K::KwInline)) {
     specifiers.isInline = true;
   } else if (at(K::KwNoreturn)) {
+    specifiers.isNoReturn = true;
     specifiers.attributes.flags |= Attributes::kNoReturn;
-  } else if (at(K::KwThreadLocal) ? specifiers.isThreadLocal : specifiers.storage != Storage::None) {
+  } else if (at(K::KwThreadLocal) ? specifiers.isThreadLocal
+                                  : specifiers.storage != Storage::None) {
     context_.error(token_.location, "multiple storage classes in one declaration");
   } else if (at(K::KwThreadLocal)) {
     specifiers.isThreadLocal = true;
   } else {
-    specifiers.storage = Storage(1 + static_cast<int>(token_.kind) - static_cast<int>(K::KwTypedef));
+    specifiers.storage =
+        Storage(1 + static_cast<int>(token_.kind) - static_cast<int>(K::KwTypedef));
   }
   advance();
 }
@@ -261,7 +264,7 @@ void Parser::parseMemberDeclaration(StackedList<Member>& members) {
   if (!atDeclaration() && !atAttribute()) rejectToken("a member's type");
   Specifiers specifiers = parseSpecifiers();
   requirePlainType(specifiers, "a member");
-  if (accept(K::Semicolon)) {
+  if (accept(K::Semicolon) || at(K::RightBrace)) {
     if (specifiers.definesRecord && !specifiers.type->record->tag) {
       Declarator anonymous{nullptr, specifiers.location, specifiers.type, specifiers.attributes};
       members.add(checkMemberDeclaration(context_, anonymous, nullptr));
@@ -298,7 +301,7 @@ void Parser::parseEnumerators(const Type* type, Attributes& attributes) {
 
 void Parser::requirePlainType(const Specifiers& specifiers, std::string_view what) {
   if (specifiers.storage != Storage::None || specifiers.isThreadLocal || specifiers.isInline ||
-      specifiers.isAutoType) {
+      specifiers.isAutoType || specifiers.isNoReturn) {
     context_.error(specifiers.location, "this kind of specifier is not allowed in ", what);
   }
 }

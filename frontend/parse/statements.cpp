@@ -187,7 +187,8 @@ Stmt* Parser::parseIf() {
   } while (hasElse && at(K::KwIf));
   if (hasElse) *next = parseStatement();
   if (context_.function->definedLabelCount() == labelsBefore) return first;
-  for (Stmt* arm = first; arm && arm->kind == StmtKind::If; arm = static_cast<IfStmt*>(arm)->ifFalse) {
+  for (Stmt* arm = first; arm && arm->kind == StmtKind::If;
+       arm = static_cast<IfStmt*>(arm)->ifFalse) {
     arm->hasLabel = true;
   }
   return first;
@@ -320,7 +321,13 @@ void Parser::parseAsmOperands(std::vector<AsmOperand>& operands, bool areOutputs
       context_.reject(location, "the constraint of an output, and of no input, has '=' or '+'");
     }
     bool isOnlyMemory = constraint.find_first_not_of("=+&moV") == std::string_view::npos;
-    if (areOutputs && !isOnlyMemory) requireModifiable(context_, expr, "asm output", location);
+    if (isOnlyMemory) refuseRegisterAddress(context_, expr, location);
+    for (const AsmOperand& earlier : operands) {
+      if (name && earlier.name == name)
+        context_.error(location, "duplicate asm operand name ", name);
+    }
+    if (areOutputs && !expr->type->isArray())
+      requireModifiable(context_, expr, "asm output", location);
     if (isOnlyMemory && !expr->isLvalue) {
       context_.reject(location, "an asm operand in memory must be an lvalue");
     }

@@ -37,7 +37,8 @@ void checkPointerAssignment(Context& context, const Type* to, const Type* from, 
                     ~to->base->innermostElement()->qualifiers & (kConst | kVolatile);
   if (lost != 0) {
     context.warn("discarded-qualifiers", location, purpose, " discards the '",
-                 (lost & kConst) != 0 ? "const" : "volatile", "' qualifier from the target of ", from);
+                 (lost & kConst) != 0 ? "const" : "volatile", "' qualifier from the target of ",
+                 from);
   }
 }
 
@@ -60,13 +61,14 @@ Expr* makeUnion(Context& context, const Type* type, const Member& member, Expr* 
   builder.beginDesignation();
   builder.designate(member);
   builder.addValue(value);
-  builder.closeBrace();
+  builder.closeBrace(value->location);
   return context.build.cast(builder.finishCompoundLiteral(value->location), type, value->location);
 }
 
 Expr* castToRecord(Context& context, const Type* type, Expr* value, Location location) {
   if (value->type->plain == type->plain) return context.build.cast(value, type, location);
-  if (!type->is(TypeKind::Union)) context.reject(location, "cannot cast to the non-scalar type ", type);
+  if (!type->is(TypeKind::Union))
+    context.reject(location, "cannot cast to the non-scalar type ", type);
   for (const Member& member : type->record->members) {
     if (context.types.compatibleUnqualified(member.type, value->type)) {
       return makeUnion(context, type, member, value);
@@ -100,7 +102,8 @@ const Type* promotedType(Context& context, const Expr* value) {
   const Member* bitField = sourceBitField(value);
   const Type* intType = context.types.intType();
   if (!bitField || bitField->bitWidth > intType->bits()) return type;
-  return context.types.integer(intType->size, type->isSigned || bitField->bitWidth < intType->bits());
+  return context.types.integer(intType->size,
+                               type->isSigned || bitField->bitWidth < intType->bits());
 }
 
 Expr* promoteArgument(Context& context, Expr* value) {
@@ -163,8 +166,8 @@ Expr* checkCast(Context& context, const Type* type, Expr* operand, Location loca
   const Type* from = value->type;
   if (type->isVoid()) return context.build.cast(value, type, location);
   if (type->isArray() || type->isFunction()) {
-    context.reject(location, "cannot cast to the ", type->isArray() ? "array" : "function", " type ",
-                   type);
+    context.reject(location, "cannot cast to the ", type->isArray() ? "array" : "function",
+                   " type ", type);
   }
   if (from->isVoid()) rejectVoidValue(context, value);
   if (!type->isComplete) context.reject(location, "cannot cast to the incomplete type ", type);

@@ -59,9 +59,6 @@ void checkStorage(Context& context, const Specifiers& specifiers, const Declarat
     context.error(location, "file-scope declaration of ", declarator.name, " specifies ",
                   storage == Storage::Auto ? "'auto'" : "'register'");
   }
-  if (declarator.attributes.has(Attributes::kWeak) && storage == Storage::Static) {
-    context.error(location, "weak declaration of ", declarator.name, " must be public");
-  }
   checkAlignas(context, declarator);
 }
 
@@ -71,11 +68,17 @@ bool agreesWithDefinition(Context& context, const Global& previous, const Type* 
          context.types.compatible(previous.oldStyleType, type);
 }
 
-void mergeTypes(Context& context, Global& previous, const Declarator& declarator) {
+void mergeTypes(Context& context, Global& previous, const Declarator& declarator,
+                bool isDefinition) {
   const Type* type = declarator.type;
   if (previous.isFunction() != type->isFunction()) {
     rejectConflict(context, declarator.location, previous, declarator.name,
                    " redeclared as a different kind of symbol");
+  }
+  // FunctionChecker compares the parameters of an old-style definition with the prototype's.
+  if (isDefinition && previous.type->hasPrototype && !type->hasPrototype &&
+      context.types.compatibleUnqualified(previous.type->base, type->base)) {
+    return;
   }
   if (context.types.compatible(previous.type, type) &&
       agreesWithDefinition(context, previous, type)) {
@@ -95,13 +98,14 @@ void checkRedeclaration(Context& context, Global& previous, const Specifiers& sp
                         const Declarator& declarator, bool isDefinition) {
   Location location = declarator.location;
   const Identifier* name = declarator.name;
-  mergeTypes(context, previous, declarator);
-  bool inheritsLinkage = specifiers.storage == Storage::Extern || previous.isFunction();
+  mergeTypes(context, previous, declarator, isDefinition);
+  bool inheritsLinkage = previous.isFunction() ||
+                         (specifiers.storage == Storage::Extern && linkedGlobal(name->ordinary));
   if (specifiers.storage == Storage::Static && previous.linkage == Linkage::External) {
     rejectConflict(context, location, previous, "static declaration of ", name,
                    " follows a non-static one");
   }
-  if (specifiers.storage == Storage::None && !inheritsLinkage &&
+  if (specifiers.storage != Storage::Static && !inheritsLinkage &&
       previous.linkage == Linkage::Internal) {
     rejectConflict(context, location, previous, "non-static declaration of ", name,
                    " follows a static one");
@@ -197,13 +201,17 @@ void declareTypedef(Context& context, const Specifiers& specifiers, const Declar
                   previous->isComplete == type->isComplete &&
                   previous->hasPrototype == type->hasPrototype &&
                   previous->enumeration == type->enumeration;
-    if (isSame) return;
-    rejectConflict(context, location, *name->ordinary->decl, "conflicting types for ", name, ": ",
-                   type, " and ", previous);
+    if (!isSame) {
+      rejectConflict(context, location, *name->ordinary->decl, "conflicting types for ", name, ": ",
+                     type, " and ", previous);
+    }
+    if (type->alignment <= previous->alignment) return;
+  } else {
+    requireNewName(context, name, location);
   }
-  requireNewName(context, name, location);
   Decl* decl = context.unit.arena.make<Decl>(DeclKind::Typedef, location, name, type);
-  context.scopes.bind(name->ordinary, context.language.debugInfo ? context.types.named(type, decl) : type, decl);
+  context.scopes.bind(name->ordinary,
+                      context.language.debugInfo ? context.types.named(type, decl) : type, decl);
 }
 
 Local* declareLocal(Context& context, const Specifiers& specifiers, const Declarator& declarator) {
@@ -260,6 +268,9 @@ Global* declareGlobal(Context& context, const Specifiers& specifiers, const Decl
   bindLinked(context, declarator, global);
   global->isImplicit = false;
   mergeAttributes(global->attributes, declarator.attributes);
+  if (global->attributes.has(Attributes::kWeak) && global->linkage == Linkage::Internal) {
+    context.error(location, "weak declaration of ", name, " must be public");
+  }
   if (isDefinition) {
     global->isDefined = true;
     global->location = location;

@@ -15,6 +15,7 @@ struct Specifiers {
   Storage storage = Storage::None;
   bool isThreadLocal = false;
   bool isInline = false;
+  bool isNoReturn = false;
   bool isAutoType = false;  ///< `type` then only carries the qualifiers
   bool isImplicitInt = false;
   bool definesRecord = false;
@@ -34,7 +35,7 @@ struct Declarator {
   Identifier* name = nullptr;
   Location location = {};
   const Type* type = nullptr;
-  Attributes attributes = {};                      ///< those of the specifiers too
+  Attributes attributes = {};                 ///< those of the specifiers too
   const ParameterList* parameters = nullptr;  ///< if the name itself is followed by one
   Qualifiers arrayQualifiers = 0;             ///< in a parameter's brackets
 };

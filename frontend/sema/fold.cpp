@@ -45,7 +45,8 @@ std::optional<Int128> computeInteger(ExprKind kind, const Type* type, Int128 lef
     case ExprKind::ShiftLeft:
     case ExprKind::ShiftRight:
       if (right < 0) return std::nullopt;
-      if (right >= type->bits()) return kind == ExprKind::ShiftRight && type->isSigned && left < 0 ? -1 : 0;
+      if (right >= type->bits())
+        return kind == ExprKind::ShiftRight && type->isSigned && left < 0 ? -1 : 0;
       if (kind == ExprKind::ShiftLeft) return a << right;
       return type->isSigned ? left >> right : static_cast<Int128>(a >> right);
     case ExprKind::And: return a & b;
@@ -130,8 +131,9 @@ Expr* TreeBuilder::foldCast(Expr* expr, const Type* type, Location location) {
   }
   Int128 value = integerOf(expr);
   if (!type->isFloating()) return integer(value, type, location);
-  return real(expr->type->isSigned ? integerToReal(value, type) : integerToReal<UInt128>(value, type),
-              type, location);
+  return real(
+      expr->type->isSigned ? integerToReal(value, type) : integerToReal<UInt128>(value, type), type,
+      location);
 }
 
 Expr* TreeBuilder::foldUnary(ExprKind kind, Expr* operand, Location location) {
@@ -148,9 +150,10 @@ Expr* TreeBuilder::foldUnary(ExprKind kind, Expr* operand, Location location) {
   if (kind == ExprKind::RealPart) return leftOf(operand);
   if (kind == ExprKind::ImaginaryPart) return rightOf(operand);
   // The complement of a complex number is its conjugate.
-  Expr* realPart = kind == ExprKind::Negate ? unary(kind, leftOf(operand), location) : leftOf(operand);
-  return binary(ExprKind::MakeComplex, realPart, unary(ExprKind::Negate, rightOf(operand), location),
-                location);
+  Expr* realPart =
+      kind == ExprKind::Negate ? unary(kind, leftOf(operand), location) : leftOf(operand);
+  return binary(ExprKind::MakeComplex, realPart,
+                unary(ExprKind::Negate, rightOf(operand), location), location);
 }
 
 Expr* TreeBuilder::foldBinary(ExprKind kind, const Type* type, Expr* left, Expr* right,
@@ -194,7 +197,11 @@ Expr* TreeBuilder::foldAddresses(ExprKind kind, const Type* type, Expr* left, Ex
   if (a->target == b->target) return integer(compare(kind, a->addend, b->addend), type, location);
   if (a->target) std::swap(a, b);
   bool isEquality = kind == ExprKind::Equal || kind == ExprKind::NotEqual;
-  if (!isEquality || a->target || a->addend != 0 || !isNeverNull(*b)) return nullptr;
+  auto isOwnObject = [](const AddressConstant& address) {
+    return isNeverNull(address) && address.addend == 0 && !address.target->attributes.alias;
+  };
+  bool differ = a->target ? isOwnObject(*a) && isOwnObject(*b) : a->addend == 0 && isNeverNull(*b);
+  if (!isEquality || !differ) return nullptr;
   return truth(kind == ExprKind::NotEqual, location);
 }
 
@@ -208,13 +215,18 @@ Expr* TreeBuilder::foldComplex(ExprKind kind, Expr* left, Expr* right, Location 
   Expr* c = right->is(MakeComplex) ? leftOf(right) : right;
   Expr* d = right->is(MakeComplex) ? rightOf(right) : nullptr;
   if (isComparison(kind)) {
-    return compute(kind == Equal ? LogicalAnd : LogicalOr, compute(kind, a, c), compute(kind, b, d));
+    return compute(kind == Equal ? LogicalAnd : LogicalOr, compute(kind, a, c),
+                   compute(kind, b, d));
   }
   if (kind == Add || kind == Subtract) {
-    Expr* imaginary = !d ? b : b ? compute(kind, b, d) : kind == Add ? d : unary(Negate, d, location);
+    Expr* imaginary = !d            ? b
+                      : b           ? compute(kind, b, d)
+                      : kind == Add ? d
+                                    : unary(Negate, d, location);
     return compute(MakeComplex, compute(kind, a, c), imaginary);
   }
-  if (!b || !d) return compute(MakeComplex, compute(kind, a, c), compute(kind, b ? b : a, d ? d : c));
+  if (!b || !d)
+    return compute(MakeComplex, compute(kind, a, c), compute(kind, b ? b : a, d ? d : c));
   const Type* part = a->type;
   if (part->isFloating() && !inStaticInitializer) return nullptr;
   for (Expr** value : {&a, &b, &c, &d}) {

@@ -90,7 +90,8 @@ void FunctionChecker::setParameters(const Declarator& declarator) {
 Expr* FunctionChecker::nameString(Location location) {
   if (!nameString_) {
     const Type* element = context_.types.qualified(context_.types.charType(), kConst);
-    nameString_ = globalOf(context_.build.string(definition_.function->name->name(), element, location));
+    nameString_ =
+        globalOf(context_.build.string(definition_.function->name->name(), element, location));
   }
   return context_.build.global(nameString_, nameString_->type, location);
 }
@@ -136,6 +137,12 @@ Label* FunctionChecker::findLabel(Identifier* name, Location location) {
   return name->label->label = label;
 }
 
+Label* FunctionChecker::useLabel(Identifier* name, Location location) {
+  Label* label = findLabel(name, location);
+  if (!std::exchange(label->isUsed, true) && !label->isDefined) label->location = location;
+  return label;
+}
+
 Stmt* FunctionChecker::place(Label* label, Location location) {
   label->isDefined = true;
   label->location = location;
@@ -153,8 +160,7 @@ Stmt* FunctionChecker::defineLabel(Identifier* name, Location location) {
 }
 
 Expr* FunctionChecker::labelAddress(Identifier* name, Location location) {
-  Label* label = findLabel(name, location);
-  label->isUsed = true;
+  Label* label = useLabel(name, location);
   if (!label->address) {
     label->address = context_.unit.addGlobal(name, context_.types.voidType(), location);
     label->address->role = Global::Role::Label;
@@ -208,9 +214,7 @@ JumpStmt* FunctionChecker::jump(StmtKind kind, Label* label, Expr* value, Locati
 }
 
 Stmt* FunctionChecker::checkGoto(Identifier* name, Location location) {
-  Label* label = findLabel(name, location);
-  label->isUsed = true;
-  JumpStmt* statement = jump(StmtKind::Goto, label, nullptr, location);
+  JumpStmt* statement = jump(StmtKind::Goto, useLabel(name, location), nullptr, location);
   gotos_.push_back(statement);
   return statement;
 }
@@ -243,7 +247,8 @@ Stmt* FunctionChecker::checkReturn(Expr* value, Location location) {
     }
   } else if (result->isVoid()) {
     if (!value->type->isVoid()) {
-      context_.warn("return-type", location, "'return' with a value in a function that returns void");
+      context_.warn("return-type", location,
+                    "'return' with a value in a function that returns void");
     }
     value = checkCast(context_, result, value, location);
   } else {

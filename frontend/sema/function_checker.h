@@ -60,6 +60,7 @@ class FunctionChecker {
 
  private:
   Label* findLabel(Identifier* name, Location location);
+  Label* useLabel(Identifier* name, Location location);
   Stmt* place(Label* label, Location location);
   JumpStmt* jump(StmtKind kind, Label* label, Expr* value, Location location);
   void checkEntry(const JumpScope* from, const JumpScope* to, Location location);

@@ -53,21 +53,30 @@ InitializerBuilder::Part InitializerBuilder::currentPart() const {
   return {member.type, cursor.object.offset + member.offset, member.isBitField ? &member : nullptr};
 }
 
+/// `depth` counts the aggregates around the member.
+void InitializerBuilder::checkFlexibleArray(size_t depth, Location location) {
+  if (isStatic_ && depth == 1) return;
+  context_.reject(location, isStatic_ ? "nested" : "non-static",
+                  " initialization of a flexible array member");
+}
+
 /// The part that is about to get a value or a brace.
 InitializerBuilder::Part InitializerBuilder::nextPart(Location location) {
   Part part = currentPart();
   if (cursors_.empty()) return part;
   const Cursor& cursor = cursors_.back();
   if (!part.type) {
-    if (cursor.object.type) {
+    if (cursor.isFilledByString) {
+      context_.error(location, "excess elements after the string that initializes ",
+                     cursor.object.type);
+    } else if (cursor.object.type) {
       context_.warn("excess-initializers", location, "excess elements in the initializer of ",
                     cursor.object.type);
     }
   } else if (cursor.count == kUnbounded && cursors_.size() == 1) {
     length_ = std::max(length_, cursor.index + 1);
-  } else if (cursor.count == kUnbounded && (!isStatic_ || cursors_.size() > 2)) {
-    context_.reject(location, isStatic_ ? "nested" : "non-static",
-                    " initialization of a flexible array member");
+  } else if (cursor.count == kUnbounded) {
+    checkFlexibleArray(cursors_.size() - 1, location);
   } else if (cursor.object.type->is(TypeKind::Union)) {
     selectUnionMember();
   }
@@ -115,8 +124,13 @@ void InitializerBuilder::openBrace(Location location) {
   ++braceDepth_;
 }
 
-void InitializerBuilder::closeBrace() {
+void InitializerBuilder::closeBrace(Location location) {
   beginDesignation();
+  const Cursor& closed = cursors_.back();
+  if (closed.object.type && closed.object.type->isScalar() && closed.index == 0 &&
+      context_.language.standard < Standard::C23) {
+    context_.error(location, "empty scalar initializer");
+  }
   cursors_.pop_back();
   --braceDepth_;
   finishElement();
@@ -176,8 +190,10 @@ bool InitializerBuilder::takesString(const Type* type, const Expr* value) const 
 void InitializerBuilder::storeString(const Part& array, Expr* string) {
   const Type* element = array.type->base;
   const Type* unit = string->type->base;
-  if (unit->size == 1 ? !element->isCharacter() : !context_.types.compatibleUnqualified(element, unit)) {
-    context_.reject(string->location, "cannot initialize ", array.type, " from a string of ", unit->plain);
+  if (unit->size == 1 ? !element->isCharacter()
+                      : !context_.types.compatibleUnqualified(element, unit)) {
+    context_.reject(string->location, "cannot initialize ", array.type, " from a string of ",
+                    unit->plain);
   }
   uint64_t size = string->type->size;
   if (array.type->isComplete) {
@@ -188,8 +204,9 @@ void InitializerBuilder::storeString(const Part& array, Expr* string) {
     clear(array, string->location);
   } else if (array.type == type_) {
     length_ = string->type->length;
-  } else if (!isStatic_) {
-    context_.reject(string->location, "non-static initialization of a flexible array member");
+  } else {
+    checkFlexibleArray(cursors_.size() - (cursors_.back().object.type == array.type),
+                       string->location);
   }
   store({array.offset, size, nullptr, string}, string->location);
 }
@@ -200,6 +217,7 @@ void InitializerBuilder::addValue(Expr* value) {
       !hasDesignator_ && takesString(cursors_.back().object.type, value)) {
     storeString(cursors_.back().object, value);
     cursors_.back().count = 0;
+    cursors_.back().isFilledByString = true;
     return;
   }
   Part part = nextPart(location);
@@ -247,7 +265,8 @@ void InitializerBuilder::store(InitializerEntry entry, Location location) {
   storeInRanges(entry, 0, location);
 }
 
-void InitializerBuilder::storeInRanges(InitializerEntry entry, size_t rangeCount, Location location) {
+void InitializerBuilder::storeInRanges(InitializerEntry entry, size_t rangeCount,
+                                       Location location) {
   if (rangeCount == ranges_.size()) return storeOnce(entry, location);
   const Range& range = ranges_[rangeCount];
   entry.offset -= (range.count - 1) * range.stride;
@@ -310,7 +329,8 @@ Initializer InitializerBuilder::finishAutomatic() {
 Expr* InitializerBuilder::finishCompoundLiteral(Location location) {
   const Type* type = finishType();
   TreeBuilder& build = context_.build;
-  if (!isStatic_) return build.compoundLiteral(build.newLocal(nullptr, type, location), finishAutomatic());
+  if (!isStatic_)
+    return build.compoundLiteral(build.newLocal(nullptr, type, location), finishAutomatic());
   return staticObject(type, location);
 }
 

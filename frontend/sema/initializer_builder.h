@@ -22,7 +22,7 @@ class InitializerBuilder {
   InitializerBuilder(Context& context, const Type* type, bool isStatic);
 
   void openBrace(Location location);
-  void closeBrace();
+  void closeBrace(Location location);
   /// Goes back to the object of the innermost brace. Designators follow.
   void beginDesignation();
   void designate(const Member& member);
@@ -50,6 +50,7 @@ class InitializerBuilder {
     uint64_t index = 0;
     uint64_t count = 0;
     bool isBraced = false;
+    bool isFilledByString = false;
   };
 
   /// `[first ... last]`, while its value is being read. The cursor stands at `last`.
@@ -61,6 +62,7 @@ class InitializerBuilder {
 
   void push(const Part& object, bool isBraced, Location location);
   Part currentPart() const;
+  void checkFlexibleArray(size_t depth, Location location);
   Part nextPart(Location location);
   void advance();
   void finishElement();

@@ -83,7 +83,11 @@ Expr* offsetPointer(Context& context, ExprKind kind, Expr* pointer, Expr* index,
 }
 
 Expr* subtractPointers(Context& context, Expr* left, Expr* right, Location location) {
-  if (!context.types.compatibleUnqualified(left->type->base, right->type->base)) {
+  auto isAtomic = [](const Expr* pointer) {
+    return pointer->type->base->innermostElement()->has(kAtomic);
+  };
+  if (!context.types.compatibleUnqualified(left->type->base, right->type->base) ||
+      isAtomic(left) != isAtomic(right)) {
     rejectOperands(context, Subtract, left, right, location);
   }
   TreeBuilder& build = context.build;

@@ -73,6 +73,7 @@ Expr* TreeBuilder::string(std::string_view bytes, const Type* element, Location 
 }
 
 Expr* TreeBuilder::local(Local* local, Location location) {
+  local->isMentioned = true;
   return markLvalue(make<LocalExpr>(ExprKind::LocalName, local->type, location, local));
 }
 
@@ -210,7 +211,12 @@ Expr* TreeBuilder::share(Expr* value, Expr*& setup) {
 }
 
 Expr* TreeBuilder::readIfConstant(Expr* lvalue) {
-  auto stored = inStaticInitializer ? readConstant(lvalue) : std::nullopt;
+  if (!inStaticInitializer) return lvalue;
+  if (lvalue->is(ExprKind::LocalName)) {
+    Expr* value = lvalue->as<LocalExpr>().local->constantValue;
+    return value ? value : lvalue;
+  }
+  auto stored = readConstant(lvalue);
   if (!stored) return lvalue;
   const Type* type = lvalue->type;
   Location location = lvalue->location;

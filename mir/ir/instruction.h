@@ -26,7 +26,7 @@ struct MemoryAccess {
   uint32_t alignmentLog2 : 3 = 0;
   bool isVolatile : 1 = false;
   Ordering ordering : 3;
-  /// Accesses whose alias types differ, and are both non-zero, are disjoint.
+  /// Some pairs of alias types promise that two accesses are disjoint: see alias_type.h.
   uint32_t aliasType : 11 = 0;
   /// Filled in by analysis just before selection, which hides how addresses are computed.
   BaseKind baseKind : 2;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "mir/ir/alias_type.h"
 #include "passes/inline/module_facts.h"
 
 namespace minicc {
@@ -174,7 +175,7 @@ bool AliasAnalysis::mayOverlap(const Place& a, const Place& b) const {
   }
   // Within one variable, types that differ are more likely a union than a promise.
   if (a.origin == b.origin && a.origin.kind >= Origin::Slot) return true;
-  if (a.aliasType != b.aliasType && a.aliasType != 0 && b.aliasType != 0) return false;
+  if (areDisjointAliasTypes(a.aliasType, b.aliasType)) return false;
 
   auto [vaguer, clearer] =
       a.origin.kind < b.origin.kind ? std::pair(a.origin, b.origin) : std::pair(b.origin, a.origin);

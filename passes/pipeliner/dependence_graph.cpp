@@ -14,6 +14,7 @@
 #include "passes/pipeliner/dependence_graph.h"
 
 #include <algorithm>
+#include "mir/ir/alias_type.h"
 
 namespace minicc {
 
@@ -25,7 +26,7 @@ constexpr int64_t kLargestOffset = int64_t{1} << 30;
 constexpr int64_t kLargestDistance = 64;
 
 bool areDisjointObjects(MemoryAccess a, MemoryAccess b) {
-  if (a.aliasType && b.aliasType && a.aliasType != b.aliasType) return true;
+  if (areDisjointAliasTypes(a.aliasType, b.aliasType)) return true;
   if (a.baseKind == BaseKind::Unknown || b.baseKind == BaseKind::Unknown) return false;
   if (a.baseKind == b.baseKind && a.base == b.base) return false;
   return a.baseKind == BaseKind::Restrict || b.baseKind == BaseKind::Restrict ||

@@ -31,7 +31,8 @@ FunctionChecker& enclosingFunction(const BuiltinCall& call) {
 
 Int128 constantArgument(const BuiltinCall& call, size_t index, int highest) {
   const Expr* argument = call.arguments[index];
-  if (!argument->is(ExprKind::Integer) || integerOf(argument) < 0 || integerOf(argument) > highest) {
+  if (!argument->is(ExprKind::Integer) || integerOf(argument) < 0 ||
+      integerOf(argument) > highest) {
     call.rejectArgument(index, "a constant from 0 to ", highest);
   }
   return integerOf(argument);
@@ -88,8 +89,9 @@ Expr* rewriteVariadic(const BuiltinCall& call) {
     call.requireArguments(2);
     return build.builtin(Builtin::VaStart, call.type->base, {call.arguments[0]}, call.location);
   }
-  // glibc's inline wrappers pass on their arguments so. Calls can do without such a body.
-  definition.forwardsArguments = true;
+  // glibc's inline wrappers use this. They have external definitions, so calls can do without them.
+  definition.forwardsArguments =
+      call.context.diagnostics.sources().isInSystemHeader(definition.function->location);
   return build.builtin(Builtin::VaArgPack, call.type->base, {}, call.location);
 }
 
@@ -175,9 +177,11 @@ Expr* checkVaArg(Context& context, Expr* list, const Type* type, Location locati
   }
   const Type* passed = context.types.promotedArgument(type);
   if (passed->kind != type->kind) {
-    context.warn("varargs", location, type, " is promoted to ", passed, " when passed through '...'");
+    context.warn("varargs", location, type, " is promoted to ", passed,
+                 " when passed through '...'");
   }
-  return context.build.convert(context.build.builtin(Builtin::VaArg, passed, {list}, location), type);
+  return context.build.convert(context.build.builtin(Builtin::VaArg, passed, {list}, location),
+                               type);
 }
 
 }  // namespace minicc::c

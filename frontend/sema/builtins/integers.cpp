@@ -56,17 +56,22 @@ class OverflowCheck {
         operation == Multiply ? productWraps(a, b, wrapped) : sumWraps(operation, a, b, wrapped);
     Expr* narrowed = build_.convert(wrapped, result);
     if (result->size != wide->size) {
-      overflows = compute(Or, overflows, compute(NotEqual, build_.convert(narrowed, wide), wrapped));
+      overflows =
+          compute(Or, overflows, compute(NotEqual, build_.convert(narrowed, wide), wrapped));
     }
     Expr* effect = arguments[2]->hasSideEffects ? arguments[2] : nullptr;
     if (storesResult) {
-      effect = build_.assign(build_.dereference(arguments[2], call_.location), narrowed, call_.location);
+      effect =
+          build_.assign(build_.dereference(arguments[2], call_.location), narrowed, call_.location);
     }
-    return build_.sequence(setup_, build_.sequence(effect, build_.convert(overflows, types_.boolType())));
+    return build_.sequence(setup_,
+                           build_.sequence(effect, build_.convert(overflows, types_.boolType())));
   }
 
  private:
-  Expr* compute(ExprKind kind, Expr* a, Expr* b) { return build_.binary(kind, a, b, call_.location); }
+  Expr* compute(ExprKind kind, Expr* a, Expr* b) {
+    return build_.binary(kind, a, b, call_.location);
+  }
   Expr* share(Expr* value) { return build_.share(value, setup_); }
 
   const Type* resultType(bool storesResult) const {
@@ -76,15 +81,17 @@ class OverflowCheck {
     const Expr* last = call_.arguments[2];
     const Type* type = storesResult && last->type->isPointer() ? last->type->base : last->type;
     if (!type->isInteger() || type->isBool() || type->enumeration || bitFieldOf(last) ||
-        (storesResult && (!last->type->isPointer() || type->has(kConst)))) {
+        (storesResult && (!last->type->isPointer() || type->has(kConst | kAtomic)))) {
       call_.rejectArgument(2, storesResult ? "a pointer to " : "", "a plain integer");
     }
     return type;
   }
 
   const Type* wideType(const Type* result) const {
-    for (const Type* type : {types_.promoted(result), types_.longType(), types_.basic(TypeKind::Int128)}) {
-      if (includes(type, result) && holds(type, call_.arguments[0]) && holds(type, call_.arguments[1])) {
+    for (const Type* type :
+         {types_.promoted(result), types_.longType(), types_.basic(TypeKind::Int128)}) {
+      if (includes(type, result) && holds(type, call_.arguments[0]) &&
+          holds(type, call_.arguments[1])) {
         return type;
       }
     }
@@ -125,13 +132,15 @@ Expr* rewriteWithSign(const BuiltinCall& call, Expr* x) {
   Location location = call.location;
   const Type* bits = call.context.types.toUnsigned(x->type);
   if (call.function.builtin == Builtin::Ffs) {
-    Expr* position = build.binary(Add, bitOperation(build, Builtin::Ctz, build.convert(x, bits)), 1);
+    Expr* position =
+        build.binary(Add, bitOperation(build, Builtin::Ctz, build.convert(x, bits)), 1);
     return build.conditional(x, position, build.zero(bits, location), location);
   }
   Expr* sign = build.convert(build.binary(ShiftRight, x, x->type->bits() - 1), bits);
   Expr* flipped = build.binary(Xor, build.convert(x, bits), sign, location);
   if (call.function.builtin == Builtin::Abs) return build.binary(Subtract, flipped, sign, location);
-  return bitOperation(build, Builtin::Clz, build.binary(Or, build.binary(ShiftLeft, flipped, 1), 1));
+  return bitOperation(build, Builtin::Clz,
+                      build.binary(Or, build.binary(ShiftLeft, flipped, 1), 1));
 }
 
 }  // namespace
@@ -146,7 +155,9 @@ Expr* rewriteIntegerBuiltin(const BuiltinCall& call) {
     case Builtin::MultiplyOverflow: return OverflowCheck(call).build(Multiply);
     case Builtin::Abs:
     case Builtin::Ffs:
-    case Builtin::Clrsb: result = rewriteWithSign(call, build.share(call.arguments[0], setup)); break;
+    case Builtin::Clrsb:
+      result = rewriteWithSign(call, build.share(call.arguments[0], setup));
+      break;
     case Builtin::Parity:
       result = build.binary(And, bitOperation(build, Builtin::Popcount, call.arguments[0]), 1);
       break;

@@ -110,8 +110,9 @@ constexpr Row kLibrary[] = {
   {"snprintf", B::Library, "iszS."},              {"sscanf", B::Library, "iSS."},
   {"fprintf fscanf", B::Library, "ipS."},         {"vprintf", B::Library, "iSa"},
   {"vsprintf", B::Library, "isSa"},    {"vsnprintf", B::Library, "iszSa"},    {"vfprintf", B::Library, "ipSa"},
-  {"puts", B::Library, "iS"},    {"fputs", B::Library, "iSp"},    {"fputc putc", B::Library, "iip"},
-  {"fwrite", B::Library, "zPzzp"},
+  {"puts", B::Library, "iS"},    {"fputs fputs_unlocked", B::Library, "iSp"},
+  {"fputc putc fputc_unlocked putc_unlocked", B::Library, "iip"},
+  {"fwrite fwrite_unlocked", B::Library, "zPzzp"},
   {"putchar tolower toupper isalnum isalpha iscntrl isdigit isgraph islower isprint ispunct isspace "
    "isupper isxdigit", B::Library, "ii"},
   {"__memcpy_chk __memmove_chk __mempcpy_chk", B::Library, "ppPzz"}, {"__memset_chk", B::Library, "ppizz"},
@@ -121,8 +122,9 @@ constexpr Row kLibrary[] = {
   {"__vsprintf_chk", B::Library, "isizSa"},       {"__vsnprintf_chk", B::Library, "iszizSa"},
   {"ceil floor round trunc", B::Library, "rr", kNoMemory},
   {"fmax fmin", B::Library, "rrr", kNoMemory},
-  {"acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp2 expm1 lgamma log log10 log1p "
+  {"exp10 significand acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp2 expm1 lgamma log log10 log1p "
    "log2 logb nearbyint rint sin sinh tan tanh tgamma", B::Library, "rr"},
+  {"sincos", B::Library, "vrRR"},
   {"atan2 fdim fmod hypot nextafter pow remainder", B::Library, "rrr"},
   {"fma", B::Library, "rrrr"},    {"ldexp scalbn", B::Library, "rri"},    {"frexp", B::Library, "rrI"},
   {"modf", B::Library, "rrR"},    {"ilogb", B::Library, "ir"},    {"nexttoward", B::Library, "rre"},
@@ -139,7 +141,8 @@ bool hasWord(std::string_view words, std::string_view word) {
   if (word.empty()) return false;
   for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
     size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
+      return true;
   }
   return false;
 }
