@@ -29,3 +29,12 @@ set_source_files_properties(command/flags/queries.cpp PROPERTIES
 if(NOT is_sanitized)
   target_link_options(minicc PRIVATE -static LINKER:--gc-sections)
 endif()
+
+# docs/labs/check.py tries a student's pass here: the same objects, with a table that it writes.
+set(lab_table ${CMAKE_CURRENT_BINARY_DIR}/lab_table.cpp)
+set_source_files_properties(${lab_table} PROPERTIES GENERATED TRUE)
+add_executable(minicc-lab EXCLUDE_FROM_ALL ${lab_table} $<TARGET_OBJECTS:minicc>)
+foreach(property LINK_LIBRARIES LINK_OPTIONS)
+  get_target_property(value minicc ${property})
+  set_property(TARGET minicc-lab PROPERTY ${property} ${value})
+endforeach()

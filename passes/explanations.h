@@ -46,6 +46,7 @@ struct LoopExplanation {
   uint32_t resourceBound = 0;
   uint32_t recurrenceBound = 0;
   uint32_t initiationInterval = 0;  ///< 0 if no schedule was found.
+  std::string whyNotShorter;        ///< What stood in the way, if the bounds allow a shorter one.
 };
 
 struct Explanations {

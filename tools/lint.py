@@ -11,7 +11,8 @@ from tools.paths import ROOT, project_files
 from tools.process import check
 from tools.tidy import tidy_cases
 
-TOOLS = ["clang-tidy", "clang-format", "flake8", "mypy", "shellcheck"]
+TOOLS = ["clang-tidy", "clang-format", "flake8", "mypy", "shellcheck", "tsc", "eslint"]
+EXPLORER_PAGE = "driver/explorer/page"
 C_HEADERS = re.compile(r"frontend/include/|benchmarks/|tests/(?!unit/).*\.h$")
 
 
@@ -24,6 +25,9 @@ def cases_for(tool: str, folders: list[Path]) -> list[Case]:
         "flake8": ["flake8", *project_files("*.py")],
         "mypy": ["mypy", *project_files("*.py")],
         "shellcheck": ["shellcheck", *project_files("dev", ".ci/run", "*.sh")],
+        "tsc": ["tsc", "--project", EXPLORER_PAGE],
+        # Any Node.js then finds Debian's modules.
+        "eslint": ["env", "NODE_PATH=/usr/share/nodejs", "eslint", "--format=unix", EXPLORER_PAGE],
     }[tool]
     return [Case(tool, partial(check, command, ROOT, timeout=900))]
 

@@ -28,7 +28,7 @@ MINICC_TO_JSON(ResourceUse, resource, cycles, units)
 MINICC_TO_JSON(Operation, text, line, latency, start, uses)
 MINICC_TO_JSON(Dependence, from, to, latency, distance, isThroughMemory, isCritical)
 MINICC_TO_JSON(Loop, header, line, wasPipelined, verdict, machine, resources, operations,
-               dependences, resourceBound, recurrenceBound, initiationInterval)
+               dependences, resourceBound, recurrenceBound, initiationInterval, whyNotShorter)
 MINICC_TO_JSON(Lane, name, isSlot, isCalleeSaved)
 MINICC_TO_JSON(Range, lane, value, name, from, to)
 MINICC_TO_JSON(Point, pressure, clobberedLanes, reasons)

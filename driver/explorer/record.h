@@ -111,6 +111,7 @@ struct Loop {
   uint32_t resourceBound = 0;
   uint32_t recurrenceBound = 0;
   uint32_t initiationInterval = 0;
+  std::string whyNotShorter = {};
 };
 
 /// A register or a spill slot.

@@ -6,7 +6,6 @@
 #include "driver/explorer/duplicate.h"
 #include "mir/support/error.h"
 #include "mir/text/printer.h"
-#include "passes/explanations.h"
 #include "target-x86/emit/emitter.h"
 
 namespace minicc {
@@ -32,7 +31,8 @@ record::Loop describeLoop(const LoopExplanation& explained, std::string header,
                        .verdict = explained.verdict,
                        .resourceBound = explained.resourceBound,
                        .recurrenceBound = explained.recurrenceBound,
-                       .initiationInterval = explained.initiationInterval};
+                       .initiationInterval = explained.initiationInterval,
+                       .whyNotShorter = explained.whyNotShorter};
   if (explained.nodes.empty()) return loop;
 
   loop.machine = machine.name;
@@ -76,19 +76,19 @@ void FunctionRecorder::runStep(const Step& step, Function& function, PassContext
   }
 
   FunctionPrinter namesBefore(function);
-  Explanations explanations;
-  context.explanations = &explanations;
+  size_t knownLoops = explanations_.loops.size();
+  context.explanations = &explanations_;
   step.pass->run(function, context);
   context.explanations = nullptr;
 
   addStage(step, function, remarks);
-  for (const LoopExplanation& loop : explanations.loops) {
+  for (const LoopExplanation& loop : std::span(explanations_.loops).subspan(knownLoops)) {
     record_.loops.push_back(
         describeLoop(loop, namesBefore.block(loop.header), function, *context.machine, lister_));
   }
   if (allocates) {
     auto& chosen = *std::ranges::find(record_.allocations, true, &record::Allocation::isChosen);
-    describeAllocation(function, context.options, explanations, lister_, chosen);
+    describeAllocation(function, context.options, explanations_, lister_, chosen);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "driver/explorer/lister.h"
 #include "driver/pipeline/plan.h"
+#include "passes/explanations.h"
 
 namespace minicc {
 
@@ -27,6 +28,7 @@ class FunctionRecorder {
   record::Function& record_;
   Lister lister_;
   record::Listing latest_;
+  Explanations explanations_;
 };
 
 }  // namespace minicc

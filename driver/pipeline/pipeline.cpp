@@ -129,7 +129,7 @@ class Pipeline::Implementation {
     auto size = [](const Job* job) { return job->function->instructionCount(); };
     uint64_t total = 0;
     for (const Job* job : jobs) total += size(job);
-    if (total < kBatchInstructions) {
+    if (total < kBatchInstructions || options_.observer) {
       for (Job* job : jobs) work(*job);
       return workers_.wait();
     }

@@ -21,6 +21,7 @@
 #include "passes/pipeliner/expand/guards.h"
 #include "passes/pipeliner/pipeliner.h"
 #include "passes/pipeliner/schedule/cost.h"
+#include "passes/pipeliner/verdict.h"
 
 namespace minicc {
 
@@ -77,8 +78,21 @@ class ScheduleExpander {
     ModuloSchedule schedule;
     std::vector<Fault> faults = checkSchedule(graph, schedule);
     if (!faults.empty()) throw Rejection{std::move(faults), "in a modulo schedule", true};
+    if (context_.explanations) explainIfGiven(graph, schedule);
     function_.block(block).initiationInterval = 0;
     expand(graph, schedule);
+  }
+
+  /// A schedule that came with the input has had no verdict yet.
+  void explainIfGiven(const DependenceGraph& graph, const ModuloSchedule& schedule) {
+    std::vector<LoopExplanation>& loops = context_.explanations->loops;
+    if (std::ranges::count(loops, graph.loop.block, &LoopExplanation::header) != 0) return;
+    LoopExplanation& explanation = loops.emplace_back();
+    explanation.header = graph.loop.block;
+    explanation.location = graph.loop.location();
+    explanation.wasPipelined = true;
+    explanation.verdict = "pipelined by the schedule in the input";
+    explainVerdict(context_, graph, findBounds(graph), &schedule);
   }
 
   void expand(const DependenceGraph& graph, const ModuloSchedule& schedule) {

@@ -39,6 +39,8 @@ constexpr int32_t kLargestInterval = 4096;
 /// A loop that is known to be shorter than this spends most of its time in the prolog and epilog.
 constexpr int32_t kLeastTripCount = 3 * kMostStages;
 
+constexpr std::string_view kTooManyStages = "there would be too many stages";
+
 int32_t rounded(float cycles) { return int32_t(cycles + 0.5F); }
 
 /// The decision about one loop.
@@ -69,6 +71,7 @@ class LoopScheduler {
       giveVerdict(context_, loop_.block, false, refusal_);
     }
     explainVerdict(context_, graph_, bounds_, schedule_ ? &*schedule_ : nullptr);
+    if (context_.explanations) context_.explanations->loops.back().whyNotShorter = whyNotShorter_;
     if (isAccepted) commit();
   }
 
@@ -78,17 +81,24 @@ class LoopScheduler {
     int32_t interval =
         std::max(bounds_.minimum(), (bounds_.criticalPath + kMostStages - 1) / kMostStages);
     refusal_ = "no schedule was found";
+    whyNotShorter_ = kTooManyStages;
     for (uint32_t attempt = 0; attempt < kMostAttempts && interval <= kLargestInterval;
          ++attempt, interval += 1 + interval / 10) {
       std::optional<ModuloSchedule> found = scheduleAt(graph_, interval);
-      if (!found || found->stageCount() > kMostStages) continue;
+      if (!found || found->stageCount() > kMostStages) {
+        whyNotShorter_ = found ? kTooManyStages : "the scheduler found no place for everything";
+        continue;
+      }
       schedule_ = std::move(found);
       if (schedule_->stageCount() == 1 || !gainsEnough(*schedule_)) {
         if (!isShortOfRegisters_) refusal_ = explainBound();
         return false;  // a longer interval overlaps even less
       }
       if (isForced_) return true;
-      if (!fitsInRegisters(*schedule_)) continue;
+      if (!fitsInRegisters(*schedule_)) {
+        whyNotShorter_ = "the values would not fit in registers";
+        continue;
+      }
       refusal_ = "too many arrays may overlap; `restrict` would help";
       return findOverlapTests(graph_, *schedule_).size() <= kMostOverlapTests;
     }
@@ -158,6 +168,7 @@ class LoopScheduler {
   std::optional<ModuloSchedule> schedule_;
   bool isShortOfRegisters_ = false;
   std::string refusal_;
+  std::string_view whyNotShorter_;
 };
 
 void consider(Function& function, BlockId block, PassContext& context) {

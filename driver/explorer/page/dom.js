@@ -20,7 +20,8 @@ function fill(element, attributes, children) {
     }
   }
   for (const child of children.flat()) {
-    if (child !== null && child !== false) element.append(child instanceof Node ? child : `${child}`);
+    if (child === null || child === false) continue;
+    element.append(child instanceof Node ? child : `${child}`);
   }
   return element;
 }
@@ -51,12 +52,14 @@ function span(className, ...children) {
  */
 function keyButton(label, key, /** @type {boolean=} */ isOn = undefined) {
   const pressed = isOn === undefined ? undefined : String(isOn);
-  return html("button", { "data-press": key, "aria-pressed": pressed }, label, html("kbd", {}, key));
+  return html("button", { "data-press": key, "aria-pressed": pressed },
+    label, html("kbd", {}, key));
 }
 
 /** @param {string} id @param {Child[]} heading @param {(Child | Child[])[]} content */
 function pane(id, heading, ...content) {
-  return html("section", { class: "pane", id }, html("h2", {}, heading), div("scroller", ...content));
+  return html("section", { class: "pane", id },
+    html("h2", {}, heading), div("scroller", ...content));
 }
 
 /** @param {HTMLElement[]} rows @param {number} columns How many characters the widest has. */
@@ -92,7 +95,7 @@ function reveal(element) {
   const scroller = element?.closest(".scroller");
   if (!element || !scroller) return;
   const [inner, outer] = [element.getBoundingClientRect(), scroller.getBoundingClientRect()];
-  if (inner.top < outer.top || inner.bottom > outer.bottom) {
+  if (inner.top < outer.top || inner.bottom > outer.bottom - outer.height / 10) {
     scroller.scrollTop += inner.top - outer.top - outer.height / 3;
   }
   if (inner.right < outer.left || inner.left > outer.right - outer.width / 8) {
@@ -120,12 +123,30 @@ function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** @param {number[]} numbers */
+function sum(numbers) {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
 /**
  * 0, 1, ...
  * @param {number} count
  */
 function upTo(count) {
   return Array.from({ length: count }, (_, index) => index);
+}
+
+/**
+ * A function that works out its result for each record only once.
+ * @template T
+ * @param {(record: FunctionRecord) => T} compute
+ */
+function remembering(compute) {
+  const results = new WeakMap();
+  return (/** @type {FunctionRecord} */ record) => {
+    if (!results.has(record)) results.set(record, compute(record));
+    return /** @type {T} */ (results.get(record));
+  };
 }
 
 /**
@@ -137,7 +158,8 @@ function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
     const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(item);
   }
   return groups;
 }

@@ -1,6 +1,6 @@
 // Draws a directed graph, which dagre lays out. Boxes hold ordinary rows, so they can be selected.
 
-/** @typedef {{id: string, group?: string, columns: number, rows: number, content: HTMLElement}} Box */
+/** @typedef {{id: string, group?: string, columns: number, rows: number, content: Node}} Box */
 /** @typedef {{id: string, group?: string, label: string}} Group */
 /** @typedef {{from: string, to: string, label: string, className: string}} Arrow */
 
@@ -79,7 +79,7 @@ function drawDiagram(boxes, groups, arrows) {
   return svg("svg", {
     class: "diagram",
     viewBox: `0 0 ${width} ${height}`,
-    style: `width: clamp(${size * SMALLEST_SCALE}rem, 100%, ${size}rem)`,
+    style: `width: ${size}rem; min-width: ${size * SMALLEST_SCALE}rem`,
   },
   head,
   groups.map(({ id, label }) => svg("g", { class: "group" },

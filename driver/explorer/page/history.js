@@ -87,16 +87,11 @@ function shapeOfGraph(rows) {
   return blocks.map(row => `${row.key}>${[...row.block?.successors ?? []].sort()}`).join(" ");
 }
 
-/** @type {WeakMap<FunctionRecord, Version[]>} */
-const knownHistories = new WeakMap();
-
 /**
  * One version for each stage.
  * @param {FunctionRecord} record
  */
-function historyOf(record) {
-  const known = knownHistories.get(record);
-  if (known) return known;
+function compareStages(record) {
   /** @type {Version[]} */
   const history = [];
   for (const stage of record.stages) {
@@ -111,9 +106,10 @@ function historyOf(record) {
     const changesGraph = rows !== before && shapeOfGraph(rows) !== shapeOfGraph(before);
     history.push({ stage, rows, changes, counts, changesGraph });
   }
-  knownHistories.set(record, history);
   return history;
 }
+
+const historyOf = remembering(compareStages);
 
 /** @param {Version} version */
 function isEventful({ stage, changes, counts }) {

@@ -29,7 +29,7 @@ function draw() {
     each => [each.parentElement?.id, { top: each.scrollTop, left: each.scrollLeft }]));
   const view = views()[state.view];
   main.replaceChildren();
-  fill(main, { "class": state.view, "data-function": state.record.name }, view.draw());
+  fill(main, { "data-function": state.record.name }, view.draw());
   for (const each of isSameFunction ? all(".scroller") : []) {
     each.scrollTo(positions.get(each.parentElement?.id));
   }
@@ -57,11 +57,11 @@ function switchTheme() {
 
 /** @param {string} key @returns {(() => void) | undefined} */
 function actionFor(key) {
-  const step = (/** @type {number} */ by) => openFunction(recorded[recorded.indexOf(state.record) + by]);
+  const viewKeys = Object.keys(views()).map((view, index) => [index + 1, () => update({ view })]);
   return {
-    ...Object.fromEntries(Object.keys(views()).map((view, index) => [index + 1, () => update({ view })])),
-    "[": () => step(-1),
-    "]": () => step(1),
+    ...Object.fromEntries(viewKeys),
+    "[": () => openFunction(recorded[recorded.indexOf(state.record) - 1]),
+    "]": () => openFunction(recorded[recorded.indexOf(state.record) + 1]),
     "+": () => zoom(ZOOM_STEP),
     "=": () => zoom(ZOOM_STEP),
     "-": () => zoom(1 / ZOOM_STEP),

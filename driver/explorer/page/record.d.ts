@@ -44,6 +44,7 @@ interface Loop {
   resourceBound: number;
   recurrenceBound: number;
   initiationInterval: number;
+  whyNotShorter: string;
 }
 
 interface Lane { name: string; isSlot: boolean; isCalleeSaved: boolean }

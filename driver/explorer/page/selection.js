@@ -3,6 +3,7 @@
 //     data-lines    the source lines that it comes from
 //     data-values   the values that it mentions
 //     data-value    the values that it stands for
+//     data-variable the variable of the source that it names
 //     data-key      the instruction that it is, or comes from
 
 /** @param {number} id */
@@ -18,16 +19,28 @@ function lineName(id) {
   return id < 0 ? "an unknown line" : `line ${sourceLine(id).number}`;
 }
 
+/** @param {Element} element @param {string} attribute */
+function numbersIn(element, attribute) {
+  return element.getAttribute(attribute)?.split(" ").map(Number) ?? [];
+}
+
 /** @param {Focus} selection */
-function selectorFor({ line, values }) {
-  if (!values) return `[data-lines~="${line}"]`;
-  return values.map(id => `[data-values~="${id}"], [data-value~="${id}"]`).join(",");
+function elementsOf({ line, values }) {
+  if (!values) return all(`[data-lines~="${line}"]`);
+  const isAmong = (/** @type {number[]} */ ids) => ids.some(id => values.has(id));
+  const variables = [...variablesOf(state.record)].filter(([, ids]) => isAmong(ids));
+  const names = new Set(variables.map(([name]) => name));
+  return [
+    ...["data-value", "data-values"].flatMap(
+      attribute => all(`[${attribute}]`).filter(each => isAmong(numbersIn(each, attribute)))),
+    ...all("[data-variable]").filter(each => names.has(each.dataset.variable ?? "")),
+  ];
 }
 
 /** @param {Row} row */
 function isSelected(row) {
   const { line = -1, values } = state.selection ?? {};
-  return values ? valuesOf(row).some(id => values.includes(id)) : row.lines.includes(line);
+  return values ? valuesOf(row).some(id => values.has(id)) : row.lines.includes(line);
 }
 
 function lightUp() {
@@ -37,9 +50,9 @@ function lightUp() {
     byId("status").replaceChildren(views()[state.view].hint);
     return;
   }
-  for (const element of all(selectorFor(selection))) {
+  for (const element of elementsOf(selection)) {
     element.classList.add("lit");
-    if (element.dataset.key === String(selection.key)) element.classList.add("exact");
+    if (selection.key && element.dataset.key === selection.key) element.classList.add("exact");
   }
   const history = historyOf(state.record);
   const { rows, stage } = currentVersion();
@@ -71,20 +84,23 @@ function select(selection, clickedPane) {
 
 /** @param {Element} clicked */
 function selectAt(clicked) {
-  const element = clicked.closest("[data-value], [data-lines]");
+  const element = clicked.closest("[data-value], [data-variable], [data-lines]");
   if (!element || !getSelection()?.isCollapsed) return;
-  const [values, lines, key] = ["value", "lines", "key"].map(
-    name => element.getAttribute(`data-${name}`)?.split(" ").map(Number));
-  const name = element.getAttribute("data-name") ?? element.textContent ?? "";
-  const line = lines?.[0] ?? -1;
-  select(values ? { name, values } : { name: lineName(line), line, key: key?.[0] },
+  const { name = element.textContent ?? "", variable, key } =
+    /** @type {HTMLElement} */ (element).dataset;
+  const ids = variablesOf(state.record).get(variable ?? "") ?? numbersIn(element, "data-value");
+  const [line] = numbersIn(element, "data-lines");
+  select(ids.length > 0 ? { name, values: new Set(ids) } : { name: lineName(line), line, key },
          element.closest(".scroller"));
 }
 
-/** The function's own file first, and each file's lines in order. */
+/** Each file's lines in order. The function itself comes before what was inlined into it. */
 function orderedSource() {
-  return [...groupBy(state.record.source, line => line.file).values()]
-    .flatMap(lines => lines.sort((a, b) => a.number - b.number));
+  const { source } = state.record;
+  const lines = [...groupBy(source, line => line.file).values()]
+    .flatMap(group => group.sort((a, b) => a.number - b.number));
+  const start = lines.indexOf(source[0]);
+  return [...lines.slice(start), ...lines.slice(0, start)];
 }
 
 /**
@@ -107,7 +123,7 @@ function selectNextValue() {
     row => (row.text.match(VALUE_NAME) ?? []).map(word => [word, valueId(row, word)])));
   const names = [...values.keys()];
   const next = names[(names.indexOf(name) + 1) % names.length];
-  if (next) select({ name: next, line, values: [values.get(next) ?? -1] });
+  if (next) select({ name: next, line, values: new Set([values.get(next) ?? -1]) });
 }
 
 const SELECTION_KEYS = {

@@ -17,8 +17,8 @@ const recorded = page.functions.filter(record => record.stages.length > 0);
  * @typedef {object} Focus What the reader has selected: a source line or some values.
  * @property {string} name
  * @property {number} [line]
- * @property {number} [key] The instruction through which the line was selected.
- * @property {number[]} [values]
+ * @property {string} [key] The instruction through which the line was selected.
+ * @property {Set<number>} [values]
  */
 
 /**

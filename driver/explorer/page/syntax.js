@@ -58,6 +58,14 @@ function linksOf(row) {
   };
 }
 
+/**
+ * For figures, which have no room for indentation and for what is known of an access to memory.
+ * @param {Row} row
+ */
+function abridged(row) {
+  return { ...row, text: row.text.trim().replace(/ (align|alias|base \w+) \d+/g, "") };
+}
+
 /** @param {Row} row */
 function mirWords(row) {
   if (row.block) return [span("label", row.text)];
@@ -99,8 +107,8 @@ function assemblyWords(text, origin) {
 /** @param {string} text @param {Map<string, number[]>} variables The values of each name. */
 function sourceWords(text, variables) {
   return colour(text, C_WORDS, word => {
-    const values = variables.get(word.replace("%", ""));
-    if (values) return valueWord(word, values);
+    const name = word.replace("%", "");
+    if (variables.has(name)) return html("span", { "class": "value", "data-variable": name }, word);
     if (word[0] === "/") return span("comment", word);
     if (/^[\d"']/.test(word)) return span("constant", word);
     return C_KEYWORDS.has(word) ? span("opcode", word) : null;

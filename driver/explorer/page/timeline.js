@@ -28,12 +28,11 @@ function timelineKeys(isWorthStopping) {
 
 /** @param {Version} version */
 function summarize({ counts, stage }) {
-  return [
-    counts.added > 0 && span("count added", `+${counts.added}`),
-    counts.removed > 0 && span("count removed", `−${counts.removed}`),
-    counts.moved > 0 && span("count", `↕${counts.moved}`),
-    stage.remarks.length > 0 && span("count remarked", `◆${stage.remarks.length}`),
-  ];
+  return span("counts",
+    counts.added > 0 && span("added", `+${counts.added}`),
+    counts.removed > 0 && span("removed", `−${counts.removed}`),
+    counts.moved > 0 && span("moved", `↕${counts.moved}`),
+    stage.remarks.length > 0 && span("remarked", `◆${stage.remarks.length}`));
 }
 
 /** @param {(version: Version) => boolean} isWorthStopping */
@@ -51,5 +50,5 @@ function drawTimeline(isWorthStopping) {
 /** @param {string} what @param {Version} version */
 function stageHeading(what, { stage }) {
   const title = stage.pass === "input" ? `${what} as input` : `${what} after ${stage.pass}`;
-  return [span("title", title), html("span", { class: "aside", title: stage.purpose }, stage.purpose)];
+  return [title, html("span", { class: "aside", title: stage.purpose }, stage.purpose)];
 }

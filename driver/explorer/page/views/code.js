@@ -42,16 +42,6 @@ function drawMir(version) {
     listing([...remarksAt(undefined), ...rows], widest(changes.map(change => change.row)) + 4));
 }
 
-/**
- * The values that are named after each variable, in any pass.
- * @param {FunctionRecord} record
- */
-function variablesOf(record) {
-  const named = record.rows.flatMap(row => Object.entries(row.names ?? {}));
-  const groups = groupBy(named, ([name]) => name.slice(1).replace(/\.\d+$/, ""));
-  return new Map([...groups].map(([name, each]) => [name, [...new Set(each.map(([, id]) => id))]]));
-}
-
 /** @param {Version} version */
 function drawSource(version) {
   const variables = variablesOf(state.record);
@@ -70,22 +60,26 @@ function drawSource(version) {
     sourceWords(line.text, variables));
     return follows ? [row] : [div("row break", line.file), row];
   });
-  return pane("source", [span("title", "Source"), span("aside", lines[0]?.file ?? "")],
+  return pane("source", ["Source", span("aside", lines[0]?.file.split("/").pop() ?? "")],
     listing(rows, widest(lines) + 8));
 }
 
-function drawAssembly() {
-  const { assembly, whyNoAssembly } = state.record;
-  const history = historyOf(state.record);
+/** @param {FunctionRecord} record */
+function drawAssembly(record) {
+  const { assembly, whyNoAssembly } = record;
+  const history = historyOf(record);
   const origins = new Map(history[history.length - 1].rows.map(row => [row.key, row]));
   const rows = assembly.map(({ text, key }) => {
     const origin = origins.get(key);
+    const spaced = text.replace(/^\t(\S+)\s*/, (_, mnemonic) => `  ${mnemonic.padEnd(6)} `);
     return html("div", { class: "row", ...linksOf(origin) },
-      span("gutter"), assemblyWords(text.replace(/^\t/, "  "), origin));
+      span("gutter"), assemblyWords(spaced, origin));
   });
-  return pane("assembly", [span("title", "Final assembly")],
+  return pane("assembly", ["Final assembly"],
     whyNoAssembly ? html("p", {}, whyNoAssembly) : listing(rows, widest(assembly) + 8));
 }
+
+const assemblyPaneOf = remembering(drawAssembly);
 
 /** The remarks, and the first row of each run of changes. */
 function eventsInMir() {
@@ -100,7 +94,7 @@ function codeView() {
           "passes: + added, − removed, ↕ moved, ✔ done, ✘ not done.",
     keys: { ...timelineKeys(isEventful), ...SELECTION_KEYS, n: () => visitNext(eventsInMir()) },
     draw: () => [drawTimeline(isEventful), drawSource(currentVersion()), drawMir(currentVersion()),
-                 drawAssembly()],
+                 assemblyPaneOf(state.record)],
     settle: () => reveal(document.querySelector("#mir .lit") ?? eventsInMir()[0]),
   };
 }

@@ -30,14 +30,14 @@ function drawFunctions() {
     }),
   }));
   const heading = ["Function", "Defined at", "Instructions", "Loops pipelined", "Spills", ""];
-  return [pane("functions", [span("title", counted(rows.length, "function")), filter],
+  return [pane("functions", [counted(rows.length, "function"), filter],
     recorded.length < rows.length && html("p", {},
-      `This page has room for ${recorded.length} of them. To explore another, run minicc again with `,
+      `This page has room for ${recorded.length} of them. For another, run minicc again with `,
       html("code", {}, "--function=NAME"), "."),
     html("table", {}, tableRow("th", heading), rows))];
 }
 
 /** @returns {View} */
 function functionsView() {
-  return { title: "Functions", hint: "Click a function to open it.", keys: {}, draw: drawFunctions };
+  return { title: "Functions", hint: "Click a name to open it.", keys: {}, draw: drawFunctions };
 }

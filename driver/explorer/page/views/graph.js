@@ -1,13 +1,20 @@
 // The control-flow graph with its loops, before and after a pass. Of a large graph it draws the
 // neighbourhood of one block: the whole could not be read, and would take dagre many seconds.
 
-/** @typedef {BlockFacts & {key: number, name: string, rows: Row[], predecessors: number[]}} Block */
+/**
+ * @typedef {BlockFacts & {key: number, name: string, rows: Row[], predecessors: number[]}} Block
+ */
 /** @typedef {Map<number, Block>} Graph */
 
 const MAX_BLOCKS_DRAWN = 32;
+const NEIGHBOURHOOD_SIZE = 16;
+/** In a neighbourhood, so that one large switch does not take up all of it. */
+const MAX_FAN = 3;
 const MAX_ARROWS_DRAWN = 90;
 const MAX_ROWS_IN_BOX = 12;
-const MAX_COLUMNS_IN_BOX = 44;
+const MAX_COLUMNS_IN_BOX = 56;
+/** Two graphs that are this much wider than high go one above the other. */
+const WIDE_SHAPE = 2;
 /** Up to this size a graph starts with its instructions shown. */
 const SMALL_FUNCTION_ROWS = 70;
 
@@ -15,11 +22,12 @@ const SMALL_FUNCTION_ROWS = 70;
 function graphOf({ rows }) {
   /** @type {Graph} */
   const graph = new Map();
+  /** @type {Block | undefined} */
   let current;
   for (const row of rows) {
     if (row.block) {
       const name = row.text.split(":")[0];
-      current = { ...row.block, key: row.key, name, rows: /** @type {Row[]} */ ([]), predecessors: [] };
+      current = { ...row.block, key: row.key, name, rows: [], predecessors: [] };
       graph.set(row.key, current);
     } else {
       current?.rows.push(row);
@@ -33,7 +41,8 @@ function graphOf({ rows }) {
 
 /** @param {Block | undefined} block */
 function neighboursOf(block) {
-  return block ? [...block.successors, ...block.predecessors] : [];
+  return block ? [...block.successors.slice(0, MAX_FAN), ...block.predecessors.slice(0, MAX_FAN)]
+    : [];
 }
 
 /**
@@ -42,11 +51,11 @@ function neighboursOf(block) {
  */
 function neighbourhood(graph, seeds) {
   if (graph.size <= MAX_BLOCKS_DRAWN) return graph;
-  const present = seeds.filter(key => graph.has(key)).slice(0, MAX_BLOCKS_DRAWN);
+  const present = seeds.filter(key => graph.has(key));
   const reached = new Set(present.length > 0 ? present : [...graph.keys()].slice(0, 1));
   for (const key of reached) {
     for (const next of neighboursOf(graph.get(key))) {
-      if (reached.size < MAX_BLOCKS_DRAWN) reached.add(next);
+      if (reached.size < NEIGHBOURHOOD_SIZE) reached.add(next);
     }
   }
   return new Map([...graph].filter(([key]) => reached.has(key)));
@@ -76,16 +85,21 @@ function showsInstructions() {
   return state.showsInstructions ?? currentVersion().rows.length <= SMALL_FUNCTION_ROWS;
 }
 
-/** @param {Block} block @param {string} fate @param {number} hiddenCount @returns {Box} */
-function blockBox(block, fate, hiddenCount) {
+/**
+ * @param {Block} block @param {string} fate @param {number} hiddenCount
+ * @param {Map<Row, Change["kind"]>} kinds What the pass did to each row.
+ * @returns {Box}
+ */
+function blockBox(block, fate, hiddenCount, kinds) {
   const lines = [...new Set(block.rows.flatMap(row => row.lines))];
-  const title = [block.name, lines.length > 0 && lineName(lines[0]), fate,
-                 hiddenCount > 0 && `+${counted(hiddenCount, "edge")}`].filter(Boolean).join(" · ");
-  const rows = showsInstructions() ? block.rows.map(row => ({ ...row, text: row.text.trim() })) : [];
-  const drawn = rows.map(row => html("div", { class: "row", title: row.text, ...linksOf(row) },
-    mirWords(row)));
+  const title = lines.length > 0 ? `${block.name} · ${lineName(lines[0])}` : block.name;
+  const note = [fate, hiddenCount && `+${counted(hiddenCount, "edge")}`].filter(Boolean).join(", ");
+  const rows = showsInstructions() ? block.rows.map(abridged) : [];
+  const drawn = rows.map((row, index) => fill(
+    drawMirRow({ row, kind: kinds.get(block.rows[index]) ?? "same" }), { title: row.text }, []));
   const excess = drawn.length - MAX_ROWS_IN_BOX + 1;
   if (excess > 1) drawn.splice(MAX_ROWS_IN_BOX - 2, excess, div("row comment", `⋮ ${excess} more`));
+  if (note) drawn.unshift(div("row fate", note));
   const heading = html("div", {
     "class": "row heading",
     "data-block": block.key,
@@ -95,7 +109,7 @@ function blockBox(block, fate, hiddenCount) {
   return {
     id: `${block.key}`,
     group: block.loop >= 0 ? `loop ${block.loop}` : undefined,
-    columns: Math.max(title.length, Math.min(widest(rows), MAX_COLUMNS_IN_BOX)),
+    columns: Math.max(title.length, note.length, Math.min(widest(rows) + 2, MAX_COLUMNS_IN_BOX)),
     rows: drawn.length + 1,
     content: div(`box ${fate}`, heading, drawn),
   };
@@ -123,16 +137,21 @@ function drawGraph(graph, other, ifAbsent, centre) {
   const arrows = blocks.flatMap(block => arrowsFrom(graph, block))
     .filter(arrow => part.has(Number(arrow.to))).slice(0, MAX_ARROWS_DRAWN);
   const ends = groupBy(arrows.flatMap(arrow => [arrow.from, arrow.to]), Number);
-  const boxes = blocks.map(block => blockBox(block, fateOf(block, other, ifAbsent),
-    new Set(block.successors).size + block.predecessors.length - (ends.get(block.key)?.length ?? 0)));
+  const changes = state.showsDifference ? currentVersion().changes : [];
+  const kinds = new Map(changes.map(change => [change.row, change.kind]));
+  const boxes = blocks.map(block => {
+    const edgeCount = new Set(block.successors).size + block.predecessors.length;
+    const hiddenCount = edgeCount - (ends.get(block.key)?.length ?? 0);
+    return blockBox(block, fateOf(block, other, ifAbsent), hiddenCount, kinds);
+  });
   const groups = [...new Set(blocks.flatMap(block => loopsAround(graph, block)))].map(header => {
     const { outerLoop = -1, name = "" } = graph.get(header) ?? {};
     const group = outerLoop >= 0 ? `loop ${outerLoop}` : undefined;
     return { id: `loop ${header}`, group, label: `↻ ${name}` };
   });
   return [
-    part !== graph && html("p", { class: "aside" },
-      `${part.size} of ${graph.size} blocks. Click a block's name to draw those around it.`),
+    part !== graph && html("p", { class: "aside pinned" },
+      `${part.size} of ${graph.size} blocks. Click a name to draw the blocks around it.`),
     drawDiagram(boxes, groups, arrows),
   ];
 }
@@ -159,21 +178,28 @@ function centreOn(centre) {
   if (graphsOfStage().some(graph => graph.size > MAX_BLOCKS_DRAWN)) update({ centre });
 }
 
+/** @param {1 | -1} step */
+function followLine(step) {
+  selectNextLine(step);
+  centreOn(undefined);
+}
+
 function drawGraphs() {
   const version = currentVersion();
   const [before, after] = graphsOfStage();
   const centre = centreOf(before, after);
   const compares = version.changesGraph && state.showsDifference;
-  const remarks = version.stage.remarks.filter(remark => remark.wasDone).slice(0, 3);
-  return [
-    compares && pane("before", [span("title", `Graph before ${version.stage.pass}`)],
+  const pair = div("pair",
+    compares && pane("before", [`Graph before ${version.stage.pass}`],
       drawGraph(before, after, "removed", centre)),
     pane("after",
       [...stageHeading("Graph", version), keyButton("Code", "i", showsInstructions()),
        keyButton("Diff", "d", state.showsDifference)],
       drawGraph(after, compares ? before : after, "new", centre),
-      after.size <= MAX_BLOCKS_DRAWN && remarks.map(drawRemark)),
-  ];
+      after.size <= MAX_BLOCKS_DRAWN && version.stage.remarks.map(drawRemark)));
+  const shape = pair.querySelector("svg")?.viewBox.baseVal;
+  pair.classList.toggle("stacked", shape !== undefined && shape.width > WIDE_SHAPE * shape.height);
+  return pair;
 }
 
 /** @returns {View} */
@@ -181,19 +207,22 @@ function graphView() {
   const changesGraph = (/** @type {Version} */ version) => version.changesGraph;
   return {
     title: "Graph",
-    hint: "← and → step through the passes that change the graph. A shaded frame is a loop, and a " +
-          "dashed arrow goes back to its header.",
+    hint: "← and → step through the passes that change the graph. A shaded frame is a loop, and " +
+          "a dashed arrow goes back to its header.",
     keys: {
       ...timelineKeys(changesGraph),
       ...SELECTION_KEYS,
+      ArrowDown: () => followLine(1),
+      ArrowUp: () => followLine(-1),
       i: () => update({ showsInstructions: !showsInstructions() }),
       n: () => {
         const [before, after] = graphsOfStage();
         const changed = changedBlocks(before, after);
-        update({ centre: changed[(changed.indexOf(centreOf(before, after)) + 1) % changed.length] });
+        const next = changed.indexOf(centreOf(before, after)) + 1;
+        update({ centre: changed[next % changed.length] });
       },
     },
-    draw: () => [drawTimeline(changesGraph), ...drawGraphs()],
+    draw: () => [drawTimeline(changesGraph), drawGraphs()],
     settle: () => {
       const [before, after] = graphsOfStage();
       if (after.size <= MAX_BLOCKS_DRAWN && state.centre === undefined) return;

@@ -5,6 +5,8 @@
 const MAX_DEPENDENCES_DRAWN = 160;
 /** A longer overlap gets a row for each stage instead of each cycle. */
 const MAX_CYCLES_DRAWN = 45;
+/** A reservation table of more columns, as for a real processor, goes below the other figures. */
+const MAX_NARROW_RESOURCES = 5;
 
 /**
  * A to Z, then A2 and so on.
@@ -27,7 +29,10 @@ function chip(loop, index) {
   const { text, line } = loop.operations[index];
   const shade = loop.initiationInterval > 0 ? `stage${stageOf(loop, index) % 4}` : "";
   return html("span", {
-    "class": `chip ${shade}`, "title": text, "data-lines": line >= 0 && line, "data-key": -1000 - index,
+    "class": `chip ${shade}`,
+    "title": text,
+    "data-lines": line >= 0 && line,
+    "data-key": `operation ${index}`,
   }, letterOf(index));
 }
 
@@ -46,17 +51,21 @@ function tableRow(tag, cells) {
  * @param {Loop} loop
  */
 function demands(loop) {
-  const uses = groupBy(loop.operations.flatMap(operation => operation.uses), use => use.resource);
-  return loop.resources.map((resource, index) => {
-    const total = (uses.get(index) ?? []).reduce((sum, use) => sum + use.cycles * use.units, 0);
+  const each = loop.resources.map((resource, index) => {
+    const amounts = loop.operations.map(({ uses }) =>
+      sum(uses.filter(use => use.resource === index).map(use => use.cycles * use.units)));
+    const total = sum(amounts);
     const cycles = Math.ceil(total / resource.units);
-    return { ...resource, index, total, cycles, isBusiest: cycles >= loop.resourceBound };
-  }).filter(demand => demand.total > 0);
+    return { ...resource, index, amounts, total, cycles, isBusiest: cycles >= loop.resourceBound };
+  });
+  // The model of a real processor has many names for the same ports.
+  const alike = groupBy(each, ({ units, amounts }) => `${units} ${amounts}`);
+  return [...alike.values()].map(([first]) => first).filter(demand => demand.total > 0);
 }
 
 /** @param {Loop} loop */
 function drawBounds(loop) {
-  const { resourceBound, recurrenceBound, initiationInterval } = loop;
+  const { resourceBound, recurrenceBound, initiationInterval, whyNotShorter } = loop;
   const least = Math.max(resourceBound, recurrenceBound);
   /** @param {string} name @param {number} value @param {boolean} binds @param {string} reason */
   const card = (name, value, binds, reason) => div(binds ? "card binding" : "card",
@@ -64,29 +73,32 @@ function drawBounds(loop) {
 
   const busiest = demands(loop).sort((a, b) => b.total / b.units - a.total / a.units)[0];
   const cycle = loop.dependences.filter(dependence => dependence.isCritical);
-  const sum = (/** @type {"latency" | "distance"} */ part) =>
-    cycle.reduce((total, dependence) => total + dependence[part], 0);
+  const latency = sum(cycle.map(dependence => dependence.latency));
+  const distance = sum(cycle.map(dependence => dependence.distance));
   return div("cards",
     card("Resource bound", resourceBound, resourceBound === least, busiest
-      ? `An iteration needs ${busiest.name} ${counted(busiest.total, "time")}, and ${loop.machine} ` +
-        `has ${busiest.units} a cycle.`
+      ? `An iteration takes ${counted(busiest.total, "cycle")} of ‘${busiest.name}’, of which ` +
+        `there ${busiest.units === 1 ? "is" : "are"} ${counted(busiest.units, "unit")}.`
       : ""),
     card("Recurrence bound", recurrenceBound, recurrenceBound === least, cycle.length > 0
       ? `The cycle through ${cycle.map(each => letterOf(each.from)).sort().join(", ")} takes ` +
-        `${counted(sum("latency"), "cycle")} and spans ${counted(sum("distance"), "iteration")}.`
+        `${counted(latency, "cycle")} and spans ${counted(distance, "iteration")}.`
       : "No cycle of dependences holds the loop back."),
     initiationInterval > 0 && card("II", initiationInterval, false,
       `An iteration ${loop.wasPipelined ? "starts" : "would start"} every ` +
-      `${counted(initiationInterval, "cycle")}` +
-      `${initiationInterval > least ? `; no schedule was chosen at ${least}` : ""}.`));
+      `${counted(initiationInterval, "cycle")}.` +
+      (initiationInterval > least && whyNotShorter ? ` With fewer, ${whyNotShorter}.` : "")));
 }
 
 /** @param {Loop} loop */
 function drawOperations(loop) {
   const interval = loop.initiationInterval;
+  // A row that reads the same knows which values the names stand for.
+  const namesIn = new Map(state.record.rows.map(row => [row.text.trim(), row.names]));
   const rows = loop.operations.map(({ text, latency, start }, index) => tableRow("td", [
     chip(loop, index),
-    span("code", mirWords({ key: -1, text, lines: [], place: -1 })),
+    span("code",
+      mirWords(abridged({ key: -1, text, lines: [], place: -1, names: namesIn.get(text) }))),
     latency,
     ...interval > 0 ? [stageOf(loop, index), start % interval] : [],
   ]));
@@ -135,12 +147,13 @@ function drawReservations(loop) {
   });
   const columns = used.map(({ isBusiest }) => html("col", { class: isBusiest && "binding" }));
   return figure("reservations", "Modulo reservation table",
-    `What is busy in each cycle, modulo II, on ${loop.machine}. ▲ sets the resource bound.`,
+    `The busy units of the ${loop.machine} machine. ▲ sets the resource bound.`,
     html("table", { class: "grid" },
       html("colgroup", {}, html("col"), columns),
       tableRow("th", ["Cycle", ...used.map(({ name, units, isBusiest }) =>
         [name, html("br"), `×${units}${isBusiest ? " ▲" : ""}`])]),
-      table.map((cells, cycle) => tableRow("td", [cycle, ...used.map(({ index }) => cells[index])])),
+      table.map((cells, cycle) =>
+        tableRow("td", [cycle, ...used.map(({ index }) => cells[index])])),
       tableRow("th", ["Needs", ...used.map(({ total, units, cycles }) =>
         `⌈${total}/${units}⌉ = ${cycles}`)])));
 }
@@ -161,7 +174,8 @@ function drawOverlap(loop) {
     if (stage < 0 || stage >= stageCount) return html("td");
     const isFirst = own % rowsInStage === 0;
     return html("td", { class: `stage${stage % 4} ${isFirst ? "opens" : ""}` },
-      isFirst && span("tag", `stage ${stage}`), byRow.get(own)?.map(index => chip(loop, index)) ?? []);
+      isFirst && span("tag", `stage ${stage}`),
+      byRow.get(own)?.map(index => chip(loop, index)) ?? []);
   };
   /** @param {string} name @param {number} firstStage @param {number} stages */
   const part = (name, firstStage, stages) => html("tbody", { class: name },
@@ -169,15 +183,16 @@ function drawOverlap(loop) {
       const row = firstStage * rowsInStage + offset;
       const first = row * cyclesInRow;
       return html("tr", {},
-        offset === 0 && html("th", { rowspan: stages * rowsInStage }, name, name === "kernel" && " ↻"),
+        offset === 0 && html("th", { rowspan: stages * rowsInStage }, name),
         html("th", {}, cyclesInRow > 1 ? `${first}–${first + cyclesInRow - 1}` : first),
         upTo(stageCount).map(iteration => cell(row, iteration)));
     }));
-  return figure("overlap", loop.wasPipelined ? "Overlapped iterations" : "How iterations would overlap",
+  const iterations = upTo(stageCount).map(iteration => `Iteration ${iteration}`);
+  return figure("overlap", `How iterations ${loop.wasPipelined ? "" : "would "}overlap`,
     "The prolog fills the pipeline. The kernel, which repeats, runs one stage of each iteration " +
     "in flight. The epilog drains it.",
     html("table", { class: "overlap" },
-      html("thead", {}, tableRow("th", ["", "Cycle", ...upTo(stageCount).map(i => `Iteration ${i}`)])),
+      html("thead", {}, tableRow("th", ["", "Cycle", ...iterations])),
       part("prolog", 0, stageCount - 1),
       part("kernel", stageCount - 1, 1),
       part("epilog", stageCount, stageCount - 1)));
@@ -187,14 +202,18 @@ function drawOverlap(loop) {
 function drawLoop(loop) {
   const isAnalysed = loop.operations.length > 0;
   const isScheduled = isAnalysed && loop.initiationInterval > 0;
+  const reservations = isScheduled && drawReservations(loop);
+  const isNarrow = demands(loop).length <= MAX_NARROW_RESOURCES;
   return pane("loop",
-    [span("title", `The loop at ${lineName(loop.line)}`),
+    [`The loop at ${lineName(loop.line)}`,
      span("aside code", sourceLine(loop.line)?.text.trim() ?? "")],
     drawRemark({ wasDone: loop.wasPipelined, line: -1, place: -1, text: loop.verdict }),
     isAnalysed && loop.resourceBound > 0 && drawBounds(loop),
     div("figures",
-      isAnalysed && [drawOperations(loop), drawDependences(loop)],
-      isScheduled && [drawReservations(loop), drawOverlap(loop)]));
+      isAnalysed && div("stack", drawOperations(loop), isNarrow && reservations),
+      isAnalysed && drawDependences(loop),
+      isScheduled && drawOverlap(loop),
+      !isNarrow && reservations));
 }
 
 /** @param {number} loop */
@@ -209,7 +228,7 @@ function loopsView() {
     "class": "entry", "aria-current": index === state.loop, "click": () => goToLoop(index),
   },
   span("name", `${lineName(loop.line)} · ${loop.header}`),
-  span("count", loop.wasPipelined ? `✔ II ${loop.initiationInterval}` : "✘"));
+  span("counts", loop.wasPipelined ? `✔ II ${loop.initiationInterval}` : "✘"));
   return {
     title: "Loops",
     hint: "↑ and ↓ choose a loop. II, the initiation interval, is the number of cycles from the " +

@@ -5,22 +5,51 @@
 /** @typedef {{row?: Row, point?: Point, reason?: string}} ChartLine */
 /** @typedef {{allocation: Allocation, lines: ChartLine[], lineOfRow: number[]}} Chart */
 
-const MAX_SLOT_LANES = 10;
+const MAX_SLOT_LANES = 8;
 /** Up to this many lanes, in all charts together, are wide enough for horizontal names. */
-const MAX_WIDE_LANES = 16;
+const MAX_WIDE_LANES = 18;
+/** A range of more half rows keeps its name in sight while the chart scrolls. */
+const LONG_RANGE = 16;
 const CLASS_NAMES = ["int", "float"];
+
+/**
+ * Pairs of rows, as align() gives them. What the two allocators added at one place is paired too.
+ * @param {Row[][]} listings One or two.
+ */
+function pairRows(listings) {
+  const history = historyOf(state.record);
+  const input = history[history.findIndex(({ stage }) => stage.pass === "regalloc") - 1];
+  const shared = new Set(input.rows.map(row => row.key));
+  const [left, right] = listings.map((rows, side) =>
+    rows.map(row => shared.has(row.key) || side === 0 ? row : { ...row, key: -Infinity }));
+  /** @type {number[][]} */
+  const pairs = [];
+  let vacancy = 0;  // The first pair with an empty right side that the next row could fill.
+  for (const pair of align(left, right ?? [])) {
+    if (pair[0] < 0 && vacancy < pairs.length) {
+      pairs[vacancy++][1] = pair[1];
+    } else {
+      pairs.push(pair);
+      if (pair[1] >= 0) vacancy = pairs.length;
+    }
+  }
+  return pairs;
+}
 
 /** @param {Allocation[]} allocations One or two. */
 function makeCharts(allocations) {
   const listings = allocations.map(each => each.listing.map(index => state.record.rows[index]));
   /** @type {Chart[]} */
   const charts = allocations.map(allocation => ({ allocation, lines: [], lineOfRow: [] }));
-  for (const pair of align(listings[0], listings[1] ?? [])) {
+  for (const pair of pairRows(listings)) {
+    const isHeader = pair.some((index, side) => listings[side]?.[index]?.key < 0);
     const points = charts.map(({ allocation }, side) => allocation.points[pair[side]]);
     const reasonCount = Math.max(...points.map(point => point?.reasons.length ?? 0));
     charts.forEach(({ lines, lineOfRow }, side) => {
-      if (pair[side] >= 0) lineOfRow.push(lines.length);
-      lines.push({ row: listings[side][pair[side]], point: points[side] },
+      const row = listings[side][pair[side]];
+      if (row) lineOfRow.push(lines.length);
+      if (isHeader) return;
+      lines.push({ row, point: points[side] },
                  ...upTo(reasonCount).map(index => ({ reason: points[side]?.reasons[index] })));
     });
   }
@@ -52,7 +81,7 @@ function drawRanges({ allocation, lineOfRow }, shownLanes) {
       "title": `${name} in ${allocation.lanes[lane].name}`,
       "data-value": value,
       "data-name": name,
-    }, span("", name));
+    }, span(to - from > LONG_RANGE ? "pinned" : "", name));
   }));
 }
 
@@ -73,10 +102,10 @@ function drawChartLines({ allocation, lines }, shownLanes, classes) {
     const clobbers = point.clobberedLanes.map(lane => html("span", {
       class: "clobber", style: `--lane: ${shownLanes.indexOf(lane)}`,
     }, "×"));
-    const pressures = row.key < 0 ? [] : classes.map(
+    const pressures = classes.map(
       each => drawPressure(point.pressure[each], allocation.registerCounts[each]));
     return html("div", { class: row.block ? "row opens" : "row", ...linksOf(row) },
-      clobbers, span("pressures", pressures), mirWords(row));
+      clobbers, span("pressures", pressures), !row.block && "  ", mirWords(abridged(row)));
   });
 }
 
@@ -87,8 +116,8 @@ function drawCosts({ costs }) {
   }, html("strong", {}, count), ` ${kind} `, span("aside", `(${Number(weight.toPrecision(2))})`)));
 }
 
-/** @param {Chart} chart @param {"allocator" | "rival"} side @param {boolean} isWide */
-function drawChart(chart, side, isWide) {
+/** @param {Chart} chart @param {"allocator" | "rival"} side @param {string} fit */
+function drawChart(chart, side, fit) {
   const { allocation } = chart;
   const heading = [drawAllocatorChoice(side, allocation), ...drawCosts(allocation),
                    side === "allocator" && keyButton("Compare", "c", state.rival !== "")];
@@ -106,12 +135,14 @@ function drawChart(chart, side, isWide) {
     CLASS_NAMES[each], html("br"), `of ${allocation.registerCounts[each]}`));
   const columns = widest(chart.lines.map(line => ({ text: line.row?.text ?? line.reason ?? "" })));
   return pane(side, heading, html("div", {
-    class: isWide ? "chart wide" : "chart",
+    class: `chart ${fit}`,
     style: `--lanes: ${shownLanes.length}; --classes: ${classes.length}; --text: ${columns + 4}`,
   },
   div("lanes", laneNames, span("pressures", limits),
     hiddenCount > 0 && span("aside", `${counted(hiddenCount, "more slot")} not drawn`)),
-  div("plot", listing(drawChartLines(chart, shownLanes, classes), 0), drawRanges(chart, shownLanes))));
+  div("plot",
+    listing(drawChartLines(chart, shownLanes, classes), 0),
+    drawRanges(chart, shownLanes))));
 }
 
 /** @param {"allocator" | "rival"} side @param {Allocation} shown */
@@ -119,15 +150,16 @@ function drawAllocatorChoice(side, shown) {
   const choice = /** @type {HTMLSelectElement} */ (html("select", {
     "aria-label": "Allocator", "change": () => update({ [side]: choice.value }),
   }, state.record.allocations.map(({ allocator, isChosen }) => html("option",
-    { value: allocator, selected: allocator === shown.allocator }, allocator, isChosen && " (used)"))));
+    { value: allocator, selected: allocator === shown.allocator },
+    allocator, isChosen && " (used)"))));
   return choice;
 }
 
 function shownAllocations() {
   const { allocations } = state.record;
-  const first = allocations.find(each => state.allocator ? each.allocator === state.allocator : each.isChosen);
-  return [first, allocations.find(each => each.allocator === state.rival)]
-    .flatMap(each => each ?? []);
+  const named = (/** @type {string} */ name) => allocations.filter(each => each.allocator === name);
+  const first = state.allocator || allocations.find(each => each.isChosen)?.allocator || "";
+  return [...named(first), ...named(state.rival)];
 }
 
 /** Goes through the other allocators, and then back to none. */
@@ -144,8 +176,9 @@ function drawAllocations() {
       state.record.whyNoAssembly)];
   }
   const isWide = allocations.flatMap(chooseLanes).length <= MAX_WIDE_LANES;
+  const fit = isWide ? "wide" : allocations.length > 1 ? "crowded" : "";
   return makeCharts(allocations)
-    .map((chart, index) => drawChart(chart, index === 0 ? "allocator" : "rival", isWide));
+    .map((chart, index) => drawChart(chart, index === 0 ? "allocator" : "rival", fit));
 }
 
 function scrollTogether() {
