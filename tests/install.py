@@ -71,7 +71,7 @@ def fetch_content() -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev check-install", description=__doc__)
     parser.add_argument("ways", nargs="*", metavar="WAY",
-                        help="any of install, deb, clone, fetch; the last two build the last commit")
+                        help="any of install, deb, clone, fetch; the last two build HEAD")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="a finished build")
     options = parser.parse_args()
     build = options.build.resolve()
