@@ -40,6 +40,7 @@ constexpr int32_t kLargestInterval = 4096;
 constexpr int32_t kLeastTripCount = 3 * kMostStages;
 
 constexpr std::string_view kTooManyStages = "there would be too many stages";
+constexpr const char* kOverlapsAsItIs = "its chains are so short that the processor overlaps them";
 
 int32_t rounded(float cycles) { return int32_t(cycles + 0.5F); }
 
@@ -171,6 +172,14 @@ class LoopScheduler {
   std::string_view whyNotShorter_;
 };
 
+/// Whether the processor is sure to be limited by how fast it issues instructions. It judges by twice
+/// the textbook's latencies, since the model of a real processor takes a millisecond to start.
+bool hasOnlyShortChains(const CountedLoop& loop, const MachineModel& machine) {
+  if (machine.window == 0) return false;
+  int32_t longestChain = 2 * findCriticalPath(DependenceGraph(loop, textbookMachine()));
+  return float(longestChain * machine.issueWidth) < kLeastGain * float(loop.size() + machine.window);
+}
+
 void consider(Function& function, BlockId block, PassContext& context) {
   auto refuse = [&](Obstacle obstacle) {
     if (!obstacle.location) return giveVerdict(context, block, false, obstacle.reason);
@@ -179,7 +188,7 @@ void consider(Function& function, BlockId block, PassContext& context) {
   bool isForced = context.options.pipelineAll;
   bool isShort = codeSize(function, block, kShortestLoop) < kShortestLoop;
   if (isShort && !isForced && context.machine->window > 0) {
-    return refuse({"it is so short that the processor overlaps its iterations"});
+    return refuse({kOverlapsAsItIs});
   }
   if (function.block(block).predecessors.size() > 2) makePreheader(function, block, {&block, 1});
   if (std::optional<Obstacle> obstacle = CountedLoop::findObstacle(function, block))
@@ -188,6 +197,7 @@ void consider(Function& function, BlockId block, PassContext& context) {
   if (!loop.counter) return refuse({CountedLoop::kNotCounted});
   if (!isForced && isKnownShorterThan(loop, kLeastTripCount))
     return refuse({"it has too few iterations"});
+  if (!isForced && hasOnlyShortChains(loop, *context.machine)) return refuse({kOverlapsAsItIs});
   LoopScheduler(loop, context).run();
 }
 

@@ -148,6 +148,7 @@ class Promoter {
     Operand address = store.use(1);
     if (!isPromoted(address)) return;
     heldAddress_ |= value.isSlot();
+    if (value.isValue()) suggestName(function_, value.value(), function_.slots[address.slot()].name);
     for (const Piece& piece : piecesAt(address, sizeOf(store.type))) {
       Operand part = value;
       if (piece.type != value.type) {

@@ -35,17 +35,17 @@ std::string_view nameOf(const Function& function, ValueId value) {
   return function.valueNames.contains(value) ? function.valueNames[value] : std::string_view();
 }
 
-void setName(Function& function, ValueId value, std::string_view name) {
+}  // namespace
+
+void suggestName(Function& function, ValueId value, std::string_view name) {
   if (name.empty()) return;
   function.valueNames.grow(function.valueCount());
-  function.valueNames[value] = name;
+  if (function.valueNames[value].empty()) function.valueNames[value] = name;
 }
-
-}  // namespace
 
 Operand newValueLike(Function& function, ValueId model) {
   Operand result = function.newValue(function.typeOf(model));
-  setName(function, result.value(), nameOf(function, model));
+  suggestName(function, result.value(), nameOf(function, model));
   return result;
 }
 
@@ -271,7 +271,7 @@ class SsaUpdater::Search {
       Node& node = nodes_[phi];
       Builder builder(function_, node.block, function_.block(node.block).first->location);
       node.value = builder.phi(node.block, variable.type).result();
-      setName(function_, node.value.value(), variable.name);
+      suggestName(function_, node.value.value(), variable.name);
     }
     for (NodeId phi : candidates_) {
       Operand* use = function_.definition(nodes_[phi].value)->uses().data();

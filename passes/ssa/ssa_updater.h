@@ -23,6 +23,8 @@ struct AddedPhi {
   const Instruction* phi;
 };
 
+/// Names a value, for the text form, unless it has a name.
+void suggestName(Function& function, ValueId value, std::string_view name);
 /// A new value of the same type as `model`, and of the same name if it has one.
 Operand newValueLike(Function& function, ValueId model);
 

@@ -26,12 +26,23 @@ namespace {
 // Both of these are searched linearly, for each edge.
 constexpr size_t kMostConstants = 16;
 constexpr size_t kMostCases = 256;
+/// How far back a branch that decides the tail's is looked for.
+constexpr uint32_t kMostBlocksSearched = 4;
 
 /// What `use`, in `tail`, is called in the predecessor. Nothing if the tail computes it.
 Operand translated(const Function& function, const Operand& use, Edge tail) {
   const Instruction* definition = function.definition(use);
   if (!definition || definition->block != tail.block) return use;
   return definition->isPhi() ? definition->use(tail.index) : Operand();
+}
+
+/// Given that `x known bound` holds, whether `x asked other` does.
+std::optional<bool> follows(Condition known, const Operand& bound, Condition asked, const Operand& other) {
+  if (bound == other && !bound.isUndef() && (known == asked || known == negated(asked))) return known == asked;
+  if (!bound.isImmediate() || !other.isImmediate() || comparesFloats(known)) return {};
+  if (known == Condition::Eq) return holds(asked, bound, other);
+  if (isEquality(asked) && !holds(known, other, bound)) return asked == Condition::Ne;
+  return {};
 }
 
 /// The one value that a phi merges, if there is only one.
@@ -105,21 +116,24 @@ Operand TailCopier::simplified(const Operand& use) const {
   return use;
 }
 
-/// Whether the branch that led to `entry` has already made the same comparison as `branch`.
+/// Whether a branch on the way to `entry` has already settled the comparison that `branch` makes.
 std::optional<bool> TailCopier::isImplied(const Instruction& branch, Edge entry) const {
-  const Block& from = function_.block(entry.block);
-  Operand a = translated(function_, branch.use(0), from.successors[entry.index]);
-  Operand b = translated(function_, branch.use(1), from.successors[entry.index]);
-  if (a.isUndef() || b.isUndef()) return {};
-  if (from.successors.size() == 1 && from.predecessors.size() == 1) {
-    if (ssa_.isRedefined(a) || ssa_.isRedefined(b)) return {};  // perhaps in between
+  Edge tail = function_.block(entry.block).successors[entry.index];
+  Operand a = translated(function_, branch.use(0), tail);
+  Operand b = translated(function_, branch.use(1), tail);
+  if (!a.isValue()) return {};
+  // The same name may mean another value further back.
+  uint32_t reach = ssa_.isRedefined(a) || ssa_.isRedefined(b) ? 1 : kMostBlocksSearched;
+  for (; reach > 0; --reach) {
+    const Block& from = function_.block(entry.block);
+    const Instruction& earlier = from.terminator();
+    if (earlier.opcode == Opcode::Branch && earlier.use(0) == a) {
+      Condition known = entry.index == 0 ? earlier.condition : negated(earlier.condition);
+      if (auto answer = follows(known, earlier.use(1), branch.condition, b)) return answer;
+    }
+    if (from.predecessors.size() != 1) break;
     entry = from.predecessors[0];
   }
-  const Instruction& earlier = function_.block(entry.block).terminator();
-  if (earlier.opcode != Opcode::Branch || earlier.use(0) != a || earlier.use(1) != b) return {};
-  Condition known = entry.index == 0 ? earlier.condition : negated(earlier.condition);
-  if (known == branch.condition) return true;
-  if (known == negated(branch.condition)) return false;
   return {};
 }
 

@@ -84,6 +84,8 @@ void boundByResources(const DependenceGraph& graph, Bounds& bounds) {
   }
 }
 
+}  // namespace
+
 int32_t findCriticalPath(const DependenceGraph& graph) {
   std::vector<int32_t> starts(graph.size());
   int32_t length = 0;
@@ -96,8 +98,6 @@ int32_t findCriticalPath(const DependenceGraph& graph) {
   }
   return length;
 }
-
-}  // namespace
 
 Bounds findBounds(const DependenceGraph& graph) {
   Bounds bounds;

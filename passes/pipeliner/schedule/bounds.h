@@ -22,6 +22,7 @@ struct Bounds {
   int32_t minimum() const { return std::max(byResources, byRecurrences); }
 };
 
+int32_t findCriticalPath(const DependenceGraph& graph);
 Bounds findBounds(const DependenceGraph& graph);
 
 /// For each instruction, the cycles that must follow its start. The interval must be feasible.
