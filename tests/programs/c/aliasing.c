@@ -1,0 +1,29 @@
+/* Accesses that may overlap although their types or members differ. */
+#include <string.h>
+
+#include "check.h"
+
+#define NOINLINE __attribute__((noinline))
+struct point { int x, y, history[2]; };
+struct shape { double area; struct point corner; };
+union number { float real; int bits; short halves[2]; };
+typedef short __attribute__((may_alias)) any_short;
+
+NOINLINE int by_pointer(struct point* p, int* q) { p->y = 1; *q = 2; return p->y; }
+NOINLINE int by_element(struct point* p, int* q, int i) { p->history[i] = 1; *q = 2; return p->history[i]; }
+NOINLINE int nested(struct shape* s, struct point* p) { s->corner.y = 1; p->y = 2; return s->corner.y; }
+NOINLINE int whole(struct point* p, struct point* q) { p->y = 1; *q = (struct point){2, 2}; return p->y; }
+NOINLINE int in_union(union number* a, union number* b) { a->bits = 1; b->halves[0] = 2; return a->bits; }
+NOINLINE int by_attribute(int* p, any_short* q) { *p = 1; *q = 2; return *p; }
+NOINLINE int by_bytes(struct point* p, char* q) { p->x = 1; *q = 2; return p->x; }
+NOINLINE int by_copy(int* p, short* q) { *p = 1; memcpy(q, &(short){2}, 2); return *p; }
+
+int main(void) {
+  struct shape shape;
+  struct point* p = OPAQUE(&shape.corner);
+  union number number, *n = OPAQUE(&number);
+  CHECK(by_pointer(p, OPAQUE(&p->y)) == 2 && by_element(p, OPAQUE(&p->history[1]), 1) == 2);
+  CHECK(nested(&shape, p) == 2 && whole(p, OPAQUE(p)) == 2 && in_union(n, OPAQUE(n)) == 2);
+  CHECK(by_attribute(&p->x, OPAQUE((void*)p)) == 2 && by_bytes(p, OPAQUE((char*)p)) == 2);
+  CHECK(by_copy(&p->x, OPAQUE((void*)p)) == 2);
+}
