@@ -77,8 +77,11 @@ Trial runTrial(Invocation invocation, size_t limit) {
   try {
     int status = build(invocation);
     trial.isInputRefused = status == kFailure;
-    if (status != kSuccess) throw CompileError{{}, "the compilation failed"};
-    runProgram(invocation.bisectTest, Streams::Discarded);
+    if (status == kSuccess) {
+      runProgram(invocation.bisectTest, Streams::Discarded);
+    } else {
+      trial.failure = "the compilation failed";
+    }
   } catch (const CompileError& error) {
     if (trial.steps.stepCount() == 0) throw;
     trial.failure = error.message;
