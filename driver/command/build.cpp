@@ -3,6 +3,7 @@
 #include "driver/command/build.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -70,9 +71,17 @@ Sources selectSources(const Invocation& invocation) {
   return sources;
 }
 
+/// A compilation reserves address space for its stack and heap, which counts under `ulimit -v`.
+size_t compilationsThatFit() {
+  constexpr rlim_t kAddressSpaceForEach = 1 << 30;
+  rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  return std::max<size_t>(limit.rlim_cur / kAddressSpaceForEach, 1);
+}
+
 std::vector<Compilation> compileAll(const Sources& sources, const Invocation& invocation) {
   unsigned threads = invocation.pipeline.observer ? 1 : invocation.pipeline.threads;
-  unsigned workerCount = std::min<size_t>(threads, sources.size());
+  unsigned workerCount = std::min<size_t>({threads, sources.size(), compilationsThatFit()});
   std::vector<std::packaged_task<Compilation()>> tasks;
   std::vector<std::future<Compilation>> futures;
   for (const Input* source : sources) {
