@@ -1,5 +1,6 @@
 // Expansion of compares and of what they steer: sets, conditional moves and jumps.
 
+#include "mir/support/error.h"
 #include "target-x86/native/expander.h"
 
 namespace minicc::x86 {
@@ -72,6 +73,9 @@ FlagTest Expander::compare(const Instruction& instruction, N a, N b) {
   } else if (isFloat(instruction.type)) {
     emit(M::UcomiScalar, a, b);
   } else if (instruction.opcode == BitBranch) {
+    if (!isEquality(condition)) {
+      throw CompileError{function_.sourceOf(instruction.location), "a bit is tested with eq or ne"};
+    }
     emit(M::Bt, a, b.sized(b.isImmediate() ? 1 : a.size));
     return {condition == Condition::Eq ? ConditionCode::AE : ConditionCode::B};
   } else if (function_.info(instruction).meaning == Opcode::FirstTarget) {  // one of the Test forms

@@ -12,6 +12,9 @@ using enum OperandFlag;
 
 constexpr std::string_view kFormNames[] = {"generic", "selected", "allocated", "allocated"};
 
+/// With the slot's own place in the largest frame, an offset still fits in 32 bits.
+constexpr int64_t kFarthestFromSlot = 1 << 25;
+
 // The rules of operands that a Variadic row does not cover.
 constexpr Flags<Accept> kAnyPlain{Accept::Value, Accept::Immediate, Accept::Symbol, Accept::Slot,
                                   Accept::Undef};
@@ -83,6 +86,10 @@ class InstructionChecker {
 
     if (memoryOperands_ > 1 && form_ != Form::Generic && !info_->is(Trait::Variadic)) {
       report_.add("memory-operands", instruction, "only one operand may be in memory");
+    }
+    if (memoryOperands_ != 0 && isFloat(instruction.type) && info_->is(Trait::Conditional) &&
+        instruction.use(0).is({Address, InSlot})) {
+      report_.add("memory-operands", at(instruction.use(0)), "the first of two floats to compare must be in a register");
     }
     if (flagsSeen_.has(Tied)) checkTies();
     if (form_ >= Form::Allocated && instruction.opcode != Opcode::Rename) checkWrites();
@@ -221,6 +228,8 @@ class InstructionChecker {
       if (function_.writesMemory(*instruction_) && !info_->is(Trait::Opaque)) {
         report_.add("address", at(base), "a literal cannot be written");
       }
+    } else if (base.isSlot() && (base.number > kFarthestFromSlot || base.number < -kFarthestFromSlot)) {
+      report_.add("address", at(base), "the offset from a slot is over ", kFarthestFromSlot, " bytes");
     } else if (!fitsIn32Bits(base.number)) {
       report_.add("address", at(base), "the offset does not fit in 32 bits");
     } else if (base.isSymbol() && base.symbol() &&
