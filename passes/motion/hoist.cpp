@@ -12,6 +12,7 @@
 #include "passes/motion/hoist.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "mir/ir/forwarding.h"
 #include "mir/ir/variable_states.h"
@@ -102,6 +103,11 @@ bool isWorthARegister(const Instruction& instruction) {
           (isFloat(constant.type) ? constant.number != 0 : !fitsIn32Bits(constant.number)));
 }
 
+auto keyOfConstant(const Instruction* copy) {
+  const Operand& constant = copy->use(0);
+  return std::tuple(constant.kind, constant.type, constant.id, constant.number);
+}
+
 bool makesCalls(const Function& function, const Block& block) {
   for (const Instruction& instruction : block.instructions()) {
     if (function.has(instruction, Trait::Call)) return true;
@@ -125,29 +131,38 @@ void hoistConstants(Function& function, PassContext& context) {
   if (loops.empty()) return;
   const Frequencies& frequencies = context.analyses.frequencies();
   Forwarding forwarding(function);
-  std::vector<const Instruction*> hoisted;
+  IdVector<InstructionId, uint8_t> isHoisted(function.instructionCount());
+  std::vector<Instruction*> copies;
   for (const LoopView& loop : loops) {
     float often = frequencies.of(loop.loop().header) / 4;
     auto callsOften = [&](BlockId block) {
       return frequencies.of(block) >= often && makesCalls(function, function.block(block));
     };
     if (std::ranges::any_of(loop.blocks(), callsOften)) continue;
-    hoisted.clear();
+    copies.clear();
     for (BlockId block : loop.blocks()) {
-      if (!loop.owns(block) || frequencies.of(block) < often || !loop.loop().isInnermost) continue;
+      if (!loop.owns(block)) continue;
       for (Instruction& copy : function.block(block).body()) {
-        if (!isWorthARegister(copy)) continue;
-        auto same = std::ranges::find_if(
-            hoisted, [&](const Instruction* other) { return other->use(0) == copy.use(0); });
-        if (same != hoisted.end()) {
-          forwarding.replaceAndErase(copy, (*same)->result());
-        } else if (hoisted.size() < kMostConstants) {
-          displace(function, copy, function.block(loop.preheader()).terminator());
-          hoisted.push_back(&copy);
-        }
+        if (isWorthARegister(copy) && !isHoisted[copy.id]) copies.push_back(&copy);
       }
     }
-    context.count("constants hoisted", hoisted.size());
+    // Together the copies may run often though each is rare, as in the handlers of an interpreter.
+    std::ranges::stable_sort(copies, {}, keyOfConstant);
+    size_t count = 0;
+    for (auto first = copies.begin(), end = first; first != copies.end(); first = end) {
+      float frequency = 0;
+      for (; end != copies.end() && (*end)->use(0) == (*first)->use(0); ++end) {
+        frequency += frequencies.of((*end)->block);
+      }
+      if (frequency < often || count == kMostConstants) continue;
+      displace(function, **first, function.block(loop.preheader()).terminator());
+      isHoisted[(*first)->id] = true;
+      for (Instruction* same : std::span(first + 1, end)) {
+        forwarding.replaceAndErase(*same, (*first)->result());
+      }
+      ++count;
+    }
+    context.count("constants hoisted", count);
   }
   forwarding.apply();
 }

@@ -16,6 +16,7 @@
 #include "mir/ir/edges.h"
 #include "mir/ir/variable_states.h"
 #include "passes/regalloc/plan/homes.h"
+#include "passes/regalloc/plan/long_lives.h"
 #include "passes/regalloc/walks.h"
 
 namespace minicc {
@@ -40,6 +41,7 @@ void allocateRegisters(Function& function, PassContext& context) {
   if (wantsHomes || allocator != Allocator::Fast) {
     if (context.analyses.reversePostOrder().size() != function.blockCount())
       removeUnreachableBlocks(function);
+    boundLiveSets(function, context);
     plan.emplace(function, context, pool);
   }
   if (wantsHomes) {

@@ -26,6 +26,9 @@ namespace {
 constexpr float kSaveCost = 0.6F;
 /// Of taking a register that another web has asked for, which may or may not cost that one a move.
 constexpr float kWishCost = 0.2F;
+/// The first guess at the cost of a split counts each of a run of conflicts, though one load may
+/// serve for all. A guess that is this many times too high is not worth checking.
+constexpr float kMostOverestimate = 4;
 /// Of the loops that have inner loops, only those up to this depth are coloured again.
 constexpr uint32_t kMaxOuterDepth = 4;
 /// A loop is coloured again if its values without homes cost more than this for each entry.
@@ -220,38 +223,66 @@ class HomeChooser {
     }
     if (wishOf_[piece.web] != Register::None) wished.erase(wishOf_[piece.web]);
 
-    // A register that is free throughout needs no splitting, and is nearly always the best.
-    Costs costs = costsOfMoves(piece, candidates);
-    for (Register reg : wished& candidates)
-      costs[indexOf(reg)] += kWishCost * std::min(piece.memoryCost, 1.0F);
+    // A register that is free throughout, and needs no saving, is nearly always the best.
+    Costs costs = costsOfMoves(piece, candidates, wished);
     Register whole = cheapest(free, costs);
-    float cost = whole == Register::None ? piece.memoryCost : costs[indexOf(whole)];
-    if (whole == Register::None || plan_.unsaved.contains(whole)) {
-      Register split = leastBlocked(piece, candidates - free, costs);
-      float limit = std::min(cost, piece.memoryCost);
-      if (split != Register::None && costs[indexOf(split)] < limit &&
-          costs[indexOf(split)] + stays_.find(piece, blocked_, split) < limit) {
-        plan_.unsaved.erase(split);
-        return stays_.commit(piece, split);
-      }
-    }
-    settle(piece, cost <= piece.memoryCost ? whole : Register::None);
+    if (isIn(whole, free - plan_.unsaved)) return settle(piece, whole);
+
+    if (whole != Register::None && costs[indexOf(whole)] > piece.memoryCost) whole = Register::None;
+    float limit = whole == Register::None ? piece.memoryCost : costs[indexOf(whole)];
+    if (!split(piece, candidates - free, costs, limit)) settle(piece, whole);
   }
 
-  /// For each register, what it costs apart from conflicts. Moves that it saves count against that.
-  Costs costsOfMoves(const Piece& piece, RegisterSet candidates) const {
+  /// Gives a piece one of `candidates` wherever it is free, if that costs less than `limit`.
+  bool split(const Piece& piece, RegisterSet candidates, const Costs& costs, float limit) {
+    // A first guess picks the register: each conflict costs a load, and the uses near it.
+    Costs guesses = costs;
+    float unavoidable = 0;
+    for (size_t i = 0; i < blocked_.size(); ++i) {
+      RegisterSet conflicting = candidates & blocked_[i];
+      if (conflicting.empty()) continue;
+      const Segment& segment = *piece.segments[i];
+      float loss = plan_.frequencies.of(segment.block) * (1 + loadsWithoutHome(segment));
+      if (conflicting == candidates) {
+        unavoidable += loss;
+      } else {
+        for (Register reg : conflicting) guesses[indexOf(reg)] += loss;
+      }
+    }
+    Register reg = cheapest(candidates, guesses);
+    if (reg == Register::None || costs[indexOf(reg)] >= limit ||
+        unavoidable + guesses[indexOf(reg)] > kMostOverestimate * limit ||
+        costs[indexOf(reg)] + stays_.find(piece, blocked_, reg) >= limit) {
+      return false;
+    }
+    plan_.unsaved.erase(reg);
+    stays_.commit(piece, reg);
+    return true;
+  }
+
+  /// For each register, what it costs apart from conflicts.
+  Costs costsOfMoves(const Piece& piece, RegisterSet candidates, RegisterSet wished) const {
     Costs costs{};
-    for (Register reg : candidates& plan_.unsaved) costs[indexOf(reg)] += kSaveCost;
-    for (Register reg : candidates& expected_) costs[indexOf(reg)] += kMoveCost * entries_;
-    if (piece.outerHome != Register::None)
-      costs[indexOf(piece.outerHome)] -= 2 * kMoveCost * entries_;
+    float allMoves = 0;
+    auto charge = [&](RegisterSet registers, float cost) {
+      for (Register reg : registers & candidates) costs[indexOf(reg)] += cost;
+    };
+    auto chargeAllBut = [&](Register reg, float frequency) {
+      if (reg == Register::None) return;
+      allMoves += kMoveCost * frequency;
+      costs[indexOf(reg)] -= kMoveCost * frequency;
+    };
+    charge(plan_.unsaved, kSaveCost);
+    charge(expected_, kMoveCost * entries_);
+    charge(wished, kWishCost * std::min(piece.memoryCost, 1.0F));
+    chargeAllBut(piece.outerHome, 2 * entries_);
     std::span<const Hint> hints = hints_[piece.web.index()];
     auto first = std::ranges::lower_bound(hints, piece.segments.front(), {}, &Hint::segment);
     for (const Hint& hint : std::span(first, hints.end())) {
       if (hint.segment > piece.segments.back()) break;
-      Register reg = hint.other ? hint.other->home : hint.reg;
-      if (reg != Register::None) costs[indexOf(reg)] -= kMoveCost * hint.frequency;
+      chargeAllBut(hint.other ? hint.other->home : hint.reg, hint.frequency);
     }
+    for (float& cost : costs) cost += allMoves;
     return costs;
   }
 
@@ -265,17 +296,6 @@ class HomeChooser {
       least = std::min(least, cost);
     }
     return pool_.cheapest(best);
-  }
-
-  /// A first guess at the best register to split for: a conflict costs a load, and a use is lost.
-  Register leastBlocked(const Piece& piece, RegisterSet candidates, Costs costs) const {
-    for (size_t i = 0; i < blocked_.size(); ++i) {
-      if ((candidates - blocked_[i]).empty()) continue;
-      const Segment& segment = *piece.segments[i];
-      float loss = plan_.frequencies.of(segment.block) * (1 + loadsWithoutHome(segment));
-      for (Register reg : candidates& blocked_[i]) costs[indexOf(reg)] += loss;
-    }
-    return cheapest(candidates, costs);
   }
 
   /// Gives a piece `home` throughout, or no home at all.

@@ -72,7 +72,9 @@ class EdgeResolver {
       if (function_.block(block).hasPhis()) preparePhis(block);
       if (hasWork(block)) sources.push_back(block);
     }
-    for (BlockId block : sources) announceStores(block);
+    if (rewriter_.policy == StorePolicy::Cheaper) {
+      for (BlockId block : sources) announceStores(block);
+    }
     for (BlockId block : sources) resolve(block);
 
     for (Instruction* phi : phis_) {
@@ -254,9 +256,18 @@ class EdgeResolver {
            (code.written & neededByEdges_[1 - successor]).empty();
   }
 
+  /// Most edges need nothing, which is quicker to see than to work out.
+  bool agrees(Edge edge) const {
+    auto isInPlace = [&](Resident resident) { return exit_.find(resident.value) == resident.reg; };
+    return !function_.block(edge.block).hasPhis() &&
+           std::ranges::all_of(boundaries_.entry(edge.block), isInPlace) &&
+           (dirty_.empty() || findStores(edge).empty());
+  }
+
   void resolve(BlockId source) {
     const Block& block = function_.block(source);
     loadExit(source);
+    if (std::ranges::all_of(block.successors, [&](Edge edge) { return agrees(edge); })) return;
     terminatorRegisters_ = {};
     for (const Operand& operand : block.terminator().operands()) {
       if (operand.reg != Register::None) terminatorRegisters_.insert(operand.reg);

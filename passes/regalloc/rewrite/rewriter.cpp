@@ -33,7 +33,7 @@ Rewriter::Rewriter(Function& function, PassContext& context, const RegisterPool&
       context(context),
       pool(pool),
       plan(plan),
-      policy_(policy),
+      policy(policy),
 
       values_(function.valueCount()),
       webSlots_(plan ? plan->webs.size() : 0, kNoSlot) {
@@ -157,7 +157,7 @@ void Rewriter::store(ValueId value, Register reg, Instruction& before) {
 }
 
 bool Rewriter::isStoredAtDefinition(ValueId value) const {
-  if (policy_ != StorePolicy::Cheaper) return policy_ == StorePolicy::AtDefinition;
+  if (policy != StorePolicy::Cheaper) return policy == StorePolicy::AtDefinition;
   float frequency = plan->frequencies.of(function.definition(value)->block);
   return kDefinitionDiscount * frequency <= values_[value].storeCost;
 }

@@ -27,6 +27,7 @@ class Rewriter {
   const RegisterPool& pool;
   /// Null if every value is to be in memory between blocks, and liveness is not known.
   Plan* const plan;
+  const StorePolicy policy;
 
   // Operands that say where a value is.
 
@@ -106,7 +107,7 @@ class Rewriter {
   void shareSlots();
   void reportCounts();
 
-  StorePolicy policy_;
+  
 
   IdVector<ValueId, ValueState> values_;
   IdVector<WebId, uint32_t> webSlots_;
