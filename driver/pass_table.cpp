@@ -9,6 +9,9 @@
 #include "passes/induction/unroll.h"
 #include "passes/induction/widen.h"
 #include "passes/inline/inline.h"
+#include "passes/induction/replace_loops.h"
+#include "passes/motion/reassociate.h"
+#include "passes/motion/order_steps.h"
 #include "passes/layout/layout.h"
 #include "passes/loops/rotate.h"
 #include "passes/lower/lower_switch.h"
@@ -58,6 +61,7 @@ constexpr Pass kPasses[] = {
   {"tail-recursion",      removeTailRecursion, 2, Early, Generic,   "turn recursion into loops"},
   {"merge-conditions",    mergeConditions,     1, Early, Generic,   "join tests of one value into a test of a range"},
   {"if-convert",          convertIfs,          1, Early, Generic,   "turn short branches into selects"},
+  {"inline-recursion",    inlineRecursion,     2, Early, Generic,   "copy small recursive functions into themselves"},
 
   {"propagate-constants", propagateConstants,  2, Late,  Generic,   "find constants that go round loops"},
   {"rotate",              rotateLoops,         1, Late,  Generic,   "move each loop's test to its bottom"},
@@ -66,11 +70,16 @@ constexpr Pass kPasses[] = {
   {"hoist",               hoistInvariants,     1, Late,  Generic,   "move invariant code and memory out of loops"},
   {"widen",               widenCounters,       1, Late,  Generic,   "count in 64 bits"},
   {"number-values",       numberValues,        2, Late,  Generic},
+  {"replace-loops",       replaceLoops,        2, Late,  Generic,   "fill and copy arrays with the library"},
   {"reduce-strength",     reduceStrength,      2, Late,  Generic,   "step pointers instead of multiplying"},
+  {"unroll-tiny",         unrollTinyLoops,     2, Late,  Generic,   "test tiny constant loops less often"},
   {"dead-stores",         removeDeadStores,    2, Late,  Generic,   "remove stores that nothing reads"},
+  {"if-convert",          convertIfs,          2, Late,  Generic},
   {"tail-dup",            duplicateTails,      1, Late,  Generic,   "copy small blocks into their predecessors; thread jumps"},
   {"fold-for-machine",    foldForMachine,      1, Late,  Generic,   "fold; divide by multiplying; narrow compares"},
+  {"reassociate",         reassociate,         2, Late,  Generic,   "add late operands last"},
   {"sink",                sinkInstructions,    2, Late,  Generic,   "move instructions to the paths that need them"},
+  {"order-steps",         orderSteps,          1, Late,  Generic,   "let a counter's old value die at its step"},
   {"tail-calls",          markTailCalls,       2, Late,  Generic,   "let last calls reuse the frame"},
   {"annotate-bases",      annotateBases,       1, Late,  Generic,   "tell the scheduler which accesses are disjoint"},
 

@@ -13,6 +13,7 @@ enum class Pipeliner : uint8_t { Classic, Peeling, Validate };
 struct PassOptions {
   unsigned level = 1;  ///< -O0, -O1 or -O2
   bool verifyEach = false;
+  bool assumesLibrary = true;  ///< Functions with the C library's names do what it says.
 
   std::optional<uint32_t> tailDupSize;  ///< Overrides the budget of tail duplication.
 

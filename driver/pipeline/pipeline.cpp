@@ -102,7 +102,7 @@ class Pipeline::Implementation {
     for (Job& job : jobs_) functions.push_back(job.function.get());
     ModuleFacts facts = [&] {
       Stopwatch stopwatch(timer(), "call-graph");
-      return ModuleFacts(module_, functions);
+      return ModuleFacts(module_, functions, options_.passes.assumesLibrary);
     }();
 
     Jobs unreferenced = allJobs();

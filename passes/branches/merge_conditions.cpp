@@ -4,9 +4,16 @@
 //     c == 'e' || c == 'E'       =>    (c | 32) == 'e'
 //
 // Each test sends an interval of values to the shared target. Intervals may wrap around, which
-// makes signed and unsigned tests, and their negations, all alike. Linear in the number of blocks.
+// makes signed and unsigned tests, and their negations, all alike.
+//
+// A longer chain of such tests becomes a switch, if that will be a bit test or a jump table. Linear
+// in the number of blocks.
 
 #include "passes/branches/merge_conditions.h"
+
+#include <algorithm>
+#include <map>
+#include <vector>
 
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
@@ -16,6 +23,14 @@
 namespace minicc {
 
 namespace {
+
+/// From this many tests on, a bit test is faster; and for different targets, a jump table.
+constexpr size_t kFewestForBitTest = 3;
+constexpr size_t kFewestForTable = 7;
+/// A longer chain is cut. That bounds the work on one that stays as it is.
+constexpr size_t kLongestChain = 64;
+constexpr uint64_t kBitsInMask = 64;
+constexpr uint64_t kTableEntriesPerTest = 6;
 
 /// `value` is one of `first`, `first + 1`, ... `first + span`, modulo the range of its type.
 struct Interval {
@@ -103,18 +118,82 @@ bool absorbNext(Function& function, BlockId id, uint32_t onward) {
   return false;
 }
 
+/// One test of a chain: the values in `interval` leave along `taken`.
+struct Link {
+  Interval interval;
+  BlockId block;
+  uint32_t taken;
+};
+
+/// The tests of one value that start at `id`, with nothing between them.
+std::vector<Link> findChain(const Function& function, BlockId id) {
+  std::vector<Link> chain;
+  while (chain.size() < kLongestChain) {
+    const Block& block = function.block(id);
+    if (!chain.empty() && (block.predecessors.size() != 1 || block.first != block.last)) break;
+    std::optional<Link> link;
+    for (uint32_t side = 0; side < 2; ++side) {
+      std::optional<Interval> interval = intervalOf(function, block.terminator(), side);
+      if (interval && interval->span < kBitsInMask) link = {*interval, id, side};
+    }
+    if (!link || block.terminator().flags.has({InstructionFlag::Likely, InstructionFlag::Unlikely}) ||
+        (!chain.empty() && link->interval.value != chain[0].interval.value)) {
+      break;
+    }
+    chain.push_back(*link);
+    id = block.successor(1 - link->taken);
+  }
+  return chain;
+}
+
+bool turnIntoSwitch(Function& function, BlockId head) {
+  std::vector<Link> chain = findChain(function, head);
+  if (chain.size() < kFewestForBitTest) return false;
+  auto edgeOf = [&](const Link& link) { return function.block(link.block).successors[link.taken]; };
+  auto joinsFirst = [&](const Link& link) { return areEquivalent(function, edgeOf(link), edgeOf(chain[0])); };
+  bool isBitTest = chain.size() < kFewestForTable || std::ranges::all_of(chain, joinsFirst);
+  if (isBitTest) chain.erase(std::ranges::find_if_not(chain, joinsFirst), chain.end());
+
+  Operand value = chain[0].interval.value;
+  std::map<int64_t, size_t> cases;
+  for (size_t i = 0; i < chain.size(); ++i) {
+    const Interval& interval = chain[i].interval;
+    for (uint64_t k = 0; k <= interval.span; ++k) cases.try_emplace(signExtend(int64_t(interval.first + k), value.type), isBitTest ? 0 : i);
+  }
+  uint64_t spread = uint64_t(cases.rbegin()->first) - cases.begin()->first;
+  if (chain.size() < kFewestForBitTest || spread >= (isBitTest ? kBitsInMask : kTableEntriesPerTest * chain.size())) return false;
+
+  // The tests stay for now, as blocks that only jump, and keep their places in their targets' phis.
+  const Link& last = chain.back();
+  BlockId otherwise = splitEdge(function, last.block, 1 - last.taken);
+  chain[0].block = splitBlock(function, function.block(head).terminator());
+  Location location = function.block(chain[0].block).terminator().location;
+  for (const Link& link : chain) replaceWithJump(function, link.block, link.taken);
+  std::vector<SwitchCase> list;
+  for (auto [number, link] : cases) list.push_back({number, chain[link].block});
+  Builder(function, head, location).switchOn(value, otherwise, list);
+  return true;
+}
+
 }  // namespace
 
 void mergeConditions(Function& function, PassContext& context) {
+  bool hasSwitches = false;
   for (BlockId block : context.analyses.reversePostOrder()) {
-    while (!function.block(block).isRemoved &&
-           function.block(block).terminator().opcode == Opcode::Branch &&
-           (absorbNext(function, block, 0) || absorbNext(function, block, 1))) {
-      context.remarks.done(function.block(block).terminator().location,
-                           "two tests of one value merged");
+    auto endsInBranch = [&] { return !function.block(block).isRemoved && function.block(block).terminator().opcode == Opcode::Branch; };
+    if (endsInBranch() && turnIntoSwitch(function, block)) {
+      context.remarks.done(function.block(block).terminator().location, "tests of one value turned into a switch");
+      context.count("switches made");
+      hasSwitches = true;
+    }
+    while (endsInBranch() && (absorbNext(function, block, 0) || absorbNext(function, block, 1))) {
+      context.remarks.done(function.block(block).terminator().location, "two tests of one value merged");
       context.count("conditions merged");
     }
   }
+  if (!hasSwitches) return;
+  removeUnreachableBlocks(function);
+  simplifyCfg(function, context);
 }
 
 }  // namespace minicc

@@ -184,10 +184,13 @@ bool Folder::foldFloat(Instruction& instruction) {
   switch (instruction.opcode) {
     case FAdd:
     case FSub: {
+      if (instruction.opcode == FAdd && !match(b, FNeg)) std::swap(a, b);
       const Instruction* negation = match(b, FNeg);
       return negation && become(instruction.opcode == FAdd ? FSub : FAdd, {a, negation->use(0)});
     }
-    case FMul: return constant == 1 ? replaceWith(a) : constant == 2 && become(FAdd, {a, a});
+    case FMul:
+      if (constant == -1) return become(FNeg, {a});
+      return constant == 1 ? replaceWith(a) : constant == 2 && become(FAdd, {a, a});
     case FDiv: {
       int exponent = 0;
       constexpr int kSafeExponent = 100;  // the reciprocal is a normal number, even as a float

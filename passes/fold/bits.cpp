@@ -60,7 +60,7 @@ bool Folder::foldOr(Instruction& instruction) {
   if (a == b || (known(b).possible() & ~known(a).ones) == 0) return replaceWith(a);
   if (!b.isImmediate()) {
     if ((known(a).possible() & ~known(b).ones) == 0) return replaceWith(b);
-    return foldRotation(instruction) || foldByteOrder(instruction);
+    return foldRotation(instruction) || foldByteOrder(instruction) || foldCommonMask(instruction);
   }
   if (const Instruction* inner = matchConstant(a, Or)) {
     return become(Or, inner->use(0), inner->use(1).number | b.number);
@@ -87,12 +87,25 @@ bool Folder::foldXor(Instruction& instruction) {
     if (inner && inner->use(0) == y) return replaceWith(inner->use(1));
     if (inner && inner->use(1) == y) return replaceWith(inner->use(0));
   }
-  return foldRotation(instruction);
+  return foldRotation(instruction) || foldCommonMask(instruction);
 }
 
-bool Folder::foldNot(Instruction& instruction) {
-  const Instruction* inner = match(instruction.use(0), Not);
-  return inner && replaceWith(inner->use(0));
+/// An Or or Xor of two Ands with one mask, or with a mask and its complement.
+bool Folder::foldCommonMask(Instruction& instruction) {
+  const Instruction* left = match(instruction.use(0), And);
+  const Instruction* right = match(instruction.use(1), And);
+  if (!left || !right || !hasOneUse(instruction.use(0)) || !hasOneUse(instruction.use(1))) return false;
+  for (unsigned choice = 0; choice < 8; ++choice) {
+    if (choice == 4) std::swap(left, right);
+    Operand mask = left->use(choice & 1);
+    Operand x = left->use(~choice & 1);
+    Operand other = right->use(choice >> 1 & 1);
+    Operand y = right->use(~choice >> 1 & 1);
+    if (mask == other) return become(And, {make(instruction.opcode, x, y), mask});
+    const Instruction* complement = match(other, Not);
+    if (complement && complement->use(0) == mask) return become(Xor, {make(And, make(Xor, x, y), mask), y});
+  }
+  return false;
 }
 
 bool Folder::foldShift(Instruction& shift) {

@@ -2,6 +2,7 @@
 
 #include "mir/ir/edges.h"
 #include "mir/ir/evaluate.h"
+#include "passes/cleanup/use_counts.h"
 
 namespace minicc {
 
@@ -12,15 +13,7 @@ Folder::Folder(Function& function, PassContext& context, FoldGoal goal)
       forwarding_(function),
       knowledge_(function, forwarding_),
       builder_(function, function.entry()),
-      useCounts_(function.valueCount()) {
-  for (BlockId block : function.blocks()) {
-    for (const Instruction& instruction : function.block(block).instructions()) {
-      for (const Operand& use : instruction.uses()) {
-        if (use.isValue()) ++useCounts_[use.value()];
-      }
-    }
-  }
-}
+      useCounts_(countUses(function)) {}
 
 bool Folder::fold(Instruction& instruction) {
   current_ = &instruction;
@@ -51,7 +44,7 @@ bool Folder::applyRule(Instruction& instruction) {
     case And: return foldAnd(instruction);
     case Or: return foldOr(instruction);
     case Xor: return foldXor(instruction);
-    case Not: return foldNot(instruction);
+    
     case Shl:
     case LShr:
     case AShr:
@@ -59,12 +52,10 @@ bool Folder::applyRule(Instruction& instruction) {
     case SExt:
     case ZExt: return foldExtension(instruction);
     case Trunc: return foldTruncation(instruction);
+    case Not:
     case ByteSwap:
-    case Bitcast:
-    case FNeg: {  // each undoes itself
-      const Instruction* inner = match(instruction.use(0), instruction.opcode);
-      return inner && inner->type == instruction.def().type && replaceWith(inner->use(0));
-    }
+    case FNeg: return foldInvolution(instruction);
+    case Bitcast: return foldInvolution(instruction) || foldLoadedBits(instruction);
     case FAdd:
     case FSub:
     case FMul:
@@ -93,6 +84,8 @@ bool Folder::foldOperands(Instruction& instruction) {
   if (a.isUndef()) return setUse(0, Operand::ofBits(a.type, 0));
   if (b.isUndef())
     return setUse(1, Operand::ofBits(b.type, function_.has(instruction, Trait::MayTrap)));
+  // The promise not to wrap serves widening and counters. Elsewhere it only keeps equals apart.
+  if (instruction.type == Type::I64 && instruction.opcode != Add) instruction.flags.clear(kNoWrap);
   if (!a.isImmediate()) return false;
   if (b.isImmediate()) {
     std::optional<Operand> result = evaluate(instruction.opcode, instruction.def().type, a, b);
@@ -100,6 +93,12 @@ bool Folder::foldOperands(Instruction& instruction) {
   }
   if (function_.has(instruction, Trait::Commutative)) std::swap(a, b);
   return false;
+}
+
+/// An operation that undoes itself.
+bool Folder::foldInvolution(Instruction& instruction) {
+  const Instruction* inner = match(instruction.use(0), instruction.opcode);
+  return inner && inner->type == instruction.def().type && replaceWith(inner->use(0));
 }
 
 bool Folder::foldPhi(Instruction& phi) {

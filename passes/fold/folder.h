@@ -34,6 +34,7 @@ class Folder {
   // folder.cpp: dispatch, and the vocabulary of rules. Those that change the code return true.
   bool applyRule(Instruction& instruction);
   bool foldOperands(Instruction& instruction);
+  bool foldInvolution(Instruction& instruction);
   bool foldPhi(Instruction& phi);
   bool foldSwitch(Instruction& terminator);
   bool replaceWith(Operand replacement);
@@ -99,7 +100,7 @@ class Folder {
   bool foldAnd(Instruction& instruction);
   bool foldOr(Instruction& instruction);
   bool foldXor(Instruction& instruction);
-  bool foldNot(Instruction& instruction);
+  bool foldCommonMask(Instruction& instruction);
   bool foldShift(Instruction& shift);
   bool foldShiftOfShift(Instruction& shift, int64_t count);
   bool foldRotation(Instruction& instruction);
@@ -123,7 +124,9 @@ class Folder {
   // memory.cpp
   bool foldAddresses(Instruction& instruction);
   bool foldLoad(Instruction& load);
+  bool foldLoadedBits(Instruction& cast);
   bool foldStore(Instruction& store);
+  bool splitStore(Instruction& store);
   bool foldBlockOperation(Instruction& instruction);
   bool foldCall(Instruction& call);
   bool foldLibraryCall(Instruction& call);

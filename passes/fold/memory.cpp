@@ -65,12 +65,51 @@ bool Folder::foldLoad(Instruction& load) {
   return replaceWith(contents);
 }
 
+/// A float that was loaded as part of an integer, as when a structure is copied, is loaded as such.
+bool Folder::foldLoadedBits(Instruction& cast) {
+  Operand bits = cast.use(0);
+  int64_t offset = 0;
+  if (const Instruction* truncation = match(bits, Trunc)) bits = truncation->use(0);
+  if (const Instruction* shift = matchShift(bits, LShr); shift && shift->use(1).number == 32 && cast.type == Type::I32) {
+    bits = shift->use(0);
+    offset = 4;
+  }
+  Instruction* load = function_.definition(bits);
+  if (!isInteger(cast.type) || !load || load->opcode != Load || load->access().isOrdered()) return false;
+  MemoryAccess access = load->access();
+  access.alignmentLog2 = 0;
+  countUse(load->use(0), +1);
+  return replaceWith(Builder(function_, *load).load(cast.def().type, load->use(0).at(offset), access));
+}
+
+/// The other way round: a word that was put together from two floats is stored as two halves.
+bool Folder::splitStore(Instruction& store) {
+  const Instruction* word = match(store.use(0), Or);
+  if (!word || store.type != Type::I64) return false;
+  for (uint32_t side = 0; side < 2; ++side) {
+    const Instruction* shift = matchShift(word->use(side), Shl);
+    const Instruction* high = shift && shift->use(1).number == 32 ? match(shift->use(0), ZExt) : nullptr;
+    const Instruction* low = match(word->use(1 - side), ZExt);
+    if (!high || !low || high->type != Type::I32 || low->type != Type::I32) continue;
+    MemoryAccess access = store.access();
+    access.alignmentLog2 = 0;
+    for (auto [half, offset] : {std::pair(low, 0), std::pair(high, 4)}) {
+      const Instruction* cast = match(half->use(0), Bitcast);
+      builder_.store((cast ? cast : half)->use(0), store.use(1).at(offset), access);
+    }
+    function_.erase(store);
+    return true;
+  }
+  return false;
+}
+
 bool Folder::foldStore(Instruction& store) {
   if (store.access().isOrdered()) return false;
   if (store.use(0).isUndef()) {
     function_.erase(store);
     return true;
   }
+  if (goal_ == FoldGoal::Machine && splitStore(store)) return true;
   // Without the promotion to int, `*p += 1` on a byte can be one instruction.
   const Instruction* truncation = goal_ == FoldGoal::Machine ? match(store.use(0), Trunc) : nullptr;
   Operand narrow =

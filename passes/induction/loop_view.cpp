@@ -113,11 +113,11 @@ Operand LoopView::emitTripCount(const ExitTest& test) const {
                           : counter.start.isImmediate() && counter.start.number > -rises;
   bool isStrict = rises ? test.condition == SLt || test.condition == ULt
                         : test.condition == SGt || test.condition == UGt;
-  if (!test.testsIncrement || !staysInRange || !isStrict) return {};
+  bool isInclusive = test.condition == (rises ? SLe : SGe);
+  if (!test.testsIncrement || !staysInRange || !(isStrict || isInclusive)) return {};
   // The body runs once before the first test. A guard before the loop usually decides this select.
-  Operand count = builder.select(test.condition, counter.start, test.limit, distance(),
-                                 Operand::ofInteger(counter.start.type, 1));
-  return builder.resizeInteger(Type::I64, count, false);
+  Operand count = builder.select(test.condition, counter.start, test.limit, distance(), Operand::ofInteger(counter.start.type, isStrict));
+  return isStrict ? builder.resizeInteger(Type::I64, count, false) : plusOne(count);
 }
 
 Counter LoopView::addCounter(Opcode increment, Operand start, Operand step,

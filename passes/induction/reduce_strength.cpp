@@ -11,154 +11,63 @@
 
 #include <algorithm>
 
-#include "mir/ir/evaluate.h"
 #include "passes/cleanup/dead_code.h"
-#include "passes/induction/loop_view.h"
+#include "passes/cleanup/use_counts.h"
+#include "passes/induction/linear.h"
 
 namespace minicc {
 
 namespace {
 
-/// How many operations may lie between a counter and an address.
-constexpr unsigned kDeepestExpression = 5;
 /// Each new pointer takes a register for the whole loop.
 constexpr unsigned kMostPointers = 6;
 /// With steps no larger, a 64-bit counter cannot wrap in 2^32 iterations.
 constexpr int64_t kLargestStep = 1 << 24;
 
-constexpr Operand kZero = Operand::ofInteger(Type::I64, 0);
-constexpr Operand kOne = Operand::ofInteger(Type::I64, 1);
-
-class Reducer {
- public:
-  Reducer(Function& function, PassContext& context, const LoopView& loop)
-      : function_(function), context_(context), loop_(loop), before_(loop.beforeLoop()) {}
-
-  void run(const Frequencies& frequencies) {
-    for (BlockId block : loop_.blocks()) {
-      // A pointer is stepped in every iteration, so it must be needed in most.
-      if (!loop_.owns(block) || frequencies.of(block) < frequencies.of(loop_.loop().header) / 2)
-        continue;
-      for (Instruction& instruction : function_.block(block).body()) {
-        if (instruction.opcode == Opcode::PointerAdd && pointers_ < kMostPointers)
-          reduce(instruction);
-      }
-    }
-  }
-
- private:
-  /// Whether `x` is `a * counter + b` for invariant a and b. The first counter met is the one.
-  bool isLinear(const Operand& x, unsigned depth) {
-    if (loop_.isInvariant(x)) return true;
-    Instruction& source = *function_.definition(x);
-    if (source.type != Type::I64 || depth == 0) return false;
-    auto both = [&] {
-      return isLinear(source.use(0), depth - 1) && isLinear(source.use(1), depth - 1);
-    };
-    switch (source.opcode) {
-      case Opcode::Phi:
-        if (!counter_ && source.block == loop_.loop().header) counter_ = loop_.counterAt(source);
-        return counter_ && counter_->phi == &source && counter_->increment->opcode == Opcode::Add;
-      case Opcode::PointerAdd:
-      case Opcode::Add:
-      case Opcode::Sub: return both();
-      case Opcode::Neg: return isLinear(source.use(0), depth - 1);
-      case Opcode::Shl:
-        return source.use(1).isImmediate() && source.use(1).unsignedNumber() < 64 && both();
-      case Opcode::Mul:
-        return (loop_.isInvariant(source.use(0)) || loop_.isInvariant(source.use(1))) && both();
-      default: return false;
-    }
-  }
-
-  /// Computes before the loop, but evaluates constants at once so that strides can be recognized.
-  Operand emit(Opcode opcode, const Operand& a, const Operand& b) {
-    if (a.isImmediate() && b.isImmediate()) return *evaluate(opcode, Type::I64, a, b);
-    return before_.binary(opcode, a, b);
-  }
-
-  Operand valueAt(const Operand& x, const Operand& count) {
-    if (loop_.isInvariant(x)) return x;
-    const Instruction& source = *function_.definition(x);
-    if (source.isPhi()) return count;
-    Operand a = valueAt(source.use(0), count);
-    return source.opcode == Opcode::Neg ? emit(Opcode::Sub, kZero, a)
-                                        : emit(source.opcode, a, valueAt(source.use(1), count));
-  }
-
-  /// How much `x` grows when the counter grows by one.
-  Operand slopeOf(const Operand& x) {
-    if (loop_.isInvariant(x)) return kZero;
-    const Instruction& source = *function_.definition(x);
-    if (source.isPhi()) return kOne;
-    if (source.opcode == Opcode::Neg) return emit(Opcode::Sub, kZero, slopeOf(source.use(0)));
-    if (source.opcode == Opcode::Mul || source.opcode == Opcode::Shl) {
-      uint32_t factor = loop_.isInvariant(source.use(1));
-      return emit(source.opcode, slopeOf(source.use(1 - factor)), source.use(factor));
-    }
-    Operand a = slopeOf(source.use(0));
-    return emit(source.opcode == Opcode::Sub ? Opcode::Sub : Opcode::Add, a,
-                slopeOf(source.use(1)));
-  }
-
-  /// Whether the sum is `base + counter * scale` already, or just a step from another address.
-  bool fitsAddressingMode(const Instruction& sum) const {
-    if (sum.use(1).isImmediate()) return true;
-    const Instruction* index = function_.definition(sum.use(1));
-    if (index && index->opcode == Opcode::Shl && index->use(1).number <= 3)
-      index = function_.definition(index->use(0));
-    return loop_.isInvariant(sum.use(0)) &&
-           (index == counter_->phi || index == counter_->increment);
-  }
-
-  void reduce(Instruction& sum) {
-    counter_.reset();
-    if (!isLinear(sum.result(), kDeepestExpression) || !counter_ || fitsAddressingMode(sum)) return;
-    // The base must be the invariant, or the result would seem to come from another object.
-    Operand base = sum.use(0);
-    for (const Instruction* inner; !loop_.isInvariant(base); base = inner->use(0)) {
-      if ((inner = function_.definition(base))->opcode != Opcode::PointerAdd) return;
-    }
-
-    ++pointers_;
-    Operand slope = slopeOf(sum.result());
-    if (slope.isImmediate() && slope.number > 0 && slope.number <= 8 &&
-        std::has_single_bit(uint64_t(slope.number))) {
-      Operand start = valueAt(sum.result(), kZero);
-      Operand index = Builder(function_, sum).binary(Opcode::Mul, counter_->phi->result(), slope);
-      function_.rewrite(sum, Opcode::PointerAdd, {start, index});
-      context_.count("addresses rebased");
-      return;
-    }
-    Operand start = valueAt(sum.result(), counter_->start);
-    Counter pointer = loop_.addCounter(
-        Opcode::PointerAdd, start, emit(Opcode::Mul, slope, counter_->step), *counter_->increment);
-    function_.rewrite(sum, Opcode::Copy, {pointer.phi->result()});
-    context_.remarks.done(sum.location, "address stepped through the loop instead of multiplied");
-    context_.count("addresses turned into counters");
-  }
-
-  Function& function_;
-  PassContext& context_;
-  const LoopView& loop_;
-  Builder before_;
-  std::optional<Counter> counter_;
-  unsigned pointers_ = 0;
-};
-
-IdVector<ValueId, uint32_t> countUses(const Function& function) {
-  IdVector<ValueId, uint32_t> counts(function.valueCount());
-  for (BlockId block : function.blocks()) {
-    for (const Instruction& instruction : function.block(block).instructions()) {
-      for (const Operand& use : instruction.uses()) {
-        if (use.isValue()) ++counts[use.value()];
-      }
-    }
-  }
-  return counts;
+/// Whether the sum is `base + counter * scale` already, or just a step from another address.
+bool fitsAddressingMode(const Function& function, const LoopView& loop, const Instruction& sum, const Counter& counter) {
+  if (sum.use(1).isImmediate()) return true;
+  const Instruction* index = function.definition(sum.use(1));
+  if (index && index->opcode == Opcode::Shl && index->use(1).number <= 3) index = function.definition(index->use(0));
+  return loop.isInvariant(sum.use(0)) && (index == counter.phi || index == counter.increment);
 }
 
-bool replaceExitTest(const LoopView& loop, const IdVector<ValueId, uint32_t>& useCounts) {
+/// Returns whether that took another register.
+bool reduce(Function& function, PassContext& context, const LoopView& loop, Instruction& sum) {
+  std::optional<LinearAddress> address = LinearAddress::of(function, loop, sum.result());
+  if (!address) return false;
+  const Counter& counter = address->counter();
+  if (counter.increment->opcode != Opcode::Add || fitsAddressingMode(function, loop, sum, counter)) return false;
+
+  Operand slope = address->slope();
+  if (slope.isImmediate() && slope.number > 0 && slope.number <= 8 && std::has_single_bit(uint64_t(slope.number))) {
+    Operand base = address->at(Operand::ofInteger(Type::I64, 0));
+    Operand index = Builder(function, sum).binary(Opcode::Mul, counter.phi->result(), slope);
+    function.rewrite(sum, Opcode::PointerAdd, {base, index});
+    context.count("addresses rebased");
+    return true;
+  }
+  Operand start = address->at(counter.start);
+  Counter pointer = loop.addCounter(Opcode::PointerAdd, start, address->stride(), *counter.increment);
+  function.rewrite(sum, Opcode::Copy, {pointer.phi->result()});
+  context.remarks.done(sum.location, "address stepped through the loop instead of multiplied");
+  context.count("addresses turned into counters");
+  return true;
+}
+
+void reduceAddresses(Function& function, PassContext& context, const LoopView& loop) {
+  const Frequencies& frequencies = context.analyses.frequencies();
+  unsigned pointers = 0;
+  for (BlockId block : loop.blocks()) {
+    // A pointer is stepped in every iteration, so it must be needed in most.
+    if (!loop.owns(block) || frequencies.of(block) < frequencies.of(loop.loop().header) / 2) continue;
+    for (Instruction& instruction : function.block(block).body()) {
+      if (instruction.opcode == Opcode::PointerAdd && pointers < kMostPointers) pointers += reduce(function, context, loop, instruction);
+    }
+  }
+}
+
+bool replaceExitTest(const LoopView& loop, const IdVector<ValueId, int32_t>& useCounts) {
   std::optional<ExitTest> test = loop.exitTest();
   if (!test) return false;
   // Each of the two values feeds the other, and one of them the test.
@@ -200,10 +109,10 @@ void reduceStrength(Function& function, PassContext& context) {
   std::vector<LoopView> loops = prepareLoops(function, context);
   if (loops.empty()) return;
   for (const LoopView& loop : loops)
-    Reducer(function, context, loop).run(context.analyses.frequencies());
+    reduceAddresses(function, context, loop);
 
   removeDeadCode(function, context);
-  IdVector<ValueId, uint32_t> useCounts = countUses(function);
+  IdVector<ValueId, int32_t> useCounts = countUses(function);
   for (const LoopView& loop : loops) {
     if (!replaceExitTest(loop, useCounts)) continue;
     context.remarks.done(loop.location(), "counter dropped: the loop tests another instead");

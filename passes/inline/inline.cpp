@@ -45,6 +45,17 @@ constexpr uint64_t kFrameGrowthLimit = 1024;
 /// How often a call that came with an inlined body may itself be inlined.
 constexpr uint32_t kDeepestNesting = 8;
 
+/// A recursive function is copied into itself until it would be larger than this.
+constexpr uint32_t kLargestRecursive = 150;
+/// Beyond this size, a call is too small a part of the work.
+constexpr uint32_t kLargestRecursiveBody = 48;
+
+std::vector<BlockId> blocksOf(const Function& function) {
+  std::vector<BlockId> blocks;
+  for (BlockId block : function.blocks()) blocks.push_back(block);
+  return blocks;
+}
+
 struct Site {
   Instruction* call;
   bool isInLoop;
@@ -139,9 +150,7 @@ class Inliner {
   }
 
   void expand(const Site& site, const FunctionSummary& callee) {
-    std::vector<BlockId> blocks;
-    for (BlockId block : callee.function->blocks()) blocks.push_back(block);
-    BodyCopy copy(function_, *site.call, *callee.function, blocks);
+    BodyCopy copy(function_, *site.call, *callee.function, blocksOf(*callee.function));
     copy.replaceCall();
     growth_ += callee.size - std::min(callee.size, codeSizeOf(*site.call));
     frameGrowth_ += callee.frameSize;
@@ -176,6 +185,34 @@ void inlineCalls(Function& function, PassContext& context) {
   removeUnreachableBlocks(function);
   // A slot whose address went to the callee can be promoted only once that address is folded.
   if (!function.slots.empty()) fold(function, context);
+}
+
+void inlineRecursion(Function& function, PassContext& context) {
+  while (context.moduleFacts) {
+    std::vector<Instruction*> calls;
+    for (BlockId block : function.blocks()) {
+      for (Instruction& call : function.block(block).instructions()) {
+        if (call.opcode == Opcode::Call && call.use(0) == Operand::ofSymbol(function.symbol) && matchesCallee(function, call, function)) {
+          calls.push_back(&call);
+        }
+      }
+    }
+    if (calls.empty()) return;
+    FunctionSummary self = summarize(function, *context.moduleFacts);
+    if (!self.function || !self.obstacle.empty() || self.frameSize != 0 || self.size > kLargestRecursiveBody ||
+        self.size * (calls.size() + 1) > kLargestRecursive) {
+      return;
+    }
+
+    // All the copies are made before the body changes.
+    std::vector<BlockId> blocks = blocksOf(function);
+    std::vector<BodyCopy> copies;
+    for (Instruction* call : calls) copies.emplace_back(function, *call, function, blocks);
+    for (BodyCopy& copy : copies) copy.replaceCall();
+    removeUnreachableBlocks(function);
+    context.remarks.done(function.location, "inlined into itself (size ", self.size, ")");
+    context.count("recursive calls inlined", calls.size());
+  }
 }
 
 }  // namespace minicc

@@ -45,8 +45,8 @@ constexpr Row kRows[] = {
 
 }  // namespace
 
-Library::Library(const Module& module) : rows_(module.symbolCount()) {
-  for (size_t i = 0; i < std::size(kRows); ++i) {
+Library::Library(const Module& module, bool isAssumed) : rows_(module.symbolCount()) {
+  for (size_t i = 0; isAssumed && i < std::size(kRows); ++i) {
     SymbolId symbol = module.find(kRows[i].name);
     if (symbol && !module.symbol(symbol).isDefined) rows_[symbol] = i + 1;
   }

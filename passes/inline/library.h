@@ -25,7 +25,8 @@ enum class LibraryFunction : uint8_t {
 
 class Library {
  public:
-  explicit Library(const Module& module);
+  /// Unless `isAssumed`, no name means anything.
+  Library(const Module& module, bool isAssumed);
 
   /// None unless the module leaves the callee to the library, and the call has the right types.
   LibraryFunction calleeOf(const Instruction& call) const;

@@ -2,11 +2,11 @@
 
 namespace minicc {
 
-ModuleFacts::ModuleFacts(Module& module, std::span<Function* const> functions)
+ModuleFacts::ModuleFacts(Module& module, std::span<Function* const> functions, bool assumesLibrary)
     : module_(module),
       functions_(functions.begin(), functions.end()),
       graph_(module, functions),
-      library_(module),
+      library_(module, assumesLibrary),
       accesses_(module.symbolCount()),
       waveOf_(functions.size(), UINT32_MAX),
       summaries_(functions.size()) {

@@ -1,6 +1,6 @@
 // What the passes over one function may know of the rest of a complete module.
 //
-//     ModuleFacts facts(module, functions);
+//     ModuleFacts facts(module, functions, assumesLibrary);
 //     for (const auto& wave : facts.waves()) {      // one after another
 //       for (uint32_t i : wave) {                   // on any threads
 //         run the early passes over functions[i];
@@ -23,7 +23,7 @@ namespace minicc {
 
 class ModuleFacts {
  public:
-  ModuleFacts(Module& module, std::span<Function* const> functions);
+  ModuleFacts(Module& module, std::span<Function* const> functions, bool assumesLibrary);
 
   /// Positions in `functions`. A function that nothing refers to is in no wave.
   const std::vector<std::vector<uint32_t>>& waves() const { return waves_; }

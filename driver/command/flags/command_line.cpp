@@ -144,6 +144,7 @@ class CommandLineReader {
     c::LanguageOptions& language = invocation_.c.language;
     language.gnu89Inline = gnu89Inline_.value_or(language.standard == c::Standard::C89);
     language.debugInfo = invocation_.pipeline.debugInfo;
+    invocation_.pipeline.passes.assumesLibrary = language.builtins;
     invocation_.c.preprocessor.trigraphs |= !language.gnu && language.standard < c::Standard::C23;
     invocation_.positionIndependent |= invocation_.link.shared;
     LinkOptions& link = invocation_.link;

@@ -1,0 +1,113 @@
+// Folding likes to address everything from a pointer's old value. But if that is still needed after
+// the pointer has stepped on, the two need a register each, and a copy in each iteration.
+//
+//     %next = ptradd %p, 4                 %x = load [%p]
+//     %x = load [%p]                 =>    %next = ptradd %p, 4
+//     call @f(%next)                       call @f(%next)
+//     %y = load [%p + 4]                   %y = load [%next]
+//
+// So a step moves down to its first use, and what still follows it is expressed from the new value.
+// Linear in the size of the function.
+
+#include "passes/motion/order_steps.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "passes/fold/folder.h"
+
+namespace minicc {
+
+namespace {
+
+/// How far a step moves down its block.
+constexpr unsigned kLongestMove = 48;
+
+/// Adds a small constant to a phi.
+bool isStep(const Function& function, const Instruction& instruction) {
+  if (instruction.opcode != Opcode::Add && instruction.opcode != Opcode::PointerAdd) return false;
+  const Instruction* old = function.definition(instruction.use(0));
+  return old && old->isPhi() && instruction.use(1).isImmediate() && isSmallOffset(instruction.use(1).number);
+}
+
+void moveToFirstUse(Function& function, Instruction& step) {
+  auto usesStep = [&](const Operand& use) { return use.isValue() && use.id == step.def().id; };
+  Instruction* user = step.next;
+  for (unsigned distance = 0; user->next && std::ranges::none_of(user->uses(), usesStep); user = user->next) {
+    if (++distance == kLongestMove) return;
+  }
+  function.moveBefore(step, *user);
+}
+
+class Rebaser {
+ public:
+  Rebaser(Function& function, PassContext& context, const IdVector<ValueId, uint8_t>& isCarried)
+      : function_(function), context_(context), dominators_(context.analyses.dominators()), isCarried_(isCarried), latest_(function.valueCount()) {}
+
+  void run() {
+    for (BlockId block : dominators_.preOrder()) {
+      for (; !undo_.empty() && !dominators_.dominates(undo_.back().block, block); undo_.pop_back()) {
+        latest_[undo_.back().old] = undo_.back().before;
+      }
+      for (Instruction& instruction : function_.block(block).body()) visit(instruction);
+    }
+  }
+
+ private:
+  /// `value` is the old value plus `distance`.
+  struct Stepped {
+    ValueId value;
+    int64_t distance = 0;
+  };
+  struct Change {
+    BlockId block;
+    ValueId old;
+    Stepped before;
+  };
+
+  void rebase(Operand& use, int64_t& offset) {
+    if (!use.isValue() || !latest_[use.value()].value) return;
+    auto [value, distance] = latest_[use.value()];
+    use.id = value.index();
+    offset = signExtend(offset - distance, use.type);
+    context_.count("uses moved to a stepped value");
+  }
+
+  void visit(Instruction& instruction) {
+    for (Operand& use : instruction.uses()) {
+      if (use.isAddress() && isSmallOffset(use.number)) rebase(use, use.number);
+    }
+    if (!isStep(function_, instruction)) return;
+    ValueId old = instruction.use(0).value();
+    Stepped stepped{instruction.def().value(), instruction.use(1).number};
+    instruction.flags = {};  // other values will depend on it, even where it wraps
+    rebase(instruction.use(0), instruction.use(1).number);
+    if (isCarried_[stepped.value]) undo_.push_back({instruction.block, old, std::exchange(latest_[old], stepped)});
+  }
+
+  Function& function_;
+  PassContext& context_;
+  const Dominators& dominators_;
+  const IdVector<ValueId, uint8_t>& isCarried_;
+  IdVector<ValueId, Stepped> latest_;
+  std::vector<Change> undo_;
+};
+
+}  // namespace
+
+void orderSteps(Function& function, PassContext& context) {
+  IdVector<ValueId, uint8_t> isCarried;  // into a phi
+  for (BlockId block : function.blocks()) {
+    for (const Instruction& phi : function.block(block).phis()) {
+      for (const Operand& use : phi.uses()) {
+        Instruction* step = function.definition(use);
+        if (!step || !isStep(function, *step)) continue;
+        isCarried.grow(function.valueCount());
+        if (!std::exchange(isCarried[use.value()], true)) moveToFirstUse(function, *step);
+      }
+    }
+  }
+  if (!isCarried.empty()) Rebaser(function, context, isCarried).run();
+}
+
+}  // namespace minicc
