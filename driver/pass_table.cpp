@@ -6,18 +6,18 @@
 #include "passes/fold/fold.h"
 #include "passes/fold/propagate_constants.h"
 #include "passes/induction/reduce_strength.h"
+#include "passes/induction/replace_loops.h"
 #include "passes/induction/unroll.h"
 #include "passes/induction/widen.h"
 #include "passes/inline/inline.h"
-#include "passes/induction/replace_loops.h"
-#include "passes/motion/reassociate.h"
-#include "passes/motion/order_steps.h"
 #include "passes/layout/layout.h"
 #include "passes/loops/rotate.h"
 #include "passes/lower/lower_switch.h"
 #include "passes/memory/alias_analysis.h"
 #include "passes/memory/dead_stores.h"
 #include "passes/motion/hoist.h"
+#include "passes/motion/order_steps.h"
+#include "passes/motion/reassociate.h"
 #include "passes/motion/sink.h"
 #include "passes/pipeliner/pipeliner.h"
 #include "passes/regalloc/increments.h"
@@ -89,7 +89,7 @@ constexpr Pass kPasses[] = {
   {"modulo-schedule",     scheduleLoops,       1, Late,  Selected,  "overlap the iterations of inner loops"},
   {"modulo-expand",       expandSchedules,     0, Late,  Selected,  "check schedules; make prologs, kernels and epilogs"},
 
-  {"place-increments", placeIncrements,  1, Late,  Selected,  "let a variable's new value take its old one's register"},
+  {"place-increments",    placeIncrements,     1, Late,  Selected,  "let a variable's new value take its old one's register"},
   {"regalloc",            allocateRegisters,   0, Late,  Selected,  "give each value a register or a spill slot"},
   {"frame",               layOutFrame,         0, Late,  Allocated, "place slots, prologue and epilogues"},
   {"layout",              layOutBlocks,        1, Late,  Framed,    "order blocks so that likely edges fall through"},

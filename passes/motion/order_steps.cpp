@@ -27,13 +27,15 @@ constexpr unsigned kLongestMove = 48;
 bool isStep(const Function& function, const Instruction& instruction) {
   if (instruction.opcode != Opcode::Add && instruction.opcode != Opcode::PointerAdd) return false;
   const Instruction* old = function.definition(instruction.use(0));
-  return old && old->isPhi() && instruction.use(1).isImmediate() && isSmallOffset(instruction.use(1).number);
+  return old && old->isPhi() && instruction.use(1).isImmediate() &&
+         isSmallOffset(instruction.use(1).number);
 }
 
 void moveToFirstUse(Function& function, Instruction& step) {
   auto usesStep = [&](const Operand& use) { return use.isValue() && use.id == step.def().id; };
   Instruction* user = step.next;
-  for (unsigned distance = 0; user->next && std::ranges::none_of(user->uses(), usesStep); user = user->next) {
+  for (unsigned distance = 0; user->next && std::ranges::none_of(user->uses(), usesStep);
+       user = user->next) {
     if (++distance == kLongestMove) return;
   }
   function.moveBefore(step, *user);
@@ -42,11 +44,16 @@ void moveToFirstUse(Function& function, Instruction& step) {
 class Rebaser {
  public:
   Rebaser(Function& function, PassContext& context, const IdVector<ValueId, uint8_t>& isCarried)
-      : function_(function), context_(context), dominators_(context.analyses.dominators()), isCarried_(isCarried), latest_(function.valueCount()) {}
+      : function_(function),
+        context_(context),
+        dominators_(context.analyses.dominators()),
+        isCarried_(isCarried),
+        latest_(function.valueCount()) {}
 
   void run() {
     for (BlockId block : dominators_.preOrder()) {
-      for (; !undo_.empty() && !dominators_.dominates(undo_.back().block, block); undo_.pop_back()) {
+      for (; !undo_.empty() && !dominators_.dominates(undo_.back().block, block);
+           undo_.pop_back()) {
         latest_[undo_.back().old] = undo_.back().before;
       }
       for (Instruction& instruction : function_.block(block).body()) visit(instruction);
@@ -82,7 +89,8 @@ class Rebaser {
     Stepped stepped{instruction.def().value(), instruction.use(1).number};
     instruction.flags = {};  // other values will depend on it, even where it wraps
     rebase(instruction.use(0), instruction.use(1).number);
-    if (isCarried_[stepped.value]) undo_.push_back({instruction.block, old, std::exchange(latest_[old], stepped)});
+    if (isCarried_[stepped.value])
+      undo_.push_back({instruction.block, old, std::exchange(latest_[old], stepped)});
   }
 
   Function& function_;
@@ -97,16 +105,18 @@ class Rebaser {
 
 void orderSteps(Function& function, PassContext& context) {
   IdVector<ValueId, uint8_t> isCarried;  // into a phi
+  std::vector<Instruction*> steps;
   for (BlockId block : function.blocks()) {
     for (const Instruction& phi : function.block(block).phis()) {
       for (const Operand& use : phi.uses()) {
         Instruction* step = function.definition(use);
         if (!step || !isStep(function, *step)) continue;
         isCarried.grow(function.valueCount());
-        if (!std::exchange(isCarried[use.value()], true)) moveToFirstUse(function, *step);
+        if (!std::exchange(isCarried[use.value()], true)) steps.push_back(step);
       }
     }
   }
+  for (Instruction* step : steps) moveToFirstUse(function, *step);
   if (!isCarried.empty()) Rebaser(function, context, isCarried).run();
 }
 

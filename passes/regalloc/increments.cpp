@@ -95,8 +95,9 @@ unsigned rebaseReaders(Function& function, const Instruction& increment) {
 
 void placeIncrements(Function& function, PassContext& context) {
   for (BlockId block : function.blocks()) {
-    for (const Instruction& phi : function.block(block).phis()) {
-      for (const Operand& source : phi.uses()) {
+    // The first instruction after the phis may move, so it cannot mark their end.
+    for (const Instruction* phi = function.block(block).first; phi->isPhi(); phi = phi->next) {
+      for (const Operand& source : phi->uses()) {
         Instruction* increment = function.definition(source);
         if (!increment || function.info(*increment).meaning != Opcode::Add ||
             !hasConstantOperand(*increment) ||
