@@ -4,7 +4,8 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS minicc COMPONENT command)
 install(FILES docs/minicc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT command)
-install(DIRECTORY docs/ TYPE DOC COMPONENT command PATTERN minicc.1 EXCLUDE)
+install(DIRECTORY docs/ TYPE DOC COMPONENT command USE_SOURCE_PERMISSIONS
+        PATTERN minicc.1 EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/minicc)
 set_target_properties(minicc-backend PROPERTIES EXPORT_NAME backend)

@@ -7,11 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from tools.cases import Case, add_jobs_option, run_cases
+from tools.links import check_links
 from tools.paths import ROOT, project_files
 from tools.process import check
 from tools.tidy import tidy_cases
 
-TOOLS = ["clang-tidy", "clang-format", "flake8", "mypy", "shellcheck", "tsc", "eslint"]
+TOOLS = ["clang-tidy", "clang-format", "flake8", "mypy", "shellcheck", "tsc", "eslint", "links"]
 EXPLORER_PAGE = "driver/explorer/page"
 C_HEADERS = re.compile(r"frontend/include/|benchmarks/|tests/(?!unit/).*\.h$")
 
@@ -19,6 +20,8 @@ C_HEADERS = re.compile(r"frontend/include/|benchmarks/|tests/(?!unit/).*\.h$")
 def cases_for(tool: str, folders: list[Path]) -> list[Case]:
     if tool == "clang-tidy":
         return tidy_cases(folders)
+    if tool == "links":
+        return [Case(tool, check_links)]
     cxx = [name for name in project_files("*.cpp", "*.h") if not C_HEADERS.match(name)]
     command = {
         "clang-format": ["clang-format-19", "--dry-run", "--Werror", *cxx],

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 LABS = Path(__file__).resolve().parent
@@ -35,7 +36,14 @@ def at_most(limit: int, pattern: str) -> Callable[[str], str]:
 
 
 def slots_in_loop(mir: str) -> str:
-    return at_most(0, r"\$")(mir.partition("\nloop:")[2].partition("\ndone:")[0])
+    """Looks at every block that can reach itself, whatever its name and place."""
+    blocks = dict(re.findall(r"^([\w.]+):.*\n((?:  .*\n)+)", mir, re.MULTILINE))
+    reach = {name: blocks.keys() & re.split(r"[ ,]+", code.splitlines()[-1])
+             for name, code in blocks.items()}
+    for middle, start in product(blocks, blocks):  # Warshall's transitive closure
+        if middle in reach[start]:
+            reach[start] |= reach[middle]
+    return at_most(0, r"\$")("".join(blocks[name] for name in blocks if name in reach[name]))
 
 
 def slow_schedule(mir: str) -> str:

@@ -45,8 +45,10 @@ record::Loop describeLoop(const LoopExplanation& explained, std::string header,
     const Timing& timing = node.timing;
     std::vector<record::ResourceUse> uses = {{issue, 1, timing.issueSlots}};
     for (ResourceUse use : timing.uses) uses.push_back({use.resource, use.cycles});
-    loop.operations.push_back({node.text, lister.lineOf(function.sourceOf(node.location)),
-                               uint32_t(timing.latency + timing.loadLatency), node.start, uses});
+    // As on the arrows, which count from the operands in registers unless it is a plain load.
+    uint32_t latency = timing.latency ? timing.latency : timing.loadLatency;
+    loop.operations.push_back(
+        {node.text, lister.lineOf(function.sourceOf(node.location)), latency, node.start, uses});
   }
   for (const LoopExplanation::Dependence& each : explained.dependences) {
     loop.dependences.push_back(

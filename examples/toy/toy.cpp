@@ -5,8 +5,8 @@
 //     statement  = [ "let" ] name "=" expression ";"  |  ( "print" | "return" ) expression ";"
 //                | "if" expression block [ "else" block ]  |  "while" expression block
 //     expression = operand { operator operand }
-//     operand    = number | name | name "(" [ expression { "," expression } ] ")" | "(" expression
-//     ")"
+//     operand    = number | name | name "(" [ expression { "," expression } ] ")"
+//                | "(" expression ")"
 //
 // Every value is a 64-bit integer. The parser builds MIR as it reads, with no tree in between.
 #include <minicc/minicc.h>

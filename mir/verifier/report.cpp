@@ -100,6 +100,9 @@ void reportFaults(const Function& function, std::span<const Fault> faults,
   for (const Fault& fault : faults) {
     diagnostics.error(locationOf(function, fault), concat(placeOf(function, printer, fault), ": ",
                                                           fault.message, " [", fault.rule, ']'));
+    if (fault.culprit && fault.culprit->location) {
+      diagnostics.note(function.sourceOf(fault.culprit->location), "that happens here");
+    }
   }
 }
 

@@ -13,12 +13,14 @@ namespace minicc::verifier {
 struct Site {
   Site() = default;
   Site(BlockId block) : block(block) {}
-  Site(const Instruction& instruction, const Operand* operand = nullptr)
-      : block(instruction.block), instruction(&instruction), operand(operand) {}
+  Site(const Instruction& instruction, const Operand* operand = nullptr,
+       const Instruction* culprit = nullptr)
+      : block(instruction.block), instruction(&instruction), operand(operand), culprit(culprit) {}
 
   BlockId block;
   const Instruction* instruction = nullptr;
   const Operand* operand = nullptr;
+  const Instruction* culprit = nullptr;
 };
 
 class Report {
@@ -29,7 +31,8 @@ class Report {
   /// waits until there is a fault.
   template <class... Parts>
   [[gnu::cold, gnu::noinline]] void add(std::string_view rule, Site site, const Parts&... parts) {
-    faults.push_back({rule, concat(inWords(parts)...), site.block, site.instruction, site.operand});
+    faults.push_back({rule, concat(inWords(parts)...), site.block, site.instruction, site.operand,
+                      site.culprit});
   }
 
   const Function& function;

@@ -19,6 +19,7 @@ struct Fault {
   BlockId block = {};                        ///< None if it concerns the whole function.
   const Instruction* instruction = nullptr;  ///< Null if it concerns the whole block.
   const Operand* operand = nullptr;          ///< One of the instruction's, to be underlined.
+  const Instruction* culprit = nullptr;      ///< An earlier one that the message blames.
 };
 
 /// Thrown to stop the compilation of a function that has faults. The pipeline describes them.

@@ -72,7 +72,9 @@ void BodyCopy::translate(Operand& operand) {
     SlotId& copy = slots_[operand.slot()];
     if (!copy) {
       copy = caller_.slots.add(callee_.slots[operand.slot()]);
-      translate(caller_.slots[copy].variable);
+      Slot& slot = caller_.slots[copy];
+      slot.name = caller_.arena().copy(slot.name);  // The callee may be freed first.
+      translate(slot.variable);
     }
     operand.id = copy.index();
   }

@@ -111,7 +111,6 @@ class BottomUp {
 
     for (Register reg : file_.occupied()) {
       ValueId value = file_.release(reg);
-
       if (!foldSoleUse(reg)) addMove({value, reg, Register::None});
     }
     if (!moves_.empty()) mover_.emit(moves_, *block.firstNonPhi());
@@ -266,9 +265,11 @@ class BottomUp {
       soleUses_[indexOf(use.reg)] = {};
       return;
     }
-    if (freeFor(use.type).empty() && readsValue(use) &&
-        rewriter_.fold(*current_, use, readAt(use))) {
-      return;
+    if (freeFor(use.type).empty() && readsValue(use)) {
+      ValueId value = use.value();
+      if (rewriter_.fold(*current_, use, readAt(use))) {
+        return rewriter_.explainShortage(value, *current_);
+      }
     }
     bool isFirst = &use == current_->uses().data() && current_->defCount != 0;
     use.reg = obtain(use.value(), use.type, isFirst ? current_->def().reg : Register::None);
@@ -287,6 +288,7 @@ class BottomUp {
     }
     Register reg = file_.find(value);
     if (reg != Register::None) soleUses_[indexOf(reg)] = {};
+    if (reg == Register::None) rewriter_.explainShortage(value, *current_);
     Operand from = reg == Register::None ? rewriter_.inMemory(value, readAt(use))
                                          : rewriter_.inRegister(value, reg);
     rewriter_.move(rewriter_.inRegister(value, use.reg), from, *current_);

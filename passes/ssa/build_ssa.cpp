@@ -89,13 +89,25 @@ class Promoter {
       uint32_t count = cut_.ranges[SlotId(i)].count;
       std::string_view name = function_.slots[SlotId(i)].name;
       for (uint32_t k = 0; k < count; ++k) ssa_.addVariable(cut_.pieces[first + k].type, name);
-      if (count == 0) continue;
-      ++promoted;
-      if (!name.empty()) {
-        context.remarks.done({}, "$", name, " becomes ", count, count > 1 ? " values" : " value");
-      }
+      promoted += count != 0;
     }
     context.count("slots promoted", promoted);
+    if (context.remarks.areOn()) remarkOnPromotions(context.remarks);
+  }
+
+  /// Each at the first access of its slot.
+  void remarkOnPromotions(Remarks& remarks) const {
+    IdVector<SlotId, uint8_t> isSeen(cut_.ranges.size());
+    for (const Instruction* access : cut_.accesses) {
+      for (const Operand& use : access->uses()) {
+        if (!use.isSlot() || std::exchange(isSeen[use.slot()], true)) continue;
+        uint32_t count = cut_.ranges[use.slot()].count;
+        std::string_view name = function_.slots[use.slot()].name;
+        if (count == 0 || name.empty()) continue;
+        remarks.done(access->location, "$", name, " leaves memory",
+                     count > 1 ? concat(", in ", count, " pieces") : "");
+      }
+    }
   }
   VariableId variableOf(const Piece& piece) const {
     return VariableId(&piece - cut_.pieces.data());
@@ -148,7 +160,8 @@ class Promoter {
     Operand address = store.use(1);
     if (!isPromoted(address)) return;
     heldAddress_ |= value.isSlot();
-    if (value.isValue()) suggestName(function_, value.value(), function_.slots[address.slot()].name);
+    if (value.isValue())
+      suggestName(function_, value.value(), function_.slots[address.slot()].name);
     for (const Piece& piece : piecesAt(address, sizeOf(store.type))) {
       Operand part = value;
       if (piece.type != value.type) {

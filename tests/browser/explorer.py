@@ -194,6 +194,13 @@ class ExplorerTest(unittest.TestCase):
         page.press("2", "3", "4", "5")
         self.assertEqual((len(page.find("script")), page.find("img, b")), (3, []))
 
+    def test_a_comment_may_span_lines(self) -> None:
+        page = self.page
+        source = page.folder / "comment.c"
+        source.write_text('int f(int x) { /* one\nfor x\nend */ x += "/*"[x];\nreturn x;\n}\n')
+        page.explore(source)
+        self.assertEqual(page.texts("#source .comment"), ["/* one", "for x", "end */"])
+
     def test_text_is_legible_in_light_and_dark(self) -> None:
         page = self.page
         page.explore(TOTAL)

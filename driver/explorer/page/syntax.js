@@ -59,11 +59,11 @@ function linksOf(row) {
 }
 
 /**
- * For figures, which have no room for indentation and for what is known of an access to memory.
+ * For figures, which have no room for indentation and for attributes.
  * @param {Row} row
  */
 function abridged(row) {
-  return { ...row, text: row.text.trim().replace(/ (align|alias|base \w+) \d+/g, "") };
+  return { ...row, text: row.text.trim().replace(/ (align|alias|base \w+|stage|cycle) \d+/g, "") };
 }
 
 /** @param {Row} row */
@@ -104,8 +104,25 @@ function assemblyWords(text, origin) {
   });
 }
 
-/** @param {string} text @param {Map<string, number[]>} variables The values of each name. */
-function sourceWords(text, variables) {
+/**
+ * Whether a line of C ends inside a comment.
+ * @param {string} text @param {boolean} startsInComment
+ */
+function endsInComment(text, startsInComment) {
+  const last = `${startsInComment ? "/* " : ""}${text}`.match(C_WORDS)?.at(-1) ?? "";
+  return last.startsWith("/*") && !last.endsWith("*/");
+}
+
+/**
+ * @param {string} text @param {Map<string, number[]>} variables The values of each name.
+ * @param {boolean} startsInComment
+ * @returns {Child[]}
+ */
+function sourceWords(text, variables, startsInComment) {
+  if (startsInComment) {
+    const end = text.includes("*/") ? text.indexOf("*/") + 2 : text.length;
+    return [span("comment", text.slice(0, end)), ...sourceWords(text.slice(end), variables, false)];
+  }
   return colour(text, C_WORDS, word => {
     const name = word.replace("%", "");
     if (variables.has(name)) return html("span", { "class": "value", "data-variable": name }, word);

@@ -171,7 +171,7 @@ class AllocationChecker {
   void explain(const Event& claim, const Event* culprit) {
     const Operand& use = *claim.operand;
     auto fault = [&](std::string_view rule, const auto&... cause) {
-      Site site(*claim.instruction, &use);
+      Site site(*claim.instruction, &use, culprit ? culprit->instruction : nullptr);
       if (use.is(OperandFlag::InSlot)) {
         report_.add(rule, site, use.value(), " should be in ", use.spillSlot(), ", but ", cause...);
       } else {

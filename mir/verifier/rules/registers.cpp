@@ -81,7 +81,7 @@ IdVector<BlockId, RegisterFile> findContentsOnEntry(const Function& function,
 }
 
 void reportRead(Report& report, const Instruction& user, const Operand& use, Contents contents) {
-  Site site(user, &use);
+  Site site(user, &use, contents.cause);
   if (contents.loss == Loss::NeverWritten) {
     return report.add("unwritten", site, "on some path nothing has written ", use.reg, ", where ",
                       use, " should be");

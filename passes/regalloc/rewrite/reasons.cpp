@@ -9,9 +9,10 @@ namespace minicc::regalloc {
 SpillReasons::SpillReasons(const Function& function, PassContext& context, Plan* plan)
     : function_(function),
       context_(context),
-      hasPlan_(plan != nullptr),
+      plan_(plan),
       evictions_(function.valueCount()),
-      callCrossed_(function.valueCount()) {
+      callCrossed_(function.valueCount()),
+      callCrossedByWeb_(plan ? plan->webs.size() : 0) {
   if (plan) noteCallsCrossed(*plan);
 }
 
@@ -28,7 +29,8 @@ void SpillReasons::noteCallsCrossed(Plan& plan) {
       auto call = std::ranges::lower_bound(calls, segment.live.start, {},
                                            [](auto entry) { return entry.first; });
       bool isCrossed = call != calls.end() && call->first < segment.live.end;
-      if (isCrossed && !callCrossed_[segment.value]) callCrossed_[segment.value] = call->second;
+      if (!isCrossed || callCrossed_[segment.value]) continue;
+      callCrossed_[segment.value] = callCrossedByWeb_[plan.webs.of(segment.value)] = call->second;
     }
   }
 }
@@ -49,15 +51,19 @@ std::string SpillReasons::noteEviction(ValueId value, Cause cause, const Instruc
 SpillReasons::Reason SpillReasons::reasonFor(ValueId value) const {
   const Instruction* definition = function_.definition(value);
   Location location = definition ? definition->location : function_.location;
-  if (!evictions_.contains(value)) return {"a phi takes this constant", location};
+  if (!evictions_.contains(value)) return {"it is a constant for a phi in a slot", location};
   if (!evictions_[value].text.empty()) return evictions_[value];
-  if (const Instruction* call = callCrossed_[value]) {
-    return {concat("it outlives the call at ", context_.remarks.spell(LineOf{call->location}),
+  auto outlives = [&](std::string_view subject, const Instruction& call) -> Reason {
+    return {concat(subject, " outlives the call at ", context_.remarks.spell(LineOf{call.location}),
                    " without a callee-saved register"),
-            call->location};
+            call.location};
+  };
+  if (const Instruction* call = callCrossed_[value]) return outlives("it", *call);
+  if (WebId web = plan_ ? plan_->webs.of(value) : WebId(); web && callCrossedByWeb_[web]) {
+    return outlives("its variable", *callCrossedByWeb_[web]);
   }
-  return {hasPlan_ ? "no register is kept for it from block to block"
-                   : "it lives from one block into another",
+  return {plan_ ? "no register is kept for it from block to block"
+                : "it lives from one block into another",
           location};
 }
 

@@ -39,10 +39,12 @@ class SpillReasons {
 
   const Function& function_;
   PassContext& context_;
-  bool hasPlan_;
+  const Plan* plan_;
   IdVector<ValueId, Reason> evictions_;
   /// For a value that a walk never evicts, because the plan has already put it in memory.
   IdVector<ValueId, const Instruction*> callCrossed_;
+  /// The same for any member of a web, since they all share one place.
+  IdVector<WebId, const Instruction*> callCrossedByWeb_;
   std::vector<std::pair<const Instruction*, ValueId>> spillCode_;
 };
 

@@ -78,6 +78,11 @@ class Rewriter {
     if (reasons_) [[unlikely]]
       trace(at, value, " leaves ", reg, ": ", reasons_->noteEviction(value, cause, at, reg));
   }
+  /// `at` has to read the value from memory, for want of a register.
+  void explainShortage(ValueId value, const Instruction& at) {
+    if (reasons_) [[unlikely]]
+      reasons_->noteEviction(value, Cause::Pressure, at, Register::None);
+  }
   template <class... Parts>
   void trace(const Instruction& at, const Parts&... parts) {
     if (context.options.traceAllocation) [[unlikely]]
@@ -106,8 +111,6 @@ class Rewriter {
   void storeAtDefinition(ValueId value);
   void shareSlots();
   void reportCounts();
-
-  
 
   IdVector<ValueId, ValueState> values_;
   IdVector<WebId, uint32_t> webSlots_;

@@ -48,16 +48,19 @@ function drawSource(version) {
   const rowsAt = groupBy(version.rows, row => row.lines[0]);
   const remarked = new Set(version.stage.remarks.map(remark => remark.line));
   const lines = orderedSource();
+  let isCommentOpen = false;
   const rows = lines.flatMap((line, index) => {
     const previous = lines[index - 1] ?? { file: line.file, number: line.number - 1 };
     const follows = previous.file === line.file && previous.number + 1 === line.number;
+    const startsInComment = follows && isCommentOpen;
+    isCommentOpen = endsInComment(line.text, startsInComment);
     const row = html("div", {
       "class": "row",
       "data-lines": line.id,
       "data-values": rowsAt.get(line.id)?.flatMap(valuesOf).join(" "),
     },
     span("gutter number", remarked.has(line.id) && span("remarked", "◆"), line.number),
-    sourceWords(line.text, variables));
+    sourceWords(line.text, variables, startsInComment));
     return follows ? [row] : [div("row break", line.file), row];
   });
   return pane("source", ["Source", span("aside", lines[0]?.file.split("/").pop() ?? "")],

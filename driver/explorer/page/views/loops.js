@@ -189,8 +189,7 @@ function drawOverlap(loop) {
     }));
   const iterations = upTo(stageCount).map(iteration => `Iteration ${iteration}`);
   return figure("overlap", `How iterations ${loop.wasPipelined ? "" : "would "}overlap`,
-    "The prolog fills the pipeline. The kernel, which repeats, runs one stage of each iteration " +
-    "in flight. The epilog drains it.",
+    "The kernel, which repeats, runs one stage of each iteration in flight.",
     html("table", { class: "overlap" },
       html("thead", {}, tableRow("th", ["", "Cycle", ...iterations])),
       part("prolog", 0, stageCount - 1),
