@@ -50,6 +50,9 @@ constexpr uint32_t kLargestRecursive = 150;
 /// Beyond this size, a call is too small a part of the work.
 constexpr uint32_t kLargestRecursiveBody = 48;
 
+/// Each round doubles a body, unless the call is all there is to it.
+constexpr uint32_t kMostRecursiveRounds = 5;
+
 std::vector<BlockId> blocksOf(const Function& function) {
   std::vector<BlockId> blocks;
   for (BlockId block : function.blocks()) blocks.push_back(block);
@@ -188,19 +191,20 @@ void inlineCalls(Function& function, PassContext& context) {
 }
 
 void inlineRecursion(Function& function, PassContext& context) {
-  while (context.moduleFacts) {
+  for (uint32_t round = 0; context.moduleFacts && round < kMostRecursiveRounds; ++round) {
     std::vector<Instruction*> calls;
     for (BlockId block : function.blocks()) {
       for (Instruction& call : function.block(block).instructions()) {
-        if (call.opcode == Opcode::Call && call.use(0) == Operand::ofSymbol(function.symbol) && matchesCallee(function, call, function)) {
+        if (call.opcode == Opcode::Call && call.use(0) == Operand::ofSymbol(function.symbol) &&
+            matchesCallee(function, call, function)) {
           calls.push_back(&call);
         }
       }
     }
     if (calls.empty()) return;
     FunctionSummary self = summarize(function, *context.moduleFacts);
-    if (!self.function || !self.obstacle.empty() || self.frameSize != 0 || self.size > kLargestRecursiveBody ||
-        self.size * (calls.size() + 1) > kLargestRecursive) {
+    if (!self.function || !self.obstacle.empty() || self.frameSize != 0 ||
+        self.size > kLargestRecursiveBody || self.size * (calls.size() + 1) > kLargestRecursive) {
       return;
     }
 

@@ -68,7 +68,6 @@ class SwitchLowering {
   void run() {
     Interval bounds = knownBounds(function_, x_);
     std::vector<Range> ranges = takeRanges(bounds);
-    hasDefault_ = function_.block(default_).first->opcode != Opcode::Unreachable;
     search(ranges, bounds);
   }
 
@@ -82,6 +81,7 @@ class SwitchLowering {
       if (function_.block(block.successor(i)).hasPhis()) splitEdge(function_, id, i);
     }
     default_ = block.successor(0);
+    hasDefault_ = function_.block(default_).first->opcode != Opcode::Unreachable;
     std::vector<Range> cases;
     for (const Operand& entry : block.terminator().uses().subspan(1)) {
       BlockId target = block.successor(entry.successor());
