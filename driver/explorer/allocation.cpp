@@ -68,6 +68,7 @@ class RangeTracer {
   /// `row` is that of the block's last instruction. Returns the row of the block itself.
   uint32_t trace(const Block& block, const Holdings& liveAtEnd, uint32_t row) {
     for (auto [place, value] : liveAtEnd) open_[place] = {value, 2 * row + 2};
+    noteRenames(block);
     for (const Instruction& instruction : block.reversed()) {
       notePressure(row);
       for (Register reg : function_.clobbers(instruction)) {
@@ -78,6 +79,7 @@ class RangeTracer {
       for (const Operand& def : instruction.defs()) {
         open_.try_emplace(placeOf(def), def.value(), middle);  // It may never be used.
         close(placeOf(def), middle);
+        if (instruction.opcode == Opcode::Rename) olderNames_.erase(def.value());
       }
       for (const Operand& use : instruction.uses()) {
         if (readsPlace(use)) open_.try_emplace(placeOf(use), use.value(), middle);
@@ -121,9 +123,22 @@ class RangeTracer {
         {lanes_.at(place), range.value.index(), printer_.value(range.value), start, range.end});
   }
 
+  void noteRenames(const Block& block) {
+    for (const Instruction& instruction : block.instructions()) {
+      for (uint32_t i = 0; instruction.opcode == Opcode::Rename && i < instruction.defCount; ++i) {
+        const Operand& use = instruction.use(i);
+        if (use.isValue()) olderNames_[instruction.def(i).value()] = use.value();
+      }
+    }
+  }
+
+  /// A value counts once, however many places and names it has.
   void notePressure(uint32_t row) {
     std::set<ValueId> values;
-    for (const auto& [place, range] : open_) values.insert(range.value);
+    for (const auto& [place, range] : open_) {
+      auto older = olderNames_.find(range.value);
+      values.insert(older == olderNames_.end() ? range.value : older->second);
+    }
     for (ValueId value : values) {
       ++allocation_.points[row].pressure[unsigned(classOf(function_.typeOf(value)))];
     }
@@ -134,6 +149,7 @@ class RangeTracer {
   record::Allocation& allocation_;
   std::map<Place, uint32_t> lanes_;
   std::map<Place, OpenRange> open_;
+  std::map<ValueId, ValueId> olderNames_;  ///< By the renames above, in this block.
 };
 
 /// Joins the ranges that go on from one block into the next.

@@ -72,6 +72,18 @@ class ExplorerTest(unittest.TestCase):
             self.assertRegex(lit, f"= {opcode} ")
         self.assertNotRegex(lit, "call")
 
+        page.explore("docs/labs/1-ssa/highest.c", at="pass=build-ssa")
+        page.click("#source .value", "peak")
+        self.assertEqual(set(page.texts("#source span.lit")), {"peak"})
+
+    def test_long_lines_stay_in_sight(self) -> None:
+        page = self.page
+        page.explore("docs/labs/3-modulo-scheduling/tally.c", "-mtune=textbook",
+                     at="pass=modulo-schedule")
+        self.assertRegex(page.text("#mir .added.row"), "alias .* stage")
+        for scroller in page.find(":is(#source, #mir) .scroller"):
+            self.assertEqual(*map(scroller.get_property, ("scrollWidth", "clientWidth")))
+
     def test_keys_step_through_passes_with_a_diff_and_remarks(self) -> None:
         page = self.page
         page.explore(TAIL, "--passes=tail-dup")
@@ -162,6 +174,7 @@ class ExplorerTest(unittest.TestCase):
         # n, scale and sum outlive the call, in slots; the call's result is the fourth live value.
         call = page.find("#allocator .row:has(.clobber)")[0]
         self.assertEqual(page.text(".row:has(.clobber) .pressure"), "4")
+        self.assertEqual(page.find(".pressure.over"), [])
         top, bottom = call.rect["y"], call.rect["y"] + call.rect["height"]
         crossing = [bar for bar in page.find(".range")
                     if bar.rect["y"] < top and bar.rect["y"] + bar.rect["height"] > bottom]

@@ -62,8 +62,8 @@ function pane(id, heading, ...content) {
     html("h2", {}, heading), div("scroller", ...content));
 }
 
-/** @param {HTMLElement[]} rows @param {number} columns How many characters the widest has. */
-function listing(rows, columns) {
+/** @param {HTMLElement[]} rows @param {number} columns How many characters to make room for. */
+function listing(rows, columns = 0) {
   const runs = [];
   for (let first = 0; first < rows.length; first += ROWS_IN_RUN) {
     const run = rows.slice(first, first + ROWS_IN_RUN);

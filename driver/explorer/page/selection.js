@@ -25,11 +25,12 @@ function numbersIn(element, attribute) {
 }
 
 /** @param {Focus} selection */
-function elementsOf({ line, values }) {
+function elementsOf({ line, values, variable }) {
   if (!values) return all(`[data-lines~="${line}"]`);
   const isAmong = (/** @type {number[]} */ ids) => ids.some(id => values.has(id));
   const variables = [...variablesOf(state.record)].filter(([, ids]) => isAmong(ids));
-  const names = new Set(variables.map(([name]) => name));
+  // Variables share values after an assignment, but a click on one means that one.
+  const names = new Set(variable ? [variable] : variables.map(([name]) => name));
   return [
     ...["data-value", "data-values"].flatMap(
       attribute => all(`[${attribute}]`).filter(each => isAmong(numbersIn(each, attribute)))),
@@ -90,8 +91,10 @@ function selectAt(clicked) {
     /** @type {HTMLElement} */ (element).dataset;
   const ids = variablesOf(state.record).get(variable ?? "") ?? numbersIn(element, "data-value");
   const [line] = numbersIn(element, "data-lines");
-  select(ids.length > 0 ? { name, values: new Set(ids) } : { name: lineName(line), line, key },
-         element.closest(".scroller"));
+  const selection = ids.length > 0
+    ? { name, variable, values: new Set(ids) }
+    : { name: lineName(line), line, key };
+  select(selection, element.closest(".scroller"));
 }
 
 /** Each file's lines in order. The function itself comes before what was inlined into it. */

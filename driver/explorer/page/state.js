@@ -19,6 +19,7 @@ const recorded = page.functions.filter(record => record.stages.length > 0);
  * @property {number} [line]
  * @property {string} [key] The instruction through which the line was selected.
  * @property {Set<number>} [values]
+ * @property {string} [variable] The one through which the values were selected.
  */
 
 /**

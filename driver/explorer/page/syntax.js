@@ -2,7 +2,8 @@
 // ids in `data-value`, and a line has `data-lines`, `data-values` and `data-key`: see selection.js.
 
 const VALUE_NAME = /%[\w.]+/g;
-const MIR_WORDS = /"(?:\\.|[^"\\])*"|[%$@][\w.$]+|[a-z][\w.]*:?|-?\d[\w.]*/gi;
+const MIR_WORDS =
+  /(?:align|alias|base \w+) \d+|"(?:\\.|[^"\\])*"|[%$@][\w.$]+|[a-z][\w.]*:?|-?\d[\w.]*/gi;
 const ASSEMBLY_WORDS = /#.*|%\w+|\$-?\w+|[a-z_.][\w.$]*:?/gi;
 const C_WORDS = /\/\/.*|\/\*.*?(?:\*\/|$)|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|%?\w+/g;
 const C_KEYWORDS = new Set(`break case char const continue default do double else enum extern float
@@ -74,6 +75,7 @@ function mirWords(row) {
     const id = word[0] === "%" ? valueId(row, word) : NaN;
     if (word[0] === "%") return valueWord(word, Number.isInteger(id) ? [id] : undefined);
     if (offset === opcodeAt) return span("opcode", word);
+    if (/^\w+ /.test(word)) return span("aside", word);
     if (word[0] === "$" || word.endsWith(":")) return span("place", word);
     return /^[-\d"@]/.test(word) ? span("constant", word) : null;
   });

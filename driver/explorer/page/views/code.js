@@ -39,7 +39,7 @@ function drawMir(version) {
   const rows = changes.flatMap(change => [drawMirRow(change), ...remarksAt(change)]);
   return pane("mir",
     [...stageHeading("MIR", version), keyButton("Diff", "d", state.showsDifference)],
-    listing([...remarksAt(undefined), ...rows], widest(changes.map(change => change.row)) + 4));
+    listing([...remarksAt(undefined), ...rows]));
 }
 
 /** @param {Version} version */
@@ -64,7 +64,7 @@ function drawSource(version) {
     return follows ? [row] : [div("row break", line.file), row];
   });
   return pane("source", ["Source", span("aside", lines[0]?.file.split("/").pop() ?? "")],
-    listing(rows, widest(lines) + 8));
+    listing(rows));
 }
 
 /** @param {FunctionRecord} record */

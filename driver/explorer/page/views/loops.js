@@ -198,21 +198,24 @@ function drawOverlap(loop) {
 }
 
 /** @param {Loop} loop */
+function drawFigures(loop) {
+  const problem = [drawOperations(loop), drawDependences(loop)];
+  if (loop.initiationInterval === 0) return problem;
+  const [reservations, overlap] = [drawReservations(loop), drawOverlap(loop)];
+  return demands(loop).length <= MAX_NARROW_RESOURCES
+    ? [div("stack", problem), div("stack", reservations, overlap)]
+    : [...problem, overlap, reservations];
+}
+
+/** @param {Loop} loop */
 function drawLoop(loop) {
   const isAnalysed = loop.operations.length > 0;
-  const isScheduled = isAnalysed && loop.initiationInterval > 0;
-  const reservations = isScheduled && drawReservations(loop);
-  const isNarrow = demands(loop).length <= MAX_NARROW_RESOURCES;
   return pane("loop",
     [`The loop at ${lineName(loop.line)}`,
      span("aside code", sourceLine(loop.line)?.text.trim() ?? "")],
     drawRemark({ wasDone: loop.wasPipelined, line: -1, place: -1, text: loop.verdict }),
     isAnalysed && loop.resourceBound > 0 && drawBounds(loop),
-    div("figures",
-      isAnalysed && div("stack", drawOperations(loop), isNarrow && reservations),
-      isAnalysed && drawDependences(loop),
-      isScheduled && drawOverlap(loop),
-      !isNarrow && reservations));
+    isAnalysed && div("figures", drawFigures(loop)));
 }
 
 /** @param {number} loop */

@@ -141,7 +141,7 @@ function drawChart(chart, side, fit) {
   div("lanes", laneNames, span("pressures", limits),
     hiddenCount > 0 && span("aside", `${counted(hiddenCount, "more slot")} not drawn`)),
   div("plot",
-    listing(drawChartLines(chart, shownLanes, classes), 0),
+    listing(drawChartLines(chart, shownLanes, classes)),
     drawRanges(chart, shownLanes))));
 }
 
