@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from functools import partial
 from pathlib import Path
@@ -31,12 +32,29 @@ def check_toy(folder: Path, option: str) -> None:
     expect_output((EXAMPLES / "toy/primes.expected").read_text(), check([folder / "primes"]))
 
 
+def check_documented_example(folder: Path, option: str) -> None:
+    """Builds the first CMake and C++ blocks of docs/library.md."""
+    page = (ROOT / "docs/library.md").read_text()
+    cmake, code = (re.findall(f"```{language}\n(.*?)```", page, re.DOTALL)[0]
+                   for language in ("cmake", "cpp"))
+    source = folder / "mine"
+    source.mkdir()
+    (source / "mine.cpp").write_text(code)
+    (source / "CMakeLists.txt").write_text("cmake_minimum_required(VERSION 3.25)\n"
+                                           "project(mine CXX)\n"
+                                           f"add_executable(mine mine.cpp)\n{cmake}")
+    build_project(source, source / "build", "mine", option)
+    check([source / "build/mine"], folder)
+    expect_output("2\n", check([folder / "count", "one", "two"]))
+
+
 def installed_and_moved(build: Path) -> None:
     with scratch() as folder:
         check(["cmake", "--install", build, "--prefix", folder / "first"])
         prefix = (folder / "first").rename(folder / "moved here")
         check_command(prefix / "bin/minicc", folder)
         check_toy(folder, f"-DCMAKE_PREFIX_PATH={prefix}")
+        check_documented_example(folder, f"-DCMAKE_PREFIX_PATH={prefix}")
         for path in prefix.rglob("*.cmake"):
             if str(ROOT) in path.read_text():
                 raise Failure(f"{path.name} refers to the source tree")
