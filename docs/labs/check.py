@@ -15,6 +15,8 @@ from pathlib import Path
 LABS = Path(__file__).resolve().parent
 TEST_SECONDS = 10
 TABLE_LINE = '  {"cheapen", cheapen, 1, Local, Generic, "shift instead of multiplying"},\n'
+# What ninja and make print around the compiler's messages.
+BUILD_CHATTER = re.compile(r"^(\[|FAILED:|ninja:|g?make|.*lab_table\.cpp).*\n", re.MULTILINE)
 
 # Given the answer as minicc prints it, a goal's function returns what falls short, if anything.
 Goal = tuple[str, Callable[[str], str]]
@@ -106,7 +108,10 @@ def build_with_pass(minicc: Path, answer: Path) -> str:
         raise Wrong("the pass is in driver/pass_table.cpp already, so minicc itself runs it")
     table = re.sub(r'^ *\{"build-ssa".*\n', lambda line: line[0] + TABLE_LINE, table, 1, re.M)
     (build / "driver/lab_table.cpp").write_text(f'#include "{answer.resolve()}"\n{table}')
-    run("cmake", "--build", build, "--target", "minicc-lab")
+    try:
+        run("cmake", "--build", build, "--target", "minicc-lab")
+    except Wrong as wrong:
+        raise Wrong(BUILD_CHATTER.sub("", str(wrong))) from None
     return str(minicc.with_name("minicc-lab"))
 
 

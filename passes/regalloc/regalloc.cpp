@@ -23,6 +23,19 @@ namespace minicc {
 
 using namespace regalloc;
 
+namespace {
+
+void traceHomes(const Function& function, const Plan& plan, Remarks& remarks) {
+  for (const Segment& segment : plan.ranges.segments) {
+    if (!segment.isDefinition) continue;
+    bool hasHome = segment.home != Register::None;
+    remarks.done(function.definition(segment.value)->location, "plan: ", segment.value,
+                 " has its home in ", hasHome ? remarks.spell(segment.home) : "memory");
+  }
+}
+
+}  // namespace
+
 void allocateRegisters(Function& function, PassContext& context) {
   const PassOptions& options = context.options;
   Allocator allocator =
@@ -47,6 +60,7 @@ void allocateRegisters(Function& function, PassContext& context) {
   if (wantsHomes) {
     chooseHomes(function, context.analyses, *plan, pool,
                 allocator == Allocator::Global ? Effort::Full : Effort::Quick);
+    if (options.traceAllocation) traceHomes(function, *plan, context.remarks);
   }
 
   StorePolicy stores = allocator == Allocator::Fast      ? StorePolicy::AtDefinition

@@ -243,16 +243,29 @@ class Promoter {
   bool heldAddress_ = false;
 };
 
+void remarkOnPhis(const Function& function, uint32_t firstNewValue, Remarks& remarks) {
+  for (BlockId block : function.blocks()) {
+    for (const Instruction& phi : function.block(block).phis()) {
+      if (phi.def().id < firstNewValue) continue;
+      remarks.done(phi.location, phi.def().value(), " gets a phi in block ", block,
+                   ", where different definitions meet");
+    }
+  }
+}
+
 }  // namespace
 
 void buildSsa(Function& function, PassContext& context) {
   if (function.slots.empty()) return;
+  uint32_t firstNewValue = function.valueCount();
   SlotPieces cut;
   for (unsigned round = 0; round < kMostRounds; ++round) {
     cut = cutSlots(function);
     if (!Promoter(function, cut).run(context)) break;
   }
-  for (uint32_t i = 0; context.remarks.areOn() && i < cut.ranges.size(); ++i) {
+  if (!context.remarks.areOn()) return;
+  remarkOnPhis(function, firstNewValue, context.remarks);
+  for (uint32_t i = 0; i < cut.ranges.size(); ++i) {
     const SlotPieces::Range& range = cut.ranges[SlotId(i)];
     std::string_view name = function.slots[SlotId(i)].name;
     if (!range.obstacle || name.empty()) continue;
