@@ -95,6 +95,10 @@ class LinkerCommand {
   }
 
   void addDefaultLibraries() {
+    // For _Atomic objects that no instruction can move. Other programs take nothing from it.
+    if (findFile(options_.isStatic ? "libatomic.a" : "libatomic.so", directories_)) {
+      add({"--push-state", "--as-needed", "-latomic", "--pop-state"});
+    }
     if (options_.isStatic || options_.staticLibgcc) {
       add({"--start-group", "-lgcc", "-lgcc_eh", "-lc", "--end-group"});
     } else {

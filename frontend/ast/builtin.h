@@ -24,6 +24,7 @@ enum class Builtin : uint8_t {
   Alloca,                       ///< (size)
   FrameAddress, ReturnAddress,  ///< (constant level)
   VaStart,                      ///< (list)
+  Pause, ReadTimeStamp, SetJump, LongJump,
 
   Abs, Ffs, Parity, Clrsb, AddOverflow, SubtractOverflow, MultiplyOverflow,
   Clz, Ctz, Popcount, ByteSwap,  ///< (value)
@@ -53,6 +54,8 @@ inline constexpr Builtin kFirstAtomicBuiltin = Builtin::AtomicLoad;
 enum class MemoryOrder : uint8_t { Relaxed, Consume, Acquire, Release, AcquireRelease, Sequential };
 
 /// Whether one instruction can load or store this many bytes, atomically too.
-constexpr bool isWordSize(uint64_t size) { return size == 1 || size == 2 || size == 4 || size == 8; }
+constexpr bool isWordSize(uint64_t size) {
+  return size == 1 || size == 2 || size == 4 || size == 8;
+}
 
 }  // namespace minicc::c

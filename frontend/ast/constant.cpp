@@ -180,7 +180,7 @@ bool DataWriter::writeValue(uint64_t offset, uint64_t size, const Expr* value) {
   if (value->type->isAggregate() || value->type->isComplex())
     return copyObject(offset, size, value);
   auto address = evaluateAddress(value);
-  if (!address) return false;
+  if (!address || (address->target && address->target->hasNoAddress)) return false;
   if (address->target) {
     writeAddress({offset, size, *address});
   } else {

@@ -40,11 +40,13 @@ struct Attributes {
     kHasAlignas = 1 << 20,
     kHasMode = 1 << 21,
     kNoStrictAliasing = 1 << 22,
+    kUnavailable = 1 << 23,
   };
   static constexpr uint16_t kDefaultPriority = UINT16_MAX;
 
   uint32_t flags = 0;
-  uint32_t alignment = 0;  ///< 0 if none is asked for
+  uint32_t alignment = 0;   ///< 0 if none is asked for
+  uint32_t vectorSize = 0;  ///< in bytes; 0 if the type is no vector
   uint16_t constructorPriority = kDefaultPriority;
   uint16_t destructorPriority = kDefaultPriority;
   DefaultVisibility visibility = DefaultVisibility::Default;
@@ -116,7 +118,8 @@ struct Global : Decl {
   bool isTentative : 1 = false;     ///< is zero unless an initializer turns up
   bool isBeingInitialized : 1 = false;
   bool isThreadLocal : 1 = false;
-  bool isImplicit : 1 = false;  ///< so far declared only by a call
+  bool hasNoAddress : 1 = false;  ///< a compound literal in a block, read by a static initializer
+  bool isImplicit : 1 = false;    ///< so far declared only by a call
   bool isInline : 1 = false;
   bool isInlineOnly : 1 = false;  ///< the body provides no external definition
   bool hasExternalDeclaration : 1 = false;

@@ -312,6 +312,7 @@ struct AsmStmt : Stmt {
   std::string_view text;
   std::span<const AsmOperand> operands;  ///< the outputs, then the inputs
   std::span<const std::string_view> clobbers;
+  std::span<const JumpStmt* const> jumps;  ///< to the labels of `asm goto`
   uint32_t outputCount;
   bool isBasic;  ///< has no colon, so % means nothing
 };
@@ -325,6 +326,7 @@ struct FunctionDefinition {
   uint32_t localCount = 0;
   uint32_t labelCount = 0;
   bool isKept = false;             ///< the tree lasts as long as the Unit
+  bool callsReturnsTwice = false;  ///< __builtin_setjmp, which leaves no call to tell by
   bool forwardsArguments = false;  ///< a wrapper that needs __builtin_va_arg_pack
 };
 

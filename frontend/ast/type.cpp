@@ -100,6 +100,17 @@ const Type* TypeTable::complexOf(const Type* part) {
   return known = type;
 }
 
+const Type* TypeTable::vectorOf(const Type* element, uint64_t length) {
+  for (const Type* known : vectors_) {
+    if (known->base == element && known->length == length) return known;
+  }
+  Type* type = add(TypeKind::Vector, element);
+  type->isComplete = true;
+  type->length = length;
+  type->size = type->alignment = element->size * length;
+  return vectors_.emplace_back(type);
+}
+
 const Type* TypeTable::unsizedArrayOf(const Type* element) {
   Type* type = add(TypeKind::Array, element);
   type->alignment = element->alignment;

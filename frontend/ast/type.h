@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "mir/support/arena.h"
 #include "mir/support/location.h"
@@ -44,6 +45,7 @@ enum class TypeKind : uint8_t {
   Complex,
   Pointer,
   Void,
+  Vector,  ///< likewise; <link.h> needs it
   Array,
   Function,
   Struct,
@@ -110,16 +112,16 @@ struct Type {
   uint32_t alignment = 1;
   uint64_t size = 0;
   const Type* plain = nullptr;
-  const Type* base = nullptr;  ///< the pointee, the element, the result or the complex part
-  uint64_t length = 0;         ///< of an array of constant length
-  Local* sizeVariable = nullptr;  ///< holds `sizeof` a variable-length array at run time
+  const Type* base = nullptr;       ///< the pointee, the element, the result or the complex part
+  uint64_t length = 0;              ///< of an array of constant length
+  Local* sizeVariable = nullptr;    ///< holds `sizeof` a variable-length array at run time
   Local* lengthVariable = nullptr;  ///< holds its length, unless that is a constant
   std::span<const Type* const> parameters;
   Record* record = nullptr;
   Enumeration* enumeration = nullptr;
   /// Kept only for debug information. Its type is the one that the name stands for.
   const Decl* typedefDecl = nullptr;
-  mutable const Type* pointer = nullptr;    ///< the pointer to this type, once it is made
+  mutable const Type* pointer = nullptr;  ///< the pointer to this type, once it is made
   mutable Type* nextVariant = nullptr;
 
   bool is(TypeKind other) const { return kind == other; }
@@ -134,6 +136,7 @@ struct Type {
   bool isArithmetic() const { return kind <= TypeKind::Complex; }
   bool isPointer() const { return kind == TypeKind::Pointer; }
   bool isScalar() const { return kind <= TypeKind::Pointer; }
+  bool isVector() const { return kind == TypeKind::Vector; }
   bool isArray() const { return kind == TypeKind::Array; }
   bool isFunction() const { return kind == TypeKind::Function; }
   bool isRecord() const { return kind >= TypeKind::Struct; }
@@ -170,11 +173,15 @@ class TypeTable {
 
   const Type* toUnsigned(const Type* integer) const;
 
-  const Type* pointerTo(const Type* type) { return type->pointer ? type->pointer : addPointer(type); }
+  const Type* pointerTo(const Type* type) {
+    return type->pointer ? type->pointer : addPointer(type);
+  }
   const Type* complexOf(const Type* part);
+  const Type* vectorOf(const Type* element, uint64_t length);
   const Type* arrayOf(const Type* element, uint64_t length);
   const Type* unsizedArrayOf(const Type* element);
-  const Type* variableArrayOf(const Type* element, uint64_t length, Local* sizeVariable, Local* lengthVariable);
+  const Type* variableArrayOf(const Type* element, uint64_t length, Local* sizeVariable,
+                              Local* lengthVariable);
   const Type* function(const Type* result, std::span<const Type* const> parameters,
                        bool isVariadic);
   const Type* functionWithoutPrototype(const Type* result);
@@ -223,6 +230,7 @@ class TypeTable {
   Arena& arena_;
   std::array<Type, static_cast<int>(TypeKind::Void) + 1> basic_;
   std::array<const Type*, static_cast<int>(TypeKind::Complex)> complex_{};
+  std::vector<const Type*> vectors_;
 };
 
 /// The type as a cast would spell it: `int (*)[4]`.

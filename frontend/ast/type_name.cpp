@@ -29,8 +29,10 @@ std::string spellTag(std::string_view keyword, const Identifier* tag) {
 
 std::string spellSpecifier(const Type* type) {
   if (type->enumeration) return spellTag("enum", type->enumeration->tag);
-  if (type->record) return spellTag(type->is(TypeKind::Union) ? "union" : "struct", type->record->tag);
+  if (type->record)
+    return spellTag(type->is(TypeKind::Union) ? "union" : "struct", type->record->tag);
   if (type->isComplex()) return concat("_Complex ", spellSpecifier(type->base));
+  if (type->isVector()) return concat("__vector(", type->length, ") ", spellSpecifier(type->base));
   return std::string(type->isVoid() ? "void" : kBasicNames[static_cast<int>(type->kind)]);
 }
 
@@ -49,12 +51,13 @@ std::string spellParameters(const Type* function, size_t room) {
 
 std::string spellWithin(const Type* type, size_t room) {
   std::string declarator;
-  for (; type->base && !type->isComplex(); type = type->base) {
+  for (; type->base && !type->isComplex() && !type->isVector(); type = type->base) {
     if (declarator.size() >= room) return "..." + declarator;
     if (type->isPointer()) {
       declarator = concat('*', spellQualifiers(type), declarator);
       if (declarator.back() == ' ') declarator.pop_back();
-      if (type->base->isArray() || type->base->isFunction()) declarator = concat('(', declarator, ')');
+      if (type->base->isArray() || type->base->isFunction())
+        declarator = concat('(', declarator, ')');
     } else if (type->isFunction()) {
       append(declarator, '(', spellParameters(type, room), ')');
     } else if (type->hasConstantLength()) {

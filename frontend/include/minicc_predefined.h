@@ -50,6 +50,16 @@
 #define __INT_MAX__ 0x7fffffff
 #define __LONG_MAX__ 0x7fffffffffffffffL
 #define __LONG_LONG_MAX__ 0x7fffffffffffffffLL
+#define __SCHAR_WIDTH__ 8
+#define __SHRT_WIDTH__ 16
+#define __INT_WIDTH__ 32
+#define __LONG_WIDTH__ 64
+#define __LONG_LONG_WIDTH__ 64
+#define __SIZE_WIDTH__ 64
+#define __PTRDIFF_WIDTH__ 64
+#define __INTMAX_WIDTH__ 64
+#define __INTPTR_WIDTH__ 64
+#define __WCHAR_WIDTH__ 32
 #define __SIZE_TYPE__ long unsigned int
 #define __SIZE_MAX__ 0xffffffffffffffffUL
 #define __PTRDIFF_TYPE__ long int

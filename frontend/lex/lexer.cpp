@@ -65,8 +65,9 @@ bool endsPlainName(char c) {
   return start != Start::UnusualName && start != Start::Quote && c != '\\';
 }
 
-bool isEncodingPrefix(std::string_view name, char quote) {
-  return name == "L" || name == "u" || name == "U" || (name == "u8" && quote == '"');
+bool isEncodingPrefix(std::string_view name, char quote, Standard standard) {
+  if (name == "u8") return quote == '"' || standard >= Standard::C23;
+  return name == "L" || name == "u" || name == "U";
 }
 
 struct Punctuator {
@@ -292,7 +293,9 @@ Token Lexer::scanUnusualName(const char* start) {
     }
   }
   if (p == start) return finish(TokenKind::Other, p, p + std::max(decodeUtf8(p).length, 1u));
-  if (classOf(*p).start == Start::Quote && isEncodingPrefix(name, *p)) return scanQuoted(start, p);
+  if (classOf(*p).start == Start::Quote &&
+      isEncodingPrefix(name, *p, context_->options.language.standard))
+    return scanQuoted(start, p);
   return finishName(context_->identifiers.intern(name), p);
 }
 

@@ -52,25 +52,29 @@ DebugType DebugDescriber::describeNew(const Type* type) {
 DebugType DebugDescriber::describePlain(const Type* type) {
   if (type->record || type->enumeration) {
     tagged_.push_back(type);
-    return {type->enumeration ? Kind::Enum : type->is(TypeKind::Union) ? Kind::Union : Kind::Struct};
+    return {type->enumeration           ? Kind::Enum
+            : type->is(TypeKind::Union) ? Kind::Union
+                                        : Kind::Struct};
   }
   if (type->isArithmetic()) return {kindOfNumber(type), module_.keep(spell(type)), type->size};
   DebugType derived{.kind = Kind::Pointer, .size = type->size, .base = describe(type->base)};
-  if (type->isArray()) {
+  if (type->isArray() || type->isVector()) {
     derived.kind = Kind::Array;
     if (type->hasConstantLength()) derived.count = type->length;
   } else if (type->isFunction()) {
     derived.kind = Kind::Function;
     derived.isIncomplete = !type->hasPrototype;
     derived.isVariadic = type->isVariadic;
-    for (const Type* parameter : type->parameters) derived.members.push_back({.type = describe(parameter)});
+    for (const Type* parameter : type->parameters)
+      derived.members.push_back({.type = describe(parameter)});
   }
   return derived;
 }
 
 void DebugDescriber::addMembers(const Type* type) {
   DebugTypeId id = known_.at(type);
-  DebugType described{.kind = info_.types[id].kind, .size = type->size, .isIncomplete = !type->isComplete};
+  DebugType described{
+      .kind = info_.types[id].kind, .size = type->size, .isIncomplete = !type->isComplete};
   if (const Enumeration* enumeration = type->enumeration) {
     described.name = nameOf(enumeration->tag);
     described.location = enumeration->location;
@@ -84,7 +88,8 @@ void DebugDescriber::addMembers(const Type* type) {
     for (const Member& member : type->record->members) {
       if (member.isPadding()) continue;
       auto position = static_cast<int64_t>(member.offset * 8 + member.bitOffset);
-      described.members.push_back({nameOf(member.name), describe(member.type), position, member.bitWidth});
+      described.members.push_back(
+          {nameOf(member.name), describe(member.type), position, member.bitWidth});
     }
   }
   info_.types[id] = std::move(described);
@@ -103,7 +108,8 @@ void DebugDescriber::addGlobal(const Global& variable, SymbolId symbol) {
 
 void DebugDescriber::beginFunction(const FunctionDefinition& definition, SymbolId symbol) {
   const Global& function = *definition.function;
-  info_.functions.push_back({symbol, nameOf(function.name), describe(definition.type), function.location});
+  info_.functions.push_back(
+      {symbol, nameOf(function.name), describe(definition.type), function.location});
   scope_ = 0;
   openScope(function.location, definition.body->end);
 }

@@ -24,6 +24,7 @@ std::unique_ptr<Function> lowerFunction(UnitLowering& unit, const FunctionDefini
       std::make_unique<Function>(unit.module, symbol, unit.signatures.of(definition.type));
   function->location = global.location;
   function->inlining = inliningOf(global);
+  function->callsReturnsTwice = definition.callsReturnsTwice;
   if (unit.debug) unit.debug->beginFunction(definition, symbol);
   FunctionLowering(unit, definition, *function).lowerBody();
   return function;
@@ -106,6 +107,7 @@ Operand FunctionLowering::addressOf(const Local& local) {
 /// Makes the slots in which a debugger finds a variable and the lengths in its type. They are made
 /// without -g too, so that -g changes no code.
 void FunctionLowering::declareVariable(const Local& local, bool isParameter) {
+  if (local.asmRegister) checkAsmRegister(local);
   Operand home = addressOf(local);
   bool isIndirect = !home.isSlot();
   if (isIndirect) {
@@ -131,6 +133,7 @@ void FunctionLowering::declareVariable(const Local& local, bool isParameter) {
 }
 
 void FunctionLowering::receiveParameters() {
+  requireSupported(definition_.type->base, definition_.function->location);
   const Operand* received = function_.parameters().firstOperand;
   if (function_.signature->returnsAggregate()) resultAddress_ = (received++)->at();
   for (size_t i = 0; i < definition_.parameters.size(); ++i) {

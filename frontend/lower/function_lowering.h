@@ -213,6 +213,7 @@ class FunctionLowering {
   // inline_asm.cpp
   friend class AsmLowering;
   void lowerAsm(const AsmStmt& statement);
+  void checkAsmRegister(const Local& local) const;
 
   UnitLowering& unit_;
   TypeTable& types_;

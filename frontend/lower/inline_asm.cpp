@@ -4,7 +4,12 @@
 // operands are renumbered in the text; an output in memory is a use, and `+r` is two operands:
 //
 //     asm("add %2, %0" : "=m"(x), "+r"(y) : "ri"(1))      d = asm "add %2, %1"  r  m  i  0
+//
+// What MIR has no operand for becomes instructions around the text. Flags are copied to registers,
+// the x87 stack is filled from memory and emptied again, and `asm goto` says in a register which
+// label it chose.
 #include <algorithm>
+#include <bit>
 #include <cctype>
 
 #include "frontend/lower/function_lowering.h"
@@ -23,9 +28,13 @@ bool hasAnyOf(std::string_view text, std::string_view characters) {
   return text.find_first_of(characters) != std::string_view::npos;
 }
 
-/// `eax`, `%al` and `r8d` name the registers that the target calls `rax` and `r8`.
+/// The x87's top register, the one below it, or any of them.
+bool isOnStack(std::string_view choice) { return choice == "t" || choice == "u" || choice == "f"; }
+
+/// `eax`, `%al`, `r8d` and `ymm1` name the registers that the target calls `rax`, `r8` and `xmm1`.
 std::string fullRegisterName(std::string_view name) {
   if (name.starts_with('%')) name.remove_prefix(1);
+  if (name.starts_with("ymm") || name.starts_with("zmm")) return concat('x', name.substr(1));
   if (name.size() > 2 && name[0] == 'r' && isDigit(name[1]) && !isDigit(name.back())) {
     name.remove_suffix(1);
   }
@@ -76,10 +85,12 @@ class AsmLowering {
     for (const AsmOperand& operand : statement_.operands) choices_.push_back(choose(operand));
     positions_.resize(choices_.size());
     for (size_t i = 0; i < statement_.outputCount; ++i) addDefinition(i);
+    Operand chosenLabel = statement_.jumps.empty() ? Operand() : addLabelChoice();
     size_t defCount = operands_.size();
     for (size_t i = 0; i < choices_.size(); ++i) addUse(i);
     addTiedInputs();
-    assembly_.text = translateText() + epilogue_;
+    addStackOperands();
+    assembly_.text = prologue_ + translateText() + epilogue_;
 
     Function& function = lowering_.function_;
     lowering_.builder_.location = statement_.location;
@@ -88,7 +99,11 @@ class AsmLowering {
                                                     all.first(defCount), all.subspan(defCount));
     instruction.detail = function.inlineAsms.size();
     function.inlineAsms.push_back(std::move(assembly_));
-    for (size_t i = 0; i < defCount; ++i) storeOutput(outputs_[i], operands_[i]);
+    for (size_t i = 0; i < outputs_.size(); ++i) storeOutput(outputs_[i], operands_[i]);
+    for (auto [place, popped] : stackOutputs_) {
+      lowering_.store(place, lowering_.convert({popped.address}, popped.type, place.type));
+    }
+    if (chosenLabel) jumpToLabel(chosenLabel);
   }
 
  private:
@@ -154,6 +169,8 @@ class AsmLowering {
         return concat('{', lowering_.function_.target().nameOf(findRegister(name->name())), '}');
       }
     }
+    if (expr->type->isFloating() && has("tuf") && !has("xm"))
+      return {letters[letters.find_first_of("tuf")]};
     if (fitsWord) {
       if (has("xvX") && (expr->type->isFloating() || !has("rqRlgXp"))) return "x";
       if (has("rqRlgXp")) return "r";
@@ -193,14 +210,26 @@ class AsmLowering {
   }
 
   void add(Operand operand, std::string constraint) {
+    std::string_view choice = std::string_view(constraint).substr(constraint.starts_with('&'));
+    if (choice.starts_with('{') || hasAnyOf(choice, "abcdSD")) refuseIfClobbered(choice);
     operands_.push_back(operand);
     assembly_.constraints.push_back(std::move(constraint));
+  }
+
+  /// `choice` names one register, by a letter or in braces.
+  void refuseIfClobbered(std::string_view choice) const {
+    std::string name = choice == "S"        ? "rsi"
+                       : choice == "D"      ? "rdi"
+                       : choice.size() == 1 ? concat('r', choice, 'x')
+                                            : std::string(choice.substr(1, choice.size() - 2));
+    if (assembly_.clobbers.contains(findRegister(name)))
+      refuse("'", name, "' is both an operand and clobbered");
   }
 
   void addDefinition(size_t index) {
     const AsmOperand& operand = statement_.operands[index];
     std::string& choice = choices_[index];
-    if (choice == "m") return;
+    if (choice == "m" || isOnStack(choice)) return;
     bool isFlag = choice.starts_with('@');
     if (isFlag) {
       append(epilogue_, "\n\tset", choice.substr(3), " %b", operands_.size());
@@ -217,7 +246,7 @@ class AsmLowering {
   void addUse(size_t index) {
     const Expr* expr = statement_.operands[index].expr;
     std::string_view choice = choices_[index];
-    if (index < statement_.outputCount && choice != "m") return;
+    if ((index < statement_.outputCount && choice != "m") || isOnStack(choice)) return;
     positions_[index] = operands_.size();
     std::string constraint(choice);
     if (choice == "m") return add(lowering_.placeOf(expr).address, constraint);
@@ -225,6 +254,10 @@ class AsmLowering {
       size_t partner = takeOperand(choice);
       if (partner >= statement_.outputCount || choices_[partner] == "m") {
         refuse("a matching constraint must name an output in a register");
+      }
+      if (isOnStack(choices_[partner])) {
+        choices_[index] = choices_[partner];
+        return;
       }
       constraint = concat(positions_[partner]);
       choice = choices_[partner];
@@ -240,6 +273,90 @@ class AsmLowering {
       add(lowering_.reinterpret(lowering_.load(place), place.type, typeOf(operands_[i])).first,
           concat(i));
     }
+  }
+
+  /// By gcc's rules, the text pops the inputs that share a register with an output or that it
+  /// clobbers, and then pushes its outputs.
+  void addStackOperands() {
+    const Type* longDouble = lowering_.types_.basic(TypeKind::LongDouble);
+    size_t inputCount = 0;
+    size_t keptCount = 0;
+    auto push = [&](Value value, const Type* type, size_t depth) {
+      if (depth != inputCount++) refuse("the x87 inputs must fill the stack from its top");
+      prologue_.insert(0, concat("fldt %", operands_.size(), "\n\t"));
+      add(lowering_.convert(value, type, longDouble).first, "m");
+    };
+    for (std::string_view letter : {"t", "u", "f"}) {
+      bool isPopped = std::ranges::any_of(statement_.clobbers, [&](std::string_view name) {
+        return letter == "t" ? name.ends_with("st") || name.ends_with("st(0)")
+                             : letter == "u" && name.ends_with("st(1)");
+      });
+      for (size_t i = 0; i < choices_.size(); ++i) {
+        if (choices_[i] != letter) continue;
+        const AsmOperand& operand = statement_.operands[i];
+        positions_[i] = letter == "f" ? inputCount : size_t{letter == "u"};
+        if (i >= statement_.outputCount) {
+          push(lowering_.evaluate(operand.expr), operand.expr->type, positions_[i]);
+          keptCount += !isPopped && !hasAnyOf(operand.constraint, "0123456789[");
+          continue;
+        }
+        if (letter == "f" || positions_[i] != stackOutputs_.size())
+          refuse("the x87 outputs must be 't' and 'u'");
+        auto [place, popped] = stackOutputs_.emplace_back(lowering_.placeOf(operand.expr),
+                                                          lowering_.temporary(longDouble));
+        if (hasAnyOf(operand.constraint, "+"))
+          push(lowering_.load(place), place.type, positions_[i]);
+        append(epilogue_, "\n\tfstpt %", operands_.size());
+        add(popped.address, "m");
+      }
+    }
+    for (; keptCount > 0; --keptCount) epilogue_ += "\n\tfstp %%st(0)";
+  }
+
+  static std::string labelName(size_t number) { return concat(".Lasm_goto%=_", number); }
+
+  /// Adds an output that is n after a jump to the nth label, and 0 if the text ran to its end.
+  Operand addLabelChoice() {
+    size_t count = statement_.jumps.size();
+    std::string landings;
+    for (size_t n = 0; n <= count; ++n) {
+      append(landings, '\n', labelName(n), ":\tmovl $", n, ", %", operands_.size());
+      if (n < count) append(landings, "\n\tjmp ", labelName(count + 1));
+    }
+    epilogue_.insert(0, concat(landings, '\n', labelName(count + 1), ':'));
+    add(lowering_.function_.newValue(MirType::I32), "r");
+    return operands_.back();
+  }
+
+  void jumpToLabel(Operand chosen) {
+    int64_t number = 0;
+    for (const JumpStmt* jump : statement_.jumps) {
+      BlockId taken = lowering_.newBlock();
+      BlockId next = lowering_.newBlock();
+      lowering_.branchOn({Condition::Eq, chosen, Operand::ofInteger(chosen.type, ++number)}, taken,
+                         next);
+      lowering_.continueAt(taken);
+      lowering_.lower(jump);
+      lowering_.continueAt(next);
+    }
+  }
+
+  /// Like takeOperand. Labels are numbered after the operands, of which each with `+` counts twice.
+  std::string takeLabel(std::string_view& text) const {
+    size_t number = statement_.operands.size();
+    for (const AsmOperand& operand : statement_.operands)
+      number += hasAnyOf(operand.constraint, "+");
+    for (size_t i = 0; i < statement_.jumps.size(); ++i) {
+      for (const std::string& spelling :
+           {concat(number + i), concat('[', statement_.jumps[i]->label->name->name(), ']')}) {
+        std::string_view rest = text.substr(std::min(spelling.size(), text.size()));
+        bool goesOn = isDigit(spelling[0]) && !rest.empty() && isDigit(rest[0]);
+        if (!text.starts_with(spelling) || goesOn) continue;
+        text = rest;
+        return labelName(i + 1);
+      }
+    }
+    refuse("'%l' names no label of an 'asm goto'");
   }
 
   const Type* typeOf(Operand operand) const {
@@ -262,28 +379,55 @@ class AsmLowering {
       char next = rest[0];
       rest.remove_prefix(1);
       if (statement_.isBasic && hasAnyOf({&next, 1}, "%{|}")) result += '%';
-      result += next;
-      if (statement_.isBasic || next != '%' || rest.empty()) continue;
-      if (!startsWithOperand(rest)) {
-        bool isModifier = std::isalpha(static_cast<unsigned char>(rest[0]));
-        result += rest[0];
-        rest.remove_prefix(1);
-        if (!isModifier || !startsWithOperand(rest)) continue;
+      if (statement_.isBasic || next != '%' || rest.empty()) {
+        result += next;
+        continue;
       }
-      append(result, positions_[takeOperand(rest)]);
+      std::string_view modifier = rest.substr(0, startsWithOperand(rest) ? 0 : 1);
+      rest.remove_prefix(modifier.size());
+      bool isLetter = modifier.empty() || std::isalpha(static_cast<unsigned char>(modifier[0]));
+      if (!isLetter || !startsWithOperand(rest)) {
+        append(result, '%', modifier);
+      } else {
+        result += modifier == "l" ? takeLabel(rest) : spellOperand(modifier, takeOperand(rest));
+      }
     }
     return result;
+  }
+
+  std::string spellOperand(std::string_view modifier, size_t index) const {
+    if (isOnStack(choices_[index])) return concat("%%st(", positions_[index], ')');
+    // `%z` is the suffix for the operand's size, which MIR does not know of memory.
+    const Type* type = statement_.operands[index].expr->type;
+    if (modifier == "z" && choices_[index] == "m" && isInteger(registerTypeOf(type))) {
+      return {"bwlq"[std::countr_zero(type->size)]};
+    }
+    return concat('%', modifier, positions_[index]);
   }
 
   FunctionLowering& lowering_;
   const AsmStmt& statement_;
   InlineAsm assembly_;
   std::vector<std::string> choices_;  ///< by the operand's index in the source
-  std::vector<size_t> positions_;     ///< likewise: its index in `operands_`
+  std::vector<size_t> positions_;     ///< likewise: its index in `operands_`, or on the x87 stack
   std::vector<Operand> operands_;
   std::vector<Output> outputs_;
-  std::string epilogue_;  ///< copies flags to outputs
+  std::vector<std::pair<Place, Place>>
+      stackOutputs_;  ///< each with the memory that it is popped to
+  std::string prologue_;
+  std::string epilogue_;
 };
+
+void FunctionLowering::checkAsmRegister(const Local& local) const {
+  std::string name = fullRegisterName(local.asmRegister->name());
+  if (std::ranges::count(function_.target().registerNames, name) == 0) {
+    throw CompileError{local.location, concat("unknown register name ", local.asmRegister)};
+  }
+  if (name == "rsp" || name == "rbp") {
+    throw CompileError{local.location, concat("a variable in ", local.asmRegister,
+                                              " is not supported; see '__builtin_frame_address'")};
+  }
+}
 
 void FunctionLowering::lowerAsm(const AsmStmt& statement) { AsmLowering(*this, statement).lower(); }
 

@@ -17,7 +17,7 @@ void addField(std::vector<Field>& fields, uint32_t offset, MirType type) {
 }  // namespace
 
 void requireSupported(const Type* type, Location location) {
-  if ((type->isComplex() ? type->base : type)->is(TypeKind::Float128)) {
+  if (type->isVector() || (type->isComplex() ? type->base : type)->is(TypeKind::Float128)) {
     throw CompileError{location, concat("values of type ", type->plain, " are not supported")};
   }
 }
@@ -69,6 +69,8 @@ void Signatures::addMemberFields(std::vector<Field>& fields, const Member& membe
 
 void Signatures::addFields(std::vector<Field>& fields, const Type* type, uint32_t offset) {
   if (fitsRegister(type)) return addField(fields, offset, registerTypeOf(type));
+  // The caller refuses these, at the place where it loads or stores the value.
+  if (type->isVector()) return;
   if (type->is(TypeKind::LongDouble)) return addField(fields, offset, MirType::F80);
   if (type->isRecord()) {
     for (const Field& field : aggregateOf(type->plain).fields) {
@@ -79,7 +81,8 @@ void Signatures::addFields(std::vector<Field>& fields, const Type* type, uint32_
   // An array, a complex number or a 128-bit number: a run of equal parts.
   uint64_t step = type->base ? type->base->size : sizeof(int64_t);
   for (uint32_t at = 0; at < type->size; at += step) {
-    type->base ? addFields(fields, type->base, offset + at) : addField(fields, offset + at, MirType::I64);
+    type->base ? addFields(fields, type->base, offset + at)
+               : addField(fields, offset + at, MirType::I64);
   }
 }
 

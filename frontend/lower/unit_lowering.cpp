@@ -157,7 +157,8 @@ SymbolId UnitLowering::constant(std::string_view bytes, uint64_t size, uint32_t 
   symbol.alignment = alignment;
   symbol.bytes.assign(bytes.begin(), bytes.end());
   module.noteUse(id);
-  constants_.emplace(std::string_view(reinterpret_cast<char*>(symbol.bytes.data()), bytes.size()), id);
+  constants_.emplace(std::string_view(reinterpret_cast<char*>(symbol.bytes.data()), bytes.size()),
+                     id);
   return id;
 }
 
@@ -199,7 +200,8 @@ void UnitLowering::lowerRequested() {
 }
 
 void UnitLowering::claim(const Global& global, SymbolId symbol) {
-  if (symbol.index() >= hasDefinition_.size()) hasDefinition_.resize(size_t{2} * module.symbolCount());
+  if (symbol.index() >= hasDefinition_.size())
+    hasDefinition_.resize(size_t{2} * module.symbolCount());
   if (hasDefinition_[symbol.index()]) {
     diagnostics.error(global.location,
                       concat("the symbol '", module.symbol(symbol).name, "' is already defined"));
@@ -235,9 +237,11 @@ void UnitLowering::defineAlias(const Global& global, SymbolId id) {
       definitionsByName_.emplace(linkerName(*other), other);
     }
   }
-  auto refuse = [&](auto... parts) { diagnostics.error(global.location, concat(global.name, parts...)); };
+  auto refuse = [&](auto... parts) {
+    diagnostics.error(global.location, concat(global.name, parts...));
+  };
   auto target = definitionsByName_.find(global.attributes.alias->name());
-  if (global.isDefined) return refuse(" is both defined and an alias");
+  if (global.isDefined && !global.isInlineOnly) return refuse(" is both defined and an alias");
   if (target == definitionsByName_.end()) {
     return refuse(" is an alias of the undefined ", global.attributes.alias);
   }
@@ -259,8 +263,8 @@ void UnitLowering::settle(const Global& global, SymbolId id) {
   describe(global, symbol);
   if ((global.linkage != Linkage::None && symbol.name != linkerName(global)) ||
       (symbol.isDirect && symbol.linkage == MirLinkage::Weak && !module.canBeDirect(symbol))) {
-    diagnostics.error(global.location,
-                      concat("the symbol of ", global.name, " is renamed or made weak after its first use"));
+    diagnostics.error(global.location, concat("the symbol of ", global.name,
+                                              " is renamed or made weak after its first use"));
   }
   if (!isDefinedHere(global)) {
     if (symbol.isDefined || !symbol.isLocal()) return;
@@ -273,8 +277,10 @@ void UnitLowering::settle(const Global& global, SymbolId id) {
     defineData(global, id);
   } else {
     symbol.alignment = std::max(symbol.alignment, attributes.alignment);
-    if (attributes.has(A::kConstructor)) module.constructors.push_back({id, attributes.constructorPriority});
-    if (attributes.has(A::kDestructor)) module.destructors.push_back({id, attributes.destructorPriority});
+    if (attributes.has(A::kConstructor))
+      module.constructors.push_back({id, attributes.constructorPriority});
+    if (attributes.has(A::kDestructor))
+      module.destructors.push_back({id, attributes.destructorPriority});
   }
 }
 
@@ -288,7 +294,8 @@ void UnitLowering::finish() {
   for (size_t i = 0; lowerRequested(), i < named_.size(); ++i) {
     settle(*named_[i], stateOf(*named_[i]).symbol);
   }
-  for (auto [text, location] : unit_.assembly) module.assembly.push_back({std::string(text), location});
+  for (auto [text, location] : unit_.assembly)
+    module.assembly.push_back({std::string(text), location});
   if (debug) debug->finish();
 }
 

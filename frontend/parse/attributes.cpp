@@ -14,6 +14,7 @@ struct AttributeRow {
     Refused,
     Aligned,
     Mode,
+    VectorSize,
     Section,
     Alias,
     Visibility,
@@ -51,7 +52,9 @@ constexpr Row kRows[] = {
   {"returns_twice", Row::Flag, A::kReturnsTwice},  {"cold", Row::Flag, A::kCold},
   {"pure", Row::Flag, A::kPure},          {"const", Row::Flag, A::kConstFunction},
 
-  {"access"}, {"alloc_align"}, {"alloc_size"}, {"artificial"}, {"assume_aligned"}, {"cdecl"},
+  {"vector_size", Row::VectorSize},       {"unavailable", Row::Flag, A::kUnavailable},
+
+    {"access"}, {"alloc_align"}, {"alloc_size"}, {"artificial"}, {"assume_aligned"}, {"cdecl"},
   {"deprecated"}, {"designated_init"}, {"error"}, {"externally_visible"}, {"fallthrough"},
   {"fastcall"}, {"flatten"}, {"format"}, {"format_arg"}, {"gcc_struct"}, {"hot"}, {"leaf"},
   {"malloc"}, {"maybe_unused"}, {"no_icf"}, {"no_instrument_function"}, {"no_reorder"},
@@ -59,10 +62,11 @@ constexpr Row kRows[] = {
   {"no_address_safety_analysis"}, {"no_sanitize_thread"}, {"no_sanitize_undefined"},
   {"no_split_stack"}, {"no_stack_protector"}, {"noclone"}, {"nodiscard"}, {"nonnull"},
   {"nonstring"}, {"noplt"}, {"nothrow"}, {"regparm"}, {"returns_nonnull"}, {"sentinel"},
-  {"stdcall"}, {"sysv_abi"}, {"target"}, {"tls_model"}, {"unavailable"}, {"unused"},
+  {"stdcall"}, {"sysv_abi"}, {"target"}, {"tls_model"}, {"nocf_check"}, {"unused"},
   {"warn_if_not_aligned"}, {"warn_unused_result"}, {"warning"},
+    {"simd"}, {"stack_protect"}, {"zero_call_used_regs"}, {"no_sanitize_coverage"},
 
-  {"vector_size", Row::Refused},   {"ext_vector_type", Row::Refused}, {"ifunc", Row::Refused},
+  {"ext_vector_type", Row::Refused},           {"ifunc", Row::Refused},
   {"ms_abi", Row::Refused},        {"ms_struct", Row::Refused},       {"naked", Row::Refused},
   {"interrupt", Row::Refused},     {"symver", Row::Refused},          {"copy", Row::Refused},
   {"target_clones", Row::Refused}, {"noinit", Row::Refused},          {"persistent", Row::Refused},
@@ -78,14 +82,14 @@ struct ModeRow {
 };
 
 constexpr ModeRow kModes[] = {
-    {"QI", TypeKind::SignedChar},       {"byte", TypeKind::SignedChar},
-    {"HI", TypeKind::Short},            {"SI", TypeKind::Int},
-    {"DI", TypeKind::Long},             {"word", TypeKind::Long},
-    {"pointer", TypeKind::Long},        {"unwind_word", TypeKind::Long},
-    {"TI", TypeKind::Int128},           {"SF", TypeKind::Float},
-    {"DF", TypeKind::Double},           {"XF", TypeKind::LongDouble},
-    {"TF", TypeKind::Float128},         {"SC", TypeKind::Float, true},
-    {"DC", TypeKind::Double, true},     {"XC", TypeKind::LongDouble, true},
+    {"QI", TypeKind::SignedChar},     {"byte", TypeKind::SignedChar},
+    {"HI", TypeKind::Short},          {"SI", TypeKind::Int},
+    {"DI", TypeKind::Long},           {"word", TypeKind::Long},
+    {"pointer", TypeKind::Long},      {"unwind_word", TypeKind::Long},
+    {"TI", TypeKind::Int128},         {"SF", TypeKind::Float},
+    {"DF", TypeKind::Double},         {"XF", TypeKind::LongDouble},
+    {"TF", TypeKind::Float128},       {"SC", TypeKind::Float, true},
+    {"DC", TypeKind::Double, true},   {"XC", TypeKind::LongDouble, true},
     {"TC", TypeKind::Float128, true},
 };
 
@@ -97,8 +101,8 @@ std::string_view plainName(std::string_view name) {
 
 template <class Item>
 const Item* findNamed(std::span<const Item> items, std::string_view name) {
-  auto found = std::find_if(items.begin(), items.end(),
-                            [&](const Item& item) { return item.name == name; });
+  auto found =
+      std::find_if(items.begin(), items.end(), [&](const Item& item) { return item.name == name; });
   return found == items.end() ? nullptr : &*found;
 }
 
@@ -114,7 +118,7 @@ const Row* findRow(Identifier& name) {
 
 bool isSupportedAttribute(std::string_view name) {
   const Row* row = findNamed<Row>(kRows, name);
-  return row && row->kind != Row::Refused;
+  return row && row->kind != Row::Refused && row->kind != Row::VectorSize;
 }
 
 std::optional<DefaultVisibility> findVisibility(std::string_view name) {
@@ -176,6 +180,10 @@ void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attrib
       attributes.alignment = std::max(attributes.alignment, checkAlignment(parseAssignment()));
       break;
     case Row::Mode: parseMode(attributes); break;
+    case Row::VectorSize:
+      attributes.vectorSize = checkAlignment(parseAssignment(), "the size of a vector");
+      if (attributes.vectorSize != 0) break;
+      context_.reject(location, "the size of a vector is zero");
     case Row::Section: attributes.section = expectSymbolName(); break;
     case Row::Alias: attributes.alias = expectSymbolName(); break;
     case Row::Visibility:
@@ -203,14 +211,13 @@ void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attrib
   }
 }
 
-uint32_t Parser::checkAlignment(Expr* value) {
-  Int128 alignment = integerOf(checkIntegerConstant(context_, value, "the requested alignment"));
+uint32_t Parser::checkAlignment(Expr* value, std::string_view what) {
+  Int128 alignment = integerOf(checkIntegerConstant(context_, value, what));
   if (alignment > kMaxAlignment) {
-    context_.reject(value->location, "the requested alignment exceeds ", kMaxAlignment,
-                    ", which is minicc's limit");
+    context_.reject(value->location, what, " exceeds ", kMaxAlignment, ", which is minicc's limit");
   }
   if (alignment < 0 || std::popcount(static_cast<uint32_t>(alignment)) > 1) {
-    context_.reject(value->location, "the requested alignment is not a positive power of 2");
+    context_.reject(value->location, what, " is not a positive power of 2");
   }
   return alignment;
 }

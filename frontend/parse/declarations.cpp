@@ -29,6 +29,8 @@ void requireInitializable(Context& context, const Decl& variable) {
 void Parser::parseExternalDeclaration() {
   while (at(K::KwExtension)) advance();
   if (accept(K::Semicolon)) return;
+  // Most likely the body of a function whose head has had its message.
+  if (at(K::LeftBrace) && context_.diagnostics.hasErrors()) throw Rejection();
   if (at(K::KwStaticAssert)) return parseStaticAssert();
   if (!at(K::KwAsm)) return parseDeclaration(nullptr);
   Location location = advance();

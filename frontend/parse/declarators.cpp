@@ -11,6 +11,17 @@ using K = TokenKind;
 
 Declarator Parser::parseDeclarator(const Specifiers& specifiers, Naming naming) {
   Declarator declarator{nullptr, token_.location, specifiers.type, specifiers.attributes};
+  try {
+    completeDeclarator(specifiers, declarator, naming);
+  } catch (const Rejection&) {
+    rejectedNames_.insert(declarator.name);
+    throw;
+  }
+  return declarator;
+}
+
+void Parser::completeDeclarator(const Specifiers& specifiers, Declarator& declarator,
+                                Naming naming) {
   StackedList steps(derivations_);
   parseDerivations(declarator, naming);
   if (naming == Naming::Named && accept(K::KwAsm)) {
@@ -20,6 +31,7 @@ Declarator Parser::parseDeclarator(const Specifiers& specifiers, Naming naming) 
   }
   parseAttributes(declarator.attributes);
 
+  if (declarator.attributes.vectorSize != 0) applyVectorSize(context_, declarator);
   for (size_t i = steps.items().size(); i-- > 0;) {
     derive(declarator, steps.items()[i], i == 0 && naming == Naming::Parameter);
   }
@@ -34,7 +46,6 @@ Declarator Parser::parseDeclarator(const Specifiers& specifiers, Naming naming) 
   if (specifiers.isImplicitInt && context_.language.standard != Standard::C89) {
     context_.warn("implicit-int", declarator.location, "the type defaults to 'int'");
   }
-  return declarator;
 }
 
 void Parser::parseDerivations(Declarator& declarator, Naming naming) {
@@ -214,6 +225,7 @@ Parser::TypeName Parser::parseTypeName() {
       !(at(K::RightParen) && peek().is(K::LeftBrace))) {
     context_.error(specifiers.location, "alignment specified for a type name");
   }
+  checkAlignas(context_, declarator);
   return {applyTypeAttributes(context_, declarator.type, declarator.attributes),
           context_.pendingSizes};
 }

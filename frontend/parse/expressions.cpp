@@ -146,6 +146,8 @@ Expr* Parser::parseParenthesized() {
   if (startsTypeName(token_)) {
     TypeName name = parseParenthesizedType();
     if (at(K::LeftBrace)) return parseCompoundLiteral(name, location);
+    // A static pointer has the sizes of its own type, and could not compute those of the cast's.
+    if (build_.inStaticInitializer) name.sizes = nullptr;
     return build_.sequence(name.sizes, checkCast(context_, name.type, parseUnary(), location));
   }
   Expr* expr = at(K::LeftBrace) ? parseStatementExpression(location) : parseExpression();

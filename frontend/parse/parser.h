@@ -142,7 +142,7 @@ class Parser {
   void parseAttributeList(Attributes& attributes);
   void parseAttribute(Attributes& attributes, bool isStandard);
   void parseAttributeArguments(const AttributeRow& row, Attributes& attributes);
-  uint32_t checkAlignment(Expr* value);
+  uint32_t checkAlignment(Expr* value, std::string_view what = "the requested alignment");
   uint16_t parsePriority();
   void parseMode(Attributes& attributes);
   Identifier* expectSymbolName();
@@ -171,6 +171,7 @@ class Parser {
 
   // declarators.cpp
   Declarator parseDeclarator(const Specifiers& specifiers, Naming naming);
+  void completeDeclarator(const Specifiers& specifiers, Declarator& declarator, Naming naming);
   void parseDerivations(Declarator& declarator, Naming naming);
   void parsePointer(Declarator& declarator, Naming naming);
   bool atNestedDeclarator(Naming naming);
@@ -273,6 +274,8 @@ class Parser {
   std::vector<Packing> packingStack_;
   /// Undeclared names that have had their message in this external declaration.
   std::unordered_set<const Identifier*> reportedNames_;
+  /// Names that are undeclared because their declarators were faulty.
+  std::unordered_set<const Identifier*> rejectedNames_;
 
   std::vector<Derivation> derivations_;
   std::vector<Local*> parameters_;

@@ -42,6 +42,8 @@ Expr* Parser::parseGlobalName(const Binding& binding, Location location) {
   if (global->builtin >= Builtin::ChooseExpr && global->builtin <= Builtin::VaArg) {
     return parseSpecialBuiltin(global->builtin, location);
   }
+  if (global->attributes.has(Attributes::kUnavailable))
+    context_.error(location, global->name, " is unavailable");
   return build_.global(global, binding.type, location);
 }
 
@@ -57,7 +59,9 @@ Expr* Parser::parseUndeclaredName(Identifier* name, Location location) {
   if (text.starts_with("__builtin_")) {
     context_.reject(location, "the built-in function ", name, " is not supported");
   }
-  if (at(K::LeftParen)) return parseGlobalName(*declareImplicitly(context_, name, location), location);
+  if (rejectedNames_.contains(name)) throw Rejection();
+  if (at(K::LeftParen))
+    return parseGlobalName(*declareImplicitly(context_, name, location), location);
   if (!reportedNames_.insert(name).second) throw Rejection();
   context_.reject(location, name, " is undeclared");
 }
@@ -105,14 +109,16 @@ Expr* Parser::parseGeneric() {
     expect(K::Colon);
     Expr* value = parseAssignment();
     if (!type) {
-      if (std::exchange(fallback, value)) context_.error(place, "duplicate 'default' in '_Generic'");
+      if (std::exchange(fallback, value))
+        context_.error(place, "duplicate 'default' in '_Generic'");
       continue;
     }
     if (!type->isComplete || type->isVariablyModified) {
       context_.error(place, "'_Generic' cannot select the type ", type);
     }
     for (const Type* earlier : listed) {
-      if (types_.compatible(earlier, type)) context_.error(place, "'_Generic' lists ", type, " twice");
+      if (types_.compatible(earlier, type))
+        context_.error(place, "'_Generic' lists ", type, " twice");
     }
     listed.push_back(type);
     if (types_.compatible(controlling, type)) chosen = value;

@@ -275,7 +275,14 @@ void Parser::parseMemberDeclaration(StackedList<Member>& members) {
     Declarator declarator =
         parseDeclarator(specifiers, at(K::Colon) ? Naming::Abstract : Naming::Named);
     Expr* width = accept(K::Colon) ? parseConditional() : nullptr;
-    parseAttributes(declarator.attributes);
+    if (width) {
+      parseAttributes(declarator.attributes);
+      if (declarator.attributes.vectorSize != 0) applyVectorSize(context_, declarator);
+      if (declarator.attributes.has(Attributes::kHasMode)) {
+        declarator.type =
+            applyMode(context_, declarator.type, declarator.attributes, declarator.location);
+      }
+    }
     members.add(checkMemberDeclaration(context_, declarator, width));
   } while (accept(K::Comma));
   if (!at(K::RightBrace)) expectSemicolon();

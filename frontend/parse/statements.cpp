@@ -50,6 +50,7 @@ bool Parser::parseBlockItem(StatementList& statements) {
   while (at(K::KwExtension)) advance();
   Attributes attributes;
   parseAttributes(attributes);
+  if (at(K::RightBrace)) return false;  // The attributes were a label's.
   if (atLabel()) {
     statements.add(parseLabel());
   } else if (atDeclaration()) {
@@ -284,8 +285,8 @@ Stmt* Parser::parseFor() {
 
 Stmt* Parser::parseAsm() {
   Location location = advance();
-  while (at(K::KwVolatile) || at(K::KwInline)) advance();
-  if (at(K::KwGoto)) throw CompileError{location, "'asm goto' is not supported"};
+  bool isGoto = false;
+  for (; at(K::KwVolatile) || at(K::KwInline) || at(K::KwGoto); advance()) isGoto |= at(K::KwGoto);
   expect(K::LeftParen);
   Arena& arena = build_.arena();
   std::string_view text = arena.copy(expectString());
@@ -299,10 +300,19 @@ Stmt* Parser::parseAsm() {
     do clobbers.push_back(arena.copy(expectString()));
     while (accept(K::Comma));
   }
+  std::vector<const JumpStmt*> jumps;
+  if (isGoto) {
+    expect(K::Colon);
+    do {
+      Location place = token_.location;
+      jumps.push_back(context_.function->checkGoto(expectIdentifier(), place));
+    } while (accept(K::Comma));
+  }
   expect(K::RightParen);
   expectSemicolon();
   return build_.statement<AsmStmt>(StmtKind::Asm, location, text, arena.copy<AsmOperand>(operands),
-                                   arena.copy<std::string_view>(clobbers), outputCount, isBasic);
+                                   arena.copy<std::string_view>(clobbers),
+                                   arena.copy<const JumpStmt*>(jumps), outputCount, isBasic);
 }
 
 void Parser::parseAsmOperands(std::vector<AsmOperand>& operands, bool areOutputs) {

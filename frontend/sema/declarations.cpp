@@ -101,6 +101,13 @@ void checkRedeclaration(Context& context, Global& previous, const Specifiers& sp
   mergeTypes(context, previous, declarator, isDefinition);
   bool inheritsLinkage = previous.isFunction() ||
                          (specifiers.storage == Storage::Extern && linkedGlobal(name->ordinary));
+  // GNU's `extern inline` body gives way to a real one.
+  bool isReplaceable = previous.isInlineOnly && previous.attributes.has(Attributes::kGnuInline) &&
+                       !(specifiers.isInline && specifiers.storage == Storage::Extern);
+  if (specifiers.storage == Storage::Static && isReplaceable && isDefinition) {
+    previous.linkage = Linkage::Internal;
+    previous.isInlineOnly = false;
+  }
   if (specifiers.storage == Storage::Static && previous.linkage == Linkage::External) {
     rejectConflict(context, location, previous, "static declaration of ", name,
                    " follows a non-static one");
@@ -114,9 +121,6 @@ void checkRedeclaration(Context& context, Global& previous, const Specifiers& sp
     rejectConflict(context, location, previous, "only one declaration of ", name,
                    " is thread-local");
   }
-  // GNU's `extern inline` body gives way to a real one.
-  bool isReplaceable = previous.isInlineOnly && previous.attributes.has(Attributes::kGnuInline) &&
-                       !(specifiers.isInline && specifiers.storage == Storage::Extern);
   if (isDefinition && previous.isDefined && !isReplaceable) {
     rejectConflict(context, location, previous, "redefinition of ", name);
   }

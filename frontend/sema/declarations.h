@@ -44,6 +44,8 @@ void mergeAttributes(Attributes& into, const Attributes& from);
 /// The type that the mode attribute makes of `type`.
 const Type* applyMode(Context& context, const Type* type, const Attributes& attributes,
                       Location location);
+/// Makes a vector of the declarator's type, before any pointer or array is derived from it.
+void applyVectorSize(Context& context, Declarator& declarator);
 /// Applies the attributes that belong to the type in a typedef or a type name.
 const Type* applyTypeAttributes(Context& context, const Type* type, const Attributes& attributes);
 const Type* checkQualifiers(Context& context, const Type* type, Qualifiers qualifiers,

@@ -12,8 +12,9 @@ const Type* variableArrayType(Context& context, const Type* element, Expr* lengt
                               Location location) {
   TreeBuilder& build = context.build;
   const Type* sizeType = context.types.sizeType();
-  Expr* elementSize = element->isVariableLength() ? build.local(element->sizeVariable, location)
-                                                  : build.integer(element->size, sizeType, location);
+  Expr* elementSize = element->isVariableLength()
+                          ? build.local(element->sizeVariable, location)
+                          : build.integer(element->size, sizeType, location);
   length = build.convert(length, sizeType);
   Local* lengthVariable = nullptr;
   if (!length->is(ExprKind::Integer)) {
@@ -58,6 +59,16 @@ const Type* applyMode(Context& context, const Type* type, const Attributes& attr
   return types.qualified(attributes.modeIsComplex ? types.complexOf(mode) : mode, type->qualifiers);
 }
 
+void applyVectorSize(Context& context, Declarator& declarator) {
+  const Type* element = declarator.type;
+  uint32_t size = declarator.attributes.vectorSize;
+  if (!element->isReal() || element->isBool() || element->size > size) {
+    context.reject(declarator.location, "a vector of ", size, " bytes cannot hold ", element);
+  }
+  const Type* vector = context.types.vectorOf(element->plain, size / element->size);
+  declarator.type = context.types.qualified(vector, element->qualifiers);
+}
+
 const Type* applyTypeAttributes(Context& context, const Type* type, const Attributes& attributes) {
   if (attributes.alignment && !type->isFunction()) {
     type = context.types.aligned(type, attributes.alignment);
@@ -84,9 +95,10 @@ const Type* checkQualifiers(Context& context, const Type* type, Qualifiers quali
 }
 
 const Type* checkArrayType(Context& context, const Type* element, Expr* length, Location location) {
-  if (element->isFunction()) context.reject(location, "declaration of an array of functions");
   if (!element->isComplete) {
-    context.reject(location, "array has the incomplete element type ", element);
+    context.error(location, "array has the ", element->isFunction() ? "function" : "incomplete",
+                  " element type ", element);
+    element = context.types.intType();  // so that a function's body is still checked
   }
   if (element->hasOwnAlignment && element->size % element->alignment != 0) {
     context.reject(location, "the size of an array's element is not a multiple of its alignment");

@@ -213,7 +213,7 @@ JumpStmt* FunctionChecker::jump(StmtKind kind, Label* label, Expr* value, Locati
   return context_.build.statement<JumpStmt>(kind, location, scope, label, value);
 }
 
-Stmt* FunctionChecker::checkGoto(Identifier* name, Location location) {
+JumpStmt* FunctionChecker::checkGoto(Identifier* name, Location location) {
   JumpStmt* statement = jump(StmtKind::Goto, useLabel(name, location), nullptr, location);
   gotos_.push_back(statement);
   return statement;

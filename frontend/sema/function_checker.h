@@ -50,7 +50,7 @@ class FunctionChecker {
   Stmt* defineCase(Expr* low, Expr* high, Location location);
   Stmt* finishSwitch(Switch& finished, Stmt* body, Label* exit, Location location);
 
-  Stmt* checkGoto(Identifier* name, Location location);
+  JumpStmt* checkGoto(Identifier* name, Location location);
   Stmt* checkComputedGoto(Expr* address, Location location);
   Stmt* checkBreak(Location location);
   Stmt* checkContinue(Location location);

@@ -54,8 +54,15 @@ InitializerBuilder::Part InitializerBuilder::currentPart() const {
 }
 
 /// `depth` counts the aggregates around the member.
-void InitializerBuilder::checkFlexibleArray(size_t depth, Location location) {
-  if (isStatic_ && depth == 1) return;
+void InitializerBuilder::checkFlexibleArray(size_t depth, bool takesString, Location location) {
+  // gcc lets a string fill a nested one. That is safe where no other member comes after it.
+  auto isAtEnd = [](const Cursor& cursor) {
+    const Type* type = cursor.object.type;
+    return type->is(TypeKind::Union) || (type->isRecord() && cursor.index + 1 == cursor.count);
+  };
+  bool mayBeNested =
+      takesString && std::all_of(cursors_.begin(), cursors_.begin() + depth, isAtEnd);
+  if (isStatic_ && (depth == 1 || mayBeNested)) return;
   context_.reject(location, isStatic_ ? "nested" : "non-static",
                   " initialization of a flexible array member");
 }
@@ -76,7 +83,7 @@ InitializerBuilder::Part InitializerBuilder::nextPart(Location location) {
   } else if (cursor.count == kUnbounded && cursors_.size() == 1) {
     length_ = std::max(length_, cursor.index + 1);
   } else if (cursor.count == kUnbounded) {
-    checkFlexibleArray(cursors_.size() - 1, location);
+    checkFlexibleArray(cursors_.size() - 1, false, location);
   } else if (cursor.object.type->is(TypeKind::Union)) {
     selectUnionMember();
   }
@@ -117,6 +124,10 @@ void InitializerBuilder::selectUnionMember() {
 }
 
 void InitializerBuilder::openBrace(Location location) {
+  const Type* around = cursors_.empty() ? nullptr : cursors_.back().object.type;
+  if (around && around->isRecord() && !currentPart().type) {
+    context_.reject(location, "extra brace group at the end of the initializer of ", around);
+  }
   Part part = nextPart(location);
   if (part.type && part.type->isAggregate()) clear(part, location);
   push(part, true, location);
@@ -205,7 +216,7 @@ void InitializerBuilder::storeString(const Part& array, Expr* string) {
   } else if (array.type == type_) {
     length_ = string->type->length;
   } else {
-    checkFlexibleArray(cursors_.size() - (cursors_.back().object.type == array.type),
+    checkFlexibleArray(cursors_.size() - (cursors_.back().object.type == array.type), true,
                        string->location);
   }
   store({array.offset, size, nullptr, string}, string->location);
@@ -331,7 +342,9 @@ Expr* InitializerBuilder::finishCompoundLiteral(Location location) {
   TreeBuilder& build = context_.build;
   if (!isStatic_)
     return build.compoundLiteral(build.newLocal(nullptr, type, location), finishAutomatic());
-  return staticObject(type, location);
+  Expr* literal = staticObject(type, location);
+  globalOf(literal)->hasNoAddress = context_.function != nullptr;
+  return literal;
 }
 
 Expr* InitializerBuilder::staticObject(const Type* type, Location location) {

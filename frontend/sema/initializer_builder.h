@@ -62,7 +62,7 @@ class InitializerBuilder {
 
   void push(const Part& object, bool isBraced, Location location);
   Part currentPart() const;
-  void checkFlexibleArray(size_t depth, Location location);
+  void checkFlexibleArray(size_t depth, bool takesString, Location location);
   Part nextPart(Location location);
   void advance();
   void finishElement();

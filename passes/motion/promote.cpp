@@ -41,6 +41,23 @@ std::vector<Instruction*> soleAccessesTo(const Place& place, Type type,
   return own;
 }
 
+/// A store may give memory a new type, so types say nothing about the order of two stores. Whether
+/// one of the loop's other stores could be the last to write `place`, if it did so with its own
+/// type.
+bool mayBeOverwritten(Place place, std::span<Instruction* const> own, const LoopAccesses& accesses,
+                      const AliasAnalysis& aliases) {
+  place.aliasType = 0;
+  bool isOtherLast = false;
+  for (const Instruction* writer : accesses.writers()) {
+    if (std::ranges::count(own, writer) == 0) {
+      isOtherLast |= aliases.mayWrite(*writer, place);
+    } else if (accesses.isSureToRun(*writer)) {
+      isOtherLast = false;
+    }
+  }
+  return isOtherLast;
+}
+
 /// Blocks that start each way out of the loop and nothing else; none if there are too many.
 std::vector<BlockId> makeExits(Function& function, const LoopView& loop) {
   std::vector<Edge> edges;
@@ -152,6 +169,7 @@ void promoteMemory(Function& function, PassContext& context, const LoopView& loo
         std::ranges::any_of(
             own, [&](const Instruction* access) { return !isLoad(access) && isSure(access); }) ||
         (place.origin.kind == Origin::Slot && !aliases.escapes(place.origin));
+    mayStore &= !mayBeOverwritten(place, own, accesses, aliases);
     std::vector<BlockId> exits = mayStore ? makeExits(function, loop) : std::vector<BlockId>();
     if (exits.empty() && std::ranges::none_of(own, isLoad)) continue;
 

@@ -26,7 +26,6 @@ constexpr int64_t kLargestOffset = int64_t{1} << 30;
 constexpr int64_t kLargestDistance = 64;
 
 bool areDisjointObjects(MemoryAccess a, MemoryAccess b) {
-  if (areDisjointAliasTypes(a.aliasType, b.aliasType)) return true;
   if (a.baseKind == BaseKind::Unknown || b.baseKind == BaseKind::Unknown) return false;
   if (a.baseKind == b.baseKind && a.base == b.base) return false;
   return a.baseKind == BaseKind::Restrict || b.baseKind == BaseKind::Restrict ||
@@ -101,8 +100,14 @@ void DependenceGraph::addRegisterDependences(NodeId user) {
 }
 
 void DependenceGraph::addMemoryDependences(const Access& earlier, const Access& later) {
-  if (areDisjointObjects(loop.body[earlier.node]->access(), loop.body[later.node]->access()))
-    return;
+  MemoryAccess first = loop.body[earlier.node]->access();
+  MemoryAccess second = loop.body[later.node]->access();
+  if (areDisjointObjects(first, second)) return;
+  // A load never reads what a store of another type wrote. But that store may reuse the memory.
+  if (earlier.writes != later.writes && areDisjointAliasTypes(first.aliasType, second.aliasType)) {
+    return later.writes ? addOrder(earlier, later, 0, DependenceKind::MaybeMemory)
+                        : addOrder(later, earlier, 1, DependenceKind::MaybeMemory);
+  }
 
   bool areProgressions = earlier.address && later.address;
   bool moveInStep = areProgressions && earlier.address->stride == later.address->stride;

@@ -83,7 +83,9 @@ void Selector::selectInlineAsm(Instruction& instruction) {
         unavailable.insert(free);
         def = def.fixedTo(free);
       }
-      // The use occupies the register throughout, which is all that an early clobber asks.
+      // The use occupies the register throughout, which is all that an early clobber asks. It must
+      // be a value of its own, or another use of that value could be read from the register too.
+      if (def.is(OperandFlag::EarlyClobber)) operand = builder_.copy(operand);
       def.flags.clear(OperandFlag::EarlyClobber);
       operand = operand.fixedTo(def.reg);
       continue;

@@ -29,6 +29,7 @@ constexpr std::string_view kTuningFeatures[] = {
     "trapping-math", "unsafe-math-optimizations",
     // Hardening, which matters only to programs that are wrong.
     "cf-protection*", "stack-check*", "stack-clash-protection", "stack-protector*",
+    "zero-call-used-regs=*", "strict-flex-arrays*",
     // The layout of the object file.
     "asynchronous-unwind-tables", "data-sections", "debug-*", "dwarf2-cfi-asm",
     "eliminate-unused-*", "exceptions", "function-sections", "ident", "plt", "random-seed=*",
@@ -36,7 +37,7 @@ constexpr std::string_view kTuningFeatures[] = {
     "visibility-inlines-hidden", "zero-initialized-in-bss",
     // Messages.
     "diagnostics-show-*", "diagnostics-plain-output", "message-length=*", "show-column",
-    "track-macro-expansion*"};
+    "track-macro-expansion*", "diagnostics-urls=*", "color-diagnostics", "tabstop=*"};
 
 constexpr std::string_view kTuningFlags[] = {
     "-pipe", "-pedantic", "-pedantic-errors", "--pedantic", "-no-canonical-prefixes",
@@ -44,15 +45,17 @@ constexpr std::string_view kTuningFlags[] = {
     "-gstrict-dwarf",
     // Instructions that the code may use, and need not.
     "-march=*", "-mcpu=*", "-mmmx", "-msse*", "-mssse3", "-mavx*", "-mno-avx*", "-mfma", "-mno-fma",
-    "-mbmi*", "-mlzcnt", "-mpopcnt", "-mcx16", "-momit-leaf-frame-pointer",
+    "-mbmi*", "-mlzcnt", "-mpopcnt", "-mcx16", "-maes", "-mpclmul", "-msha", "-madx", "-mf16c",
+    "-mmovbe", "-mcrc32", "-mrdrnd", "-mrdseed", "-mxsave*", "-mprefer-vector-width=*",
+    "-mno-vzeroupper", "-mtls-dialect=*", "-momit-leaf-frame-pointer",
     "-mno-omit-leaf-frame-pointer",
     // What minicc does anyway.
     "-m64", "-mfpmath=sse", "-mcmodel=small", "-masm=att", "-mred-zone", "-mieee-fp",
     "-fdollars-in-identifiers", "-fextended-identifiers", "-fsigned-bitfields", "-fno-short-enums",
     "-fno-short-wchar", "-fno-trapv", "-fno-rounding-math", "-fno-signaling-nans", "-fno-openmp",
-    "-fno-sanitize*", "-fno-profile-*", "-fno-ms-extensions", "-finput-charset=UTF-8",
-    "-finput-charset=utf-8", "-fexec-charset=UTF-8", "-fexec-charset=utf-8", "-Wa,--noexecstack",
-    "-Wa,--64", "--sysroot=/"};
+    "-fno-sanitize*", "-fno-profile-*", "-fno-ms-extensions", "-fno-non-call-exceptions",
+    "-fpermissive", "-finput-charset=UTF-8", "-finput-charset=utf-8", "-fexec-charset=UTF-8",
+    "-fexec-charset=utf-8", "-Wa,--noexecstack", "-Wa,--64", "--sysroot=/"};
 
 constexpr std::string_view kRefusedFlags[] = {"-m32",
                                               "-m16",

@@ -99,8 +99,9 @@ bool MacroExpander::collectArguments(const Token& name, Call& call) {
     return call.macro.isVariadic && index + 1 == call.macro.parameters.size();
   };
 
+  Token token;
   for (size_t depth = 0;;) {
-    Token token = nextUnexpanded();
+    token = nextUnexpanded();
     if (token.isName()) {
       const Macro* macro = token.identifier->macro;
       if (macro && macro->isExpanding) token.flags |= Token::kNeverExpand;
@@ -122,10 +123,10 @@ bool MacroExpander::collectArguments(const Token& name, Call& call) {
   }
   endArgument();
   charge(call.raw.size(), name.location);
-  return checkArgumentCount(name, call);
+  return checkArgumentCount(name, call, token.location);
 }
 
-bool MacroExpander::checkArgumentCount(const Token& name, Call& call) {
+bool MacroExpander::checkArgumentCount(const Token& name, Call& call, Location closing) {
   const Macro& macro = call.macro;
   size_t wanted = macro.parameters.size();
   size_t given = arguments_.size() - call.firstArgument;
@@ -142,7 +143,7 @@ bool MacroExpander::checkArgumentCount(const Token& name, Call& call) {
   if (given == wanted) return true;
   size_t required = wanted - macro.isVariadic;
   context_.diagnostics.error(
-      name.location,
+      closing,
       concat("macro '", name.spelling(), "' takes ", macro.isVariadic ? "at least " : "", required,
              required == 1 ? " argument" : " arguments", ", but is given ", given));
   context_.diagnostics.note(macro.location, "it is defined here");

@@ -73,7 +73,7 @@ class MacroExpander {
   Token nextAfterContext();
   bool nextIsLeftParen();
   bool collectArguments(const Token& name, Call& call);
-  bool checkArgumentCount(const Token& name, Call& call);
+  bool checkArgumentCount(const Token& name, Call& call, Location closing);
   std::span<const Token> rawArgument(const Call& call, size_t index) const;
   std::span<const Token> expandedArgument(Call& call, size_t index);
   void pushContext(const Context& context);

@@ -1,6 +1,7 @@
 // The `__atomic` and `__sync` builtins. All reduce to a load, a store, an exchange, a
-// compare-and-exchange, a fence, or an update of an _Atomic lvalue. On x86-64 every read-modify-write
-// is sequentially consistent, so only loads, stores and fences keep their memory order.
+// compare-and-exchange, a fence, or an update of an _Atomic lvalue. On x86-64 every
+// read-modify-write is sequentially consistent, so only loads, stores and fences keep their memory
+// order.
 #include "frontend/sema/builtins/builtins.h"
 #include "frontend/sema/conversions.h"
 #include "frontend/sema/operators.h"
@@ -29,7 +30,8 @@ class AtomicRewriter {
         return takeObject(6), call_.afterArguments(3, compareExchange(pointee(1), pointee(2)));
       case AtomicTestAndSet:
         takeByte();
-        return call_.afterArguments(1, build_.convert(exchange(constant(1)), context_.types.boolType()));
+        return call_.afterArguments(
+            1, build_.convert(exchange(constant(1)), context_.types.boolType()));
       case AtomicClear: return takeByte(), store(constant(0), order(1));
       case AtomicIsLockFree: return isLockFree();
       case SyncBoolCompareAndSwap:
@@ -51,6 +53,11 @@ class AtomicRewriter {
     // A `__sync` call may go on to list variables that it protects.
     if (!isSync() || call_.arguments.size() < count) call_.requireArguments(count);
     pointer_ = call_.arguments[0];
+    std::string_view name = call_.function.name->name();
+    if (unsigned size = takeAtomicSize(name); size != 0 && pointer_->type->isPointer()) {
+      pointer_ =
+          build_.convert(pointer_, context_.types.pointerTo(context_.types.integer(size, false)));
+    }
     if (!pointer_->type->isPointer() || !pointer_->type->base->isComplete ||
         pointer_->type->base->isArray() || pointer_->type->base->size == 0) {
       call_.rejectArgument(0, "a pointer to a complete object");
@@ -71,7 +78,9 @@ class AtomicRewriter {
   }
 
   Expr* constant(int value) { return build_.integer(value, type_, location_); }
-  Expr* operand(size_t index) { return checkCast(context_, type_, call_.arguments[index], location_); }
+  Expr* operand(size_t index) {
+    return checkCast(context_, type_, call_.arguments[index], location_);
+  }
   Expr* pointee(size_t index) {
     Expr* pointer = call_.arguments[index];
     if (!pointer->type->isPointer() ||
@@ -121,9 +130,17 @@ class AtomicRewriter {
   Expr* isLockFree() {
     call_.requireArguments(2);
     Expr* size = call_.arguments[0];
-    if (!size->is(ExprKind::Integer)) call_.rejectArgument(0, "a constant");
-    Expr* answer = build_.integer(isWordSize(integerOf(size)), call_.type->base, location_);
-    return call_.afterArguments(1, answer);
+    if (!size->type->isInteger()) call_.rejectArgument(0, "an integer");
+    // As isWordSize, for a size that need not be a constant.
+    Expr* setup = nullptr;
+    size = build_.share(build_.convert(size, context_.types.sizeType()), setup);
+    Expr* last = build_.binary(ExprKind::Subtract, size, 1);
+    Expr* isPowerOfTwo =
+        build_.binary(ExprKind::Equal, build_.binary(ExprKind::And, size, last, location_), 0);
+    Expr* answer = build_.binary(ExprKind::And, build_.binary(ExprKind::Less, last, 8),
+                                 isPowerOfTwo, location_);
+    return build_.sequence(setup,
+                           call_.afterArguments(1, build_.convert(answer, call_.type->base)));
   }
 
   Expr* update() {
@@ -133,7 +150,8 @@ class AtomicRewriter {
     // The builtins step a pointer by bytes, but C's atomic_fetch_add steps it by elements.
     if (type_->isPointer() && pointer_->type->base->has(kAtomic)) {
       Expr* target = build_.dereference(pointer_, location_);
-      return checkUpdate(context_, operation, target, call_.arguments[1], yieldsOldValue, location_);
+      return checkUpdate(context_, operation, target, call_.arguments[1], yieldsOldValue,
+                         location_);
     }
     const Type* bits = types.integer(type_->size, false);
     Expr* target = build_.dereference(
@@ -153,7 +171,17 @@ class AtomicRewriter {
 
 }  // namespace
 
+unsigned takeAtomicSize(std::string_view& name) {
+  for (unsigned size = 1; size <= sizeof(Int128); size *= 2) {
+    if (!name.ends_with(concat('_', size))) continue;
+    name = name.substr(0, name.rfind('_'));
+    return size;
+  }
+  return 0;
+}
+
 std::optional<AtomicUpdate> findAtomicUpdate(std::string_view name) {
+  takeAtomicSize(name);
   constexpr std::pair<std::string_view, ExprKind> kOperations[] = {
       {"add", ExprKind::Add}, {"sub", ExprKind::Subtract}, {"and", ExprKind::And},
       {"or", ExprKind::Or},   {"xor", ExprKind::Xor},      {"nand", ExprKind::NotAnd}};
@@ -161,7 +189,8 @@ std::optional<AtomicUpdate> findAtomicUpdate(std::string_view name) {
     if (name == concat("__atomic_fetch_", word) || name == concat("__sync_fetch_and_", word)) {
       return AtomicUpdate{operation, true};
     }
-    if (name == concat("__atomic_", word, "_fetch") || name == concat("__sync_", word, "_and_fetch")) {
+    if (name == concat("__atomic_", word, "_fetch") ||
+        name == concat("__sync_", word, "_and_fetch")) {
       return AtomicUpdate{operation, false};
     }
   }

@@ -2,6 +2,9 @@
 // about the program, the stack and memory.
 #include "frontend/sema/builtins/builtins.h"
 
+#include <bit>
+#include <climits>
+
 #include "frontend/ast/constant.h"
 #include "frontend/sema/conversions.h"
 #include "frontend/sema/function_checker.h"
@@ -20,13 +23,6 @@ int typeClass(const Type* type) {
   if (type->isFloating()) return 8;
   if (type->isComplex()) return 9;
   return type->is(TypeKind::Struct) ? 12 : 13;
-}
-
-FunctionChecker& enclosingFunction(const BuiltinCall& call) {
-  if (!call.context.function) {
-    call.context.reject(call.location, call.function.name, " is used outside a function");
-  }
-  return *call.context.function;
 }
 
 Int128 constantArgument(const BuiltinCall& call, size_t index, int highest) {
@@ -80,7 +76,7 @@ Expr* rewriteVariadic(const BuiltinCall& call) {
   if (call.function.builtin == Builtin::VaCopy) {
     return build.cast(build.assign(tag(0), tag(1), call.location), call.type->base, call.location);
   }
-  FunctionDefinition& definition = enclosingFunction(call).definition();
+  FunctionDefinition& definition = call.enclosingFunction().definition();
   if (!definition.type->isVariadic) {
     call.context.reject(call.location, call.function.name,
                         " is used in a function with fixed arguments");
@@ -95,12 +91,39 @@ Expr* rewriteVariadic(const BuiltinCall& call) {
   return build.builtin(Builtin::VaArgPack, call.type->base, {}, call.location);
 }
 
+Expr* rewriteAlloca(const BuiltinCall& call) {
+  TreeBuilder& build = call.context.build;
+  const Type* sizeType = call.context.types.sizeType();
+  // A program's own declaration of `alloca` may have no prototype.
+  if (call.type->parameters.size() < 2) call.requireArguments(1);
+  if (!call.arguments[0]->type->isInteger()) call.rejectArgument(0, "an integer");
+  call.enclosingFunction().noteAlloca();
+  auto allocate = [&](Expr* size) {
+    return build.builtin(Builtin::Alloca, call.type->base, {size}, call.location);
+  };
+  Expr* size = build.convert(call.arguments[0], sizeType);
+  if (call.arguments.size() == 1) return allocate(size);
+
+  auto bits = static_cast<uint32_t>(constantArgument(call, 1, INT32_MAX));
+  if (bits < CHAR_BIT || !std::has_single_bit(bits))
+    call.rejectArgument(1, "a power of 2, in bits");
+  Int128 slack = bits / CHAR_BIT - 1;
+  Expr* start = build.convert(allocate(build.binary(ExprKind::Add, size, slack)), sizeType);
+  start = build.binary(ExprKind::And, build.binary(ExprKind::Add, start, slack), ~slack);
+  return build.convert(start, call.type->base);
+}
+
 }  // namespace
 
 void BuiltinCall::requireArguments(size_t count) const {
   if (arguments.size() == count) return;
   context.reject(location, "too ", arguments.size() < count ? "few" : "many",
                  " arguments to function ", function.name);
+}
+
+FunctionChecker& BuiltinCall::enclosingFunction() const {
+  if (!context.function) context.reject(location, function.name, " is used outside a function");
+  return *context.function;
 }
 
 Expr* BuiltinCall::afterArguments(size_t first, Expr* result) const {
@@ -151,12 +174,11 @@ Expr* rewriteBuiltinCall(const BuiltinCall& call) {
         return call.afterArguments(1, build.cast(arguments[0], result, location));
       }
       return build.builtin(Expect, result, {arguments[0], arguments[1]}, location);
-    case Alloca:
-      call.requireArguments(1);
-      if (!arguments[0]->type->isInteger()) call.rejectArgument(0, "an integer");
-      enclosingFunction(call).noteAlloca();
-      return build.builtin(Alloca, result,
-                           {build.convert(arguments[0], call.context.types.sizeType())}, location);
+    case Alloca: return rewriteAlloca(call);
+    case Pause:
+    case ReadTimeStamp:
+    case SetJump:
+    case LongJump: return rewriteMachineBuiltin(call);
     case FrameAddress:
     case ReturnAddress:
       constantArgument(call, 0, kMaxFrameLevel);

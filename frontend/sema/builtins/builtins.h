@@ -37,6 +37,7 @@ struct BuiltinCall {
   Location location;
 
   void requireArguments(size_t count) const;
+  FunctionChecker& enclosingFunction() const;
   template <class... Parts>
   [[noreturn]] void rejectArgument(size_t index, Parts... requirement) const {
     context.reject(arguments[index]->location, "argument ", index + 1, " of ", function.name,
@@ -51,6 +52,7 @@ Expr* rewriteBuiltinCall(const BuiltinCall& call);
 Expr* rewriteIntegerBuiltin(const BuiltinCall& call);
 Expr* rewriteFloatingBuiltin(const BuiltinCall& call);
 Expr* rewriteAtomicBuiltin(const BuiltinCall& call);
+Expr* rewriteMachineBuiltin(const BuiltinCall& call);
 
 /// What a name like `__atomic_fetch_add` or `__sync_or_and_fetch` does.
 struct AtomicUpdate {
@@ -58,6 +60,8 @@ struct AtomicUpdate {
   bool yieldsOldValue;
 };
 std::optional<AtomicUpdate> findAtomicUpdate(std::string_view name);
+/// Removes the size in bytes from a name like `__sync_fetch_and_add_4`, and returns it; or else 0.
+unsigned takeAtomicSize(std::string_view& name);
 
 Expr* checkVaArg(Context& context, Expr* list, const Type* type, Location location);
 

@@ -21,6 +21,16 @@ Expr* bitOperation(TreeBuilder& build, Builtin builtin, Expr* x) {
   return build.integer(result, x->type, x->location);
 }
 
+Expr* swapWideBytes(Context& context, Expr* x) {
+  TreeBuilder& build = context.build;
+  auto swapped = [&](Expr* half) {
+    half = build.convert(half, context.types.sizeType());
+    return build.convert(bitOperation(build, Builtin::ByteSwap, half), x->type);
+  };
+  return build.binary(Or, build.binary(ShiftLeft, swapped(x), 64),
+                      swapped(build.binary(ShiftRight, x, 64)), x->location);
+}
+
 /// Whether `type` has every value of `other`.
 bool includes(const Type* type, const Type* other) {
   if (type->isSigned == other->isSigned) return type->size >= other->size;
@@ -47,6 +57,7 @@ class OverflowCheck {
     bool storesResult = !call_.function.name->name().ends_with("_p");
     const Type* result = resultType(storesResult);
     const Type* wide = wideType(result);
+    if (!wide) return buildWithSigns(operation, result, storesResult);
     Expr* a = share(build_.convert(arguments[0], wide));
     Expr* b = share(build_.convert(arguments[1], wide));
     const Type* bits = types_.toUnsigned(wide);
@@ -59,16 +70,47 @@ class OverflowCheck {
       overflows =
           compute(Or, overflows, compute(NotEqual, build_.convert(narrowed, wide), wrapped));
     }
-    Expr* effect = arguments[2]->hasSideEffects ? arguments[2] : nullptr;
-    if (storesResult) {
-      effect =
-          build_.assign(build_.dereference(arguments[2], call_.location), narrowed, call_.location);
-    }
+    return finish(narrowed, overflows, storesResult);
+  }
+
+ private:
+  Expr* finish(Expr* narrowed, Expr* overflows, bool storesResult) {
+    Expr* last = call_.arguments[2];
+    Expr* effect = last->hasSideEffects ? last : nullptr;
+    if (storesResult)
+      effect = build_.assign(build_.dereference(last, call_.location), narrowed, call_.location);
     return build_.sequence(setup_,
                            build_.sequence(effect, build_.convert(overflows, types_.boolType())));
   }
 
- private:
+  /// No type holds both `unsigned __int128` and a negative number. So each number here is 128 low
+  /// bits, and an int that counts in units of 2^128.
+  Expr* buildWithSigns(ExprKind operation, const Type* result, bool storesResult) {
+    const Type* bits = types_.basic(TypeKind::UnsignedInt128);
+    auto minus = [&](Expr* x) { return build_.unary(Negate, x, call_.location); };
+    auto split = [&](Expr* x) {
+      x = share(build_.convert(x, types_.promoted(x->type)));
+      return std::pair(share(build_.convert(x, bits)), share(minus(build_.binary(Less, x, 0))));
+    };
+    auto [a, aHigh] = split(call_.arguments[0]);
+    auto [b, bHigh] = split(call_.arguments[1]);
+    Expr* low = share(compute(operation, a, b));
+    Expr* narrowed = build_.convert(low, result);
+    auto [kept, keptHigh] = split(narrowed);
+    Expr* overflows = compute(NotEqual, kept, low);
+    Expr* high = nullptr;
+    if (operation == Multiply) {
+      Expr* x = share(build_.conditional(aHigh, minus(a), a, call_.location));
+      Expr* y = share(build_.conditional(bHigh, minus(b), b, call_.location));
+      overflows = compute(Or, overflows, productWraps(x, y, share(compute(Multiply, x, y))));
+      high = minus(compute(LogicalAnd, compute(Xor, aHigh, bHigh), low));
+    } else {
+      high = compute(operation, compute(operation, aHigh, bHigh), sumWraps(operation, a, b, low));
+    }
+    return finish(narrowed, compute(Or, overflows, compute(NotEqual, high, keptHigh)),
+                  storesResult);
+  }
+
   Expr* compute(ExprKind kind, Expr* a, Expr* b) {
     return build_.binary(kind, a, b, call_.location);
   }
@@ -87,6 +129,7 @@ class OverflowCheck {
     return type;
   }
 
+  /// Null if there is none.
   const Type* wideType(const Type* result) const {
     for (const Type* type :
          {types_.promoted(result), types_.longType(), types_.basic(TypeKind::Int128)}) {
@@ -95,8 +138,7 @@ class OverflowCheck {
         return type;
       }
     }
-    call_.context.reject(call_.location, call_.function.name,
-                         " is not supported for a mix of 'unsigned __int128' and signed types");
+    return nullptr;
   }
 
   Expr* sumWraps(ExprKind operation, Expr* a, Expr* b, Expr* sum) {
@@ -161,7 +203,10 @@ Expr* rewriteIntegerBuiltin(const BuiltinCall& call) {
     case Builtin::Parity:
       result = build.binary(And, bitOperation(build, Builtin::Popcount, call.arguments[0]), 1);
       break;
-    default: result = bitOperation(build, call.function.builtin, call.arguments[0]);
+    default:
+      result = call.arguments[0]->type->isInt128()
+                   ? swapWideBytes(call.context, build.share(call.arguments[0], setup))
+                   : bitOperation(build, call.function.builtin, call.arguments[0]);
   }
   return build.sequence(setup, build.convert(result, call.type->base));
 }

@@ -5,7 +5,7 @@
 //
 //     v void    b _Bool    i int    u unsigned    l long    z size_t    L long long    h uint16_t
 //     p void *    P const void *    s char *    S const char *    I int *    a va_list    . ...
-//     d double    e long double
+//     d double    e long double    q unsigned __int128    U unsigned long long
 //
 // A row that uses one of these letters stands for a family, whose members differ in a suffix:
 //
@@ -50,16 +50,21 @@ constexpr Row kIntrinsics[] = {
   {"frame_address", B::FrameAddress, "pu"},        {"return_address", B::ReturnAddress, "pu"},
   {"va_start", B::VaStart, "va."},    {"va_end", B::Nothing, "va"},    {"va_copy", B::VaCopy, "vaa"},
   {"va_arg_pack va_arg_pack_len", B::VaArgPack, "i"},
-  {"clz", B::Clz, "in"},    {"ctz", B::Ctz, "in"},    {"popcount", B::Popcount, "in"},
+  {"ia32_pause", B::Pause, "v"},                   {"ia32_rdtsc", B::ReadTimeStamp, "U"},
+    {"setjmp", B::SetJump, "ip"},                    {"longjmp", B::LongJump, "vpi"},
+    {"alloca_with_align", B::Alloca, "pzz"},
+    {"clz", B::Clz, "in"},    {"ctz", B::Ctz, "in"},    {"popcount", B::Popcount, "in"},
   {"parity", B::Parity, "in"},    {"clrsb", B::Clrsb, "im"},
   {"bswap16", B::ByteSwap, "hh"},    {"bswap32", B::ByteSwap, "uu"},    {"bswap64", B::ByteSwap, "zz"},
-  {"add_overflow add_overflow_p", B::AddOverflow, "b."},
+  {"bswap128", B::ByteSwap, "qq"},
+    {"clzimax", B::Clz, "iz"},    {"ctzimax", B::Ctz, "iz"},    {"popcountimax", B::Popcount, "iz"},
+    {"add_overflow add_overflow_p", B::AddOverflow, "b."},
   {"sub_overflow sub_overflow_p", B::SubtractOverflow, "b."},
   {"mul_overflow mul_overflow_p", B::MultiplyOverflow, "b."},
   {"sadd_overflow", B::AddOverflow, "bmmM"},       {"uadd_overflow", B::AddOverflow, "bnnN"},
   {"ssub_overflow", B::SubtractOverflow, "bmmM"},  {"usub_overflow", B::SubtractOverflow, "bnnN"},
   {"smul_overflow", B::MultiplyOverflow, "bmmM"},  {"umul_overflow", B::MultiplyOverflow, "bnnN"},
-  {"complex", B::MakeComplex, "v."},
+  {"complex", B::MakeComplex, "v."},               {"powi", B::Library, "rri", kNoMemory},
   {"inf huge_val", B::Infinity, "r"},              {"nans", B::SignalingNan, "rS"},
   {"signbit signbitf signbitl", B::Signbit, "i."}, {"fpclassify", B::FpClassify, "i."},
   {"isnan isnanf isnanl", B::IsNan, "i."},         {"isinf isinff isinfl", B::IsInf, "i."},
@@ -98,7 +103,8 @@ constexpr Row kLibrary[] = {
   {"creal", B::RealPart, "rc"},    {"cimag", B::ImaginaryPart, "rc"},    {"conj", B::Conjugate, "cc"},
   {"abort", B::Library, "v", kNoReturn},          {"exit _exit _Exit", B::Library, "vi", kNoReturn},
   {"malloc", B::Library, "pz"},                   {"calloc aligned_alloc", B::Library, "pzz"},
-  {"realloc", B::Library, "ppz"},                 {"free", B::Library, "vp"},
+  {"posix_memalign", B::Library, "ipzz"},
+    {"realloc", B::Library, "ppz"},                 {"free", B::Library, "vp"},
   {"memcmp bcmp", B::Library, "iPPz", kPure},     {"memchr", B::Library, "pPiz", kPure},
   {"mempcpy", B::Library, "ppPz"},    {"bzero", B::Library, "vpz"},    {"bcopy", B::Library, "vPpz"},
   {"strcpy stpcpy strcat", B::Library, "ssS"},    {"strncpy stpncpy strncat", B::Library, "ssSz"},
@@ -106,31 +112,38 @@ constexpr Row kLibrary[] = {
   {"strchr strrchr index rindex", B::Library, "sSi", kPure},
   {"strstr strpbrk", B::Library, "sSS", kPure},   {"strspn strcspn", B::Library, "zSS", kPure},
   {"strnlen", B::Library, "zSz", kPure},    {"strdup", B::Library, "sS"},    {"strndup", B::Library, "sSz"},
-  {"printf scanf", B::Library, "iS."},            {"sprintf", B::Library, "isS."},
+  {"printf printf_unlocked scanf", B::Library, "iS."},            {"sprintf", B::Library, "isS."},
   {"snprintf", B::Library, "iszS."},              {"sscanf", B::Library, "iSS."},
-  {"fprintf fscanf", B::Library, "ipS."},         {"vprintf", B::Library, "iSa"},
-  {"vsprintf", B::Library, "isSa"},    {"vsnprintf", B::Library, "iszSa"},    {"vfprintf", B::Library, "ipSa"},
+  {"fprintf fprintf_unlocked fscanf", B::Library, "ipS."},         {"vprintf vscanf", B::Library, "iSa"},
+  {"vsprintf", B::Library, "isSa"},    {"vsnprintf", B::Library, "iszSa"},    {"vfprintf vfscanf", B::Library, "ipSa"},
+    {"vsscanf", B::Library, "iSSa"},
   {"puts", B::Library, "iS"},    {"fputs fputs_unlocked", B::Library, "iSp"},
   {"fputc putc fputc_unlocked putc_unlocked", B::Library, "iip"},
   {"fwrite fwrite_unlocked", B::Library, "zPzzp"},
   {"putchar tolower toupper isalnum isalpha iscntrl isdigit isgraph islower isprint ispunct isspace "
-   "isupper isxdigit", B::Library, "ii"},
+   "isupper isxdigit isblank isascii toascii putchar_unlocked", B::Library, "ii"},
+    {"iswalnum iswalpha iswblank iswcntrl iswdigit iswgraph iswlower iswprint iswpunct iswspace iswupper "
+     "iswxdigit", B::Library, "iu"},
+    {"towlower towupper", B::Library, "uu"},
   {"__memcpy_chk __memmove_chk __mempcpy_chk", B::Library, "ppPzz"}, {"__memset_chk", B::Library, "ppizz"},
   {"__strcpy_chk __stpcpy_chk __strcat_chk", B::Library, "ssSz"},
   {"__strncpy_chk __stpncpy_chk __strncat_chk", B::Library, "ssSzz"},
   {"__sprintf_chk", B::Library, "isizS."},        {"__snprintf_chk", B::Library, "iszizS."},
   {"__vsprintf_chk", B::Library, "isizSa"},       {"__vsnprintf_chk", B::Library, "iszizSa"},
-  {"ceil floor round trunc", B::Library, "rr", kNoMemory},
+  {"__printf_chk", B::Library, "iiS."},           {"__fprintf_chk", B::Library, "ipiS."},
+    {"__vprintf_chk", B::Library, "iiSa"},          {"__vfprintf_chk", B::Library, "ipiSa"},
+    {"ceil floor round roundeven trunc", B::Library, "rr", kNoMemory},
   {"fmax fmin", B::Library, "rrr", kNoMemory},
   {"exp10 significand acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp2 expm1 lgamma log log10 log1p "
    "log2 logb nearbyint rint sin sinh tan tanh tgamma", B::Library, "rr"},
-  {"sincos", B::Library, "vrRR"},
+  {"sincos", B::Library, "vrRR"},    {"j0 j1 y0 y1", B::Library, "rr"},    {"jn yn", B::Library, "rir"},
+    {"scalbln", B::Library, "rrl"},    {"remquo", B::Library, "rrrI"},
   {"atan2 fdim fmod hypot nextafter pow remainder", B::Library, "rrr"},
   {"fma", B::Library, "rrrr"},    {"ldexp scalbn", B::Library, "rri"},    {"frexp", B::Library, "rrI"},
   {"modf", B::Library, "rrR"},    {"ilogb", B::Library, "ir"},    {"nexttoward", B::Library, "rre"},
   {"lrint lround", B::Library, "lr"},             {"llrint llround", B::Library, "Lr"},
   {"cabs carg", B::Library, "rc"},                {"cpow", B::Library, "ccc"},
-  {"cacos casin catan ccos ccosh cexp clog cproj csin csinh csqrt ctan ctanh", B::Library, "cc"},
+  {"cacos cacosh casin casinh catan catanh ccos ccosh cexp clog cproj csin csinh csqrt ctan ctanh", B::Library, "cc"},
 };
 // clang-format on
 
@@ -178,7 +191,10 @@ Match findInFamilies(std::span<const Row> rows, std::string_view name) {
 Match findBuiltin(std::string_view name) {
   if (!name.starts_with("__")) return {};
   if (!name.starts_with(kPrefix)) {
-    return {findAtomicUpdate(name) ? &kAtomicUpdate : findRow(kAtomics, name)};
+    if (findAtomicUpdate(name)) return {&kAtomicUpdate};
+    // `__atomic_load_4` takes values, as `__atomic_load_n` does.
+    bool takesValues = takeAtomicSize(name) != 0 && name.starts_with("__atomic");
+    return {findRow(kAtomics, concat(name, takesValues ? "_n" : ""))};
   }
   name.remove_prefix(kPrefix.size());
   if (Match intrinsic = findInFamilies(kIntrinsics, name); intrinsic.row) return intrinsic;
@@ -199,6 +215,8 @@ const Type* typeOfLetter(Context& context, const Match& match, char letter) {
     case 'l': return types.longType();
     case 'z': return types.sizeType();
     case 'L': return types.basic(TypeKind::LongLong);
+    case 'U': return types.basic(TypeKind::UnsignedLongLong);
+    case 'q': return types.basic(TypeKind::UnsignedInt128);
     case 'h': return types.basic(TypeKind::UnsignedShort);
     case 'd': return types.doubleType();
     case 'e': return types.basic(TypeKind::LongDouble);
@@ -248,6 +266,11 @@ Binding* declareBuiltin(Context& context, Identifier* name) {
   if (match.isLibrary) {
     function->linkage = Linkage::External;
     function->attributes.asmName = context.identifiers.intern(name->name().substr(kPrefix.size()));
+  } else if (match.row->builtin == B::Library) {
+    // libgcc has `powi`, with a letter in its name for the type.
+    char mode = match.real == TypeKind::Float ? 's' : match.real == TypeKind::Double ? 'd' : 'x';
+    function->linkage = Linkage::External;
+    function->attributes.asmName = context.identifiers.intern(concat("__powi", mode, "f2"));
   }
   return context.scopes.bindAtFileScope(name, function);
 }
@@ -270,7 +293,12 @@ void declareBuiltinTypes(Context& context) {
   declare("__builtin_va_list", types.arrayOf(context.vaListTag, 1));
   declare("__int128_t", types.basic(TypeKind::Int128));
   declare("__uint128_t", types.basic(TypeKind::UnsignedInt128));
-  declare("__float80", types.basic(TypeKind::LongDouble));
+  // The _Float names are types of their own in gcc. glibc's headers make the same typedefs.
+  declare("_Float32", types.basic(TypeKind::Float));
+  for (const char* name : {"_Float64", "_Float32x"}) declare(name, types.doubleType());
+  for (const char* name : {"_Float64x", "__float80"})
+    declare(name, types.basic(TypeKind::LongDouble));
+  declare("_Float128", types.basic(TypeKind::Float128));
 }
 
 const Type* libraryFunctionType(Context& context, const Identifier* name) {

@@ -26,7 +26,7 @@
 // CHECK: errors.c:[[@LINE-2]]:9: note: in expansion of macro 'outer'
 // CHECK: errors.c:[[@LINE-4]]:9: note: in expansion of macro 'join'
 outer
-// CHECK: errors.c:[[@LINE+1]]:1: error: macro 'join' takes 2 arguments, but is given 1
+// CHECK: errors.c:[[@LINE+1]]:7: error: macro 'join' takes 2 arguments, but is given 1
 join(1)
 // CHECK: errors.c:[[@LINE+1]]:9: warning: macro 'outer' redefined
 #define outer 2

@@ -18,7 +18,20 @@ NOINLINE int by_attribute(int* p, any_short* q) { *p = 1; *q = 2; return *p; }
 NOINLINE int by_bytes(struct point* p, char* q) { p->x = 1; *q = 2; return p->x; }
 NOINLINE int by_copy(int* p, short* q) { *p = 1; memcpy(q, &(short){2}, 2); return *p; }
 
+/* Allocated memory has the type of its latest store, so stores keep their order. */
+NOINLINE void reuse(int* p, float* q, int n) { for (int i = 0; i < n; i++) *p = 1, q[i] = 42; }
+NOINLINE void reuse_each(int* p, float* q, int n) { for (int i = 0; i < n; i++) p[i] = n / (i + 1), q[i] = 42; }
+NOINLINE void convert(int* p, float* q, int n) { for (int i = 0; i < n; i++) q[i] = p[i]; }
+
 int main(void) {
+  float* block = malloc(20 * sizeof(float));
+  reuse(OPAQUE((void*)block), block, OPAQUE(1));
+  CHECK(block[0] == 42);
+  reuse_each(OPAQUE((void*)block), block, OPAQUE(20));
+  for (int i = 0; i < 20; i++) CHECK(block[i] == 42);
+  for (int i = 0; i < 20; i++) ((int*)OPAQUE((void*)block))[i] = i;
+  convert(OPAQUE((void*)block), block, OPAQUE(20));
+  for (int i = 0; i < 20; i++) CHECK(block[i] == i);
   struct shape shape;
   struct point* p = OPAQUE(&shape.corner);
   union number number, *n = OPAQUE(&number);

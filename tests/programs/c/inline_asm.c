@@ -2,7 +2,57 @@
 // NO-NASM: the templates are in GNU syntax
 #include "check.h"
 
+static int cleanups;
+static void count(int* unused) { ++cleanups; }
+
+static int sign(int x) {
+  int doubled = x;
+  {
+    int guard __attribute__((cleanup(count)));
+    asm goto("addl %0, %0; js %l[negative]; jz %l3" : "+r"(doubled) : : "cc" : negative, zero);
+  }
+  return doubled;
+negative:
+  return doubled - 1000;
+zero:
+  return 77;
+}
+
+static void x87(void) {
+  /* More rounds than the stack has registers, so that one left behind is noticed. */
+  for (int i = 0; i < 10; i++) {
+    long double root = OPAQUE(9);
+    asm("fsqrt" : "+t"(root));
+    double scaled, sine, cosine;
+    asm("fscale" : "=t"(scaled) : "0"(3.0), "u"(OPAQUE(2.0f)));
+    asm("fsincos" : "=t"(cosine), "=u"(sine) : "0"(0.0));
+    int rounded;
+    asm("fistpl %0" : "=m"(rounded) : "t"(6.75) : "st");
+    float difference;
+    asm("fsub %2, %0" : "=&t"(difference) : "0"(10.0f), "f"(root));
+    CHECK(root == 3 && scaled == 12 && sine == 0 && cosine == 1 && rounded == 7 && difference == 7);
+  }
+}
+
+/* The output is written before the last input is read, and both inputs have one value. */
+static __attribute__((noinline)) int early(int x) {
+  int fixed, any;
+  asm("negl %0; addl %2, %0" : "=&a"(fixed) : "0"(x), "r"(x));
+  asm("negl %0; addl %2, %0" : "=&r"(any) : "0"(x), "r"(x));
+  return fixed | any;
+}
+static __attribute__((noinline)) int fifty(void) { return OPAQUE(50); }
+
 int main(void) {
+  CHECK(sign(OPAQUE(4)) == 8 && sign(OPAQUE(-4)) == -1008 && sign(OPAQUE(0)) == 77 && cleanups == 3);
+  x87();
+  CHECK(early(OPAQUE(5)) == 0);
+  int returned = fifty(), sum;
+  asm("negl %0; addl %2, %0" : "=&a"(sum) : "0"(returned), "r"(returned));
+  CHECK(sum == 0);
+  short narrow[2] = {-1, 5};
+  asm("inc%z0 %0" : "+m"(narrow[0]));
+  CHECK(narrow[0] == 0 && narrow[1] == 5);
   long x = OPAQUE(40), y;
   int memory = 1, low, high;
   asm("addq %1, %0" : "+r"(x) : "ri"(2) : "cc");
