@@ -1,0 +1,1 @@
+hello.o: examples/hello.c
