@@ -1,1 +1,0 @@
-hello.o: examples/hello.c
