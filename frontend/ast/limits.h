@@ -14,14 +14,21 @@ inline constexpr uint32_t kMaxNesting = 10'000;
 /// a loop, but lowering recurses once for each operator.
 inline constexpr uint32_t kMaxExpressionHeight = 500'000;
 
+/// Parameters of a function's definition. One MIR instruction defines them all, with the address of
+/// the result, and has at most 255 results.
+inline constexpr uint32_t kMaxParameters = 254;
+
+/// Parts of a function's type, with its typedefs written out. Comparing types visits them all.
+inline constexpr uint32_t kMaxTypeParts = 1'000'000;
+
 /// Bytes in a type: small enough that a size in bits fits in 64.
 inline constexpr uint64_t kMaxTypeSize = uint64_t{1} << 60;
 
 /// Bytes in one variable, so that 32-bit displacements reach all of it.
 inline constexpr uint64_t kMaxObjectSize = INT32_MAX;
 
-/// Bytes from the start of a static object to the end of its last initialized element, all of which
-/// the compiler holds in memory.
+/// Bytes in a static object that is constant or not all zero, all of which the compiler holds in
+/// memory.
 inline constexpr uint64_t kMaxInitializedSize = uint64_t{1} << 28;
 
 /// Values in the initializer of a local variable, or addresses in that of a static one.

@@ -5,6 +5,8 @@
 #include <bit>
 #include <vector>
 
+#include "frontend/ast/limits.h"
+
 namespace minicc::c {
 namespace {
 
@@ -80,6 +82,7 @@ Type* TypeTable::add(TypeKind kind, const Type* base) {
   type->plain = type;
   type->base = base;
   type->isVariablyModified = base && base->isVariablyModified;
+  if (base) type->partCount += base->partCount;
   return type;
 }
 
@@ -149,6 +152,9 @@ const Type* TypeTable::function(const Type* result, std::span<const Type* const>
   type->hasPrototype = true;
   type->isVariadic = isVariadic;
   type->parameters = arena_.copy(parameters);
+  for (const Type* parameter : parameters) {
+    type->partCount = std::min(type->partCount + parameter->partCount, kMaxTypeParts + 1);
+  }
   return type;
 }
 

@@ -110,6 +110,7 @@ struct Type {
   bool mayAlias : 1 = false;
   bool hasOwnAlignment : 1 = false;  ///< a variant whose alignment an attribute has set
   uint32_t alignment = 1;
+  uint32_t partCount = 1;  ///< itself, and the types that it is derived from
   uint64_t size = 0;
   const Type* plain = nullptr;
   const Type* base = nullptr;       ///< the pointee, the element, the result or the complex part

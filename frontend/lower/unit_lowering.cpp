@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/ast/limits.h"
 #include "frontend/lower/function_lowering.h"
 #include "mir/support/text.h"
 
@@ -219,6 +220,11 @@ void UnitLowering::defineData(const Global& global, SymbolId id) {
   symbol.alignment =
       storageAlignment(global.type, std::max(attributes.alignment, attributes.section ? 1U : 0U));
   symbol.isConstant = global.isReadOnly() && symbol.linkage != MirLinkage::Common;
+  if (symbol.size > kMaxInitializedSize && (symbol.isConstant || !data.bytes.empty())) {
+    diagnostics.error(global.location,
+                      concat(global.name, " has more than ", kMaxInitializedSize,
+                             " bytes of initialized data, which is minicc's limit"));
+  }
   symbol.bytes.assign(data.bytes.begin(), data.bytes.end());
   symbol.relocations.reserve(data.addresses.size());
   for (const auto& [offset, size, value] : data.addresses) {

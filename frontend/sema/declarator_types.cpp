@@ -128,7 +128,12 @@ const Type* checkFunctionType(Context& context, const Type* result, const Parame
   size_t count = list.parameters.size();
   const Type** types = context.build.arena().allocate<const Type*>(count);
   for (size_t i = 0; i < count; ++i) types[i] = list.parameters[i]->type;
-  return context.types.function(result, {types, count}, list.isVariadic);
+  const Type* type = context.types.function(result, {types, count}, list.isVariadic);
+  if (type->partCount > kMaxTypeParts) {
+    context.reject(location, "the type has more than ", kMaxTypeParts,
+                   " parts, which is minicc's limit");
+  }
+  return type;
 }
 
 const Type* checkParameterType(Context& context, const Specifiers& specifiers,

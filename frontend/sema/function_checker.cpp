@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/ast/limits.h"
 #include "frontend/sema/calls.h"
 #include "frontend/sema/conversions.h"
 
@@ -75,6 +76,10 @@ void FunctionChecker::setParameters(const Declarator& declarator) {
   const Type* result = declarator.type->base;
   if (!result->isComplete && !result->isVoid()) {
     context_.error(declarator.location, "the return type ", result, " is incomplete");
+  }
+  if (list.parameters.size() > kMaxParameters) {
+    context_.error(declarator.location, "more than ", kMaxParameters,
+                   " parameters, which is minicc's limit");
   }
   if (list.hasUnspecifiedLength) {
     context_.error(declarator.location, "'[*]' is not allowed in a function's definition");

@@ -184,8 +184,12 @@ void InitializerBuilder::designate(Int128 first, Int128 last, Location location)
   if (!type) return;
   if (!type->isArray()) context_.reject(location, "array index in the initializer of ", type);
   uint64_t stride = type->base->size;
-  if (first < 0 || last >= cursor.count || last > kMaxObjectSize / std::max<uint64_t>(stride, 1)) {
+  if (first < 0 || last >= cursor.count) {
     context_.reject(location, "array index in initializer exceeds the array's bounds");
+  }
+  if (last > kMaxObjectSize / std::max<uint64_t>(stride, 1)) {
+    context_.reject(location, "the array is larger than ", kMaxObjectSize,
+                    " bytes, which is minicc's limit");
   }
   if (last < first) context_.reject(location, "empty index range in initializer");
   cursor.index = last;

@@ -35,6 +35,8 @@ struct Budgets {
 constexpr Budgets kBudgetsByLevel[] = {{0, 0, 0}, {4, 20, 30}, {16, 60, 90}};
 /// A caller takes in no more than this much, or than its own size if that is greater.
 constexpr uint32_t kGrowthLimit = 2000;
+/// The same for always_inline functions, which could otherwise double at each level of calls.
+constexpr uint32_t kForcedGrowthLimit = 100'000;
 /// A function that is used once adds no code, but very large functions allocate registers worse.
 constexpr uint32_t kLargestMoved = 1000;
 /// Where a call is rare, even that is not worth the registers that the caller must then save.
@@ -123,7 +125,9 @@ class Inliner {
     if (!matchesCallee(function_, *site.call, body))
       return "the call's types differ from the function's";
     uint32_t callSize = codeSizeOf(*site.call);
-    if (body.inlining == Inlining::Always || callee.size <= callSize) return {};
+    bool isForced =
+        body.inlining == Inlining::Always && growth_ + callee.size <= kForcedGrowthLimit;
+    if (isForced || callee.size <= callSize) return {};
 
     if (growth_ + callee.size > std::max(kGrowthLimit, ownSize_))
       return "the caller has grown enough";

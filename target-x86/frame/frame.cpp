@@ -39,6 +39,13 @@ struct Needs {
   std::vector<BlockId> blocks;  ///< Those that cannot run without the frame.
 };
 
+void checkSparesFramePointer(const Function& function, const Instruction& assembly) {
+  if (!function.frame.usesFramePointer || !function.clobbers(assembly).contains(kRbp)) return;
+  throw CompileError{function.sourceOf(assembly.location),
+                     concat("asm: 'rbp' cannot be clobbered, as it is the frame pointer of '",
+                            function.name(), "'")};
+}
+
 Needs findNeeds(const Function& function) {
   Needs needs;
   needs.isNamed.assign(function.slots.size());
@@ -54,6 +61,7 @@ Needs findNeeds(const Function& function) {
           needsFrame = true;
         }
       }
+      if (instruction.opcode == Opcode::InlineAsm) checkSparesFramePointer(function, instruction);
       if (function.has(instruction, Trait::Call) || instruction.opcode == Opcode::InlineAsm) {
         mentioned |= function.clobbers(instruction);
         needs.hasCalls = needsFrame = true;

@@ -21,7 +21,7 @@ struct date dates = {1, 2, {3}};
 struct wide { int bits : 33; };
 // CHECK: :[[@LINE+1]]:20: error: the flexible array member 'items' is not at the end
 struct early { int items[]; int count; };
-// CHECK: :[[@LINE+1]]:26: error: overflow in enumeration values
+// CHECK: :[[@LINE+1]]:27: error: overflow in enumeration values
 enum { LAST = 0x7fffffff, BEYOND };
 // CHECK: :[[@LINE+1]]:1: error: static assertion failed: "no room"
 _Static_assert(sizeof(int) > 4, "no room");

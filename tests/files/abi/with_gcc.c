@@ -1,0 +1,55 @@
+// Calls at the edges of the convention, between gcc's code and minicc's in both directions.
+// RUN: gcc -O2 -c -DCALLEE %s -o gcc_callee.o && gcc -O2 -c %s -o gcc_caller.o
+// RUN: for level in 0 2; do %minicc -O$level --run %s gcc_callee.o \
+// RUN:   && %minicc -O$level --run -DCALLEE %s gcc_caller.o || exit; done
+#include <stdarg.h>
+
+struct mixed { int count; float weight; };
+struct pair { long first, second; };
+struct __attribute__((packed)) unaligned { char tag; int value; };
+
+struct mixed one_eightbyte(struct mixed m);
+long last_registers(long a, long b, long c, long d, struct pair fits, long spilled);
+long double after_odd_word(long a, long b, long c, long d, long e, long f, long g, long double x);
+long one_register_left(int a, int b, int c, int d, int e, ...);
+double floats(int count, ...);
+int in_memory(struct unaligned u, int more);
+
+#ifdef CALLEE
+struct mixed one_eightbyte(struct mixed m) { return (struct mixed){m.count + 1, m.weight * 2}; }
+
+long last_registers(long a, long b, long c, long d, struct pair fits, long spilled) {
+  return fits.first * 100 + fits.second * 10 + spilled;
+}
+
+long double after_odd_word(long a, long b, long c, long d, long e, long f, long g, long double x) {
+  return g + x;
+}
+
+long one_register_left(int a, int b, int c, int d, int e, ...) {
+  va_list list;
+  va_start(list, e);
+  struct pair on_stack = va_arg(list, struct pair);
+  return on_stack.first * 100 + on_stack.second * 10 + va_arg(list, long);
+}
+
+double floats(int count, ...) {
+  va_list list;
+  va_start(list, count);
+  double digits = 0;
+  while (count--) digits = digits * 10 + va_arg(list, double);
+  return digits;
+}
+
+int in_memory(struct unaligned u, int more) { return u.value * 10 + more; }
+#else
+int main(void) {
+  struct mixed m = one_eightbyte((struct mixed){1, 1.5f});
+  if (m.count != 2 || m.weight != 3) return 1;
+  if (last_registers(0, 0, 0, 0, (struct pair){1, 2}, 3) != 123) return 2;
+  if (after_odd_word(0, 0, 0, 0, 0, 0, 7, 0.5L) != 7.5L) return 3;
+  if (one_register_left(0, 0, 0, 0, 0, (struct pair){4, 5}, 6L) != 456) return 4;
+  if (floats(9, 1., 2., 3., 4., 5., 6., 7., 8., 9.) != 123456789) return 5;
+  return in_memory((struct unaligned){0, 7}, 8) != 78;
+}
+#endif
