@@ -13,6 +13,7 @@
 #include "passes/layout/layout.h"
 #include "passes/loops/rotate.h"
 #include "passes/lower/lower_switch.h"
+#include "passes/lower/switch_tables.h"
 #include "passes/memory/alias_analysis.h"
 #include "passes/memory/dead_stores.h"
 #include "passes/motion/hoist.h"
@@ -24,6 +25,7 @@
 #include "passes/regalloc/regalloc.h"
 #include "passes/ssa/build_ssa.h"
 #include "passes/tail_dup/tail_dup.h"
+#include "passes/vector/vectorize.h"
 #include "target-x86/target.h"
 
 namespace minicc {
@@ -64,6 +66,7 @@ constexpr Pass kPasses[] = {
   {"inline-recursion",    inlineRecursion,     2, Early, Generic,   "copy small recursive functions into themselves"},
 
   {"propagate-constants", propagateConstants,  2, Late,  Generic,   "find constants that go round loops"},
+  {"switch-tables",       makeSwitchTables,    1, Late,  Generic,   "look up the constants that a switch chooses"},
   {"rotate",              rotateLoops,         1, Late,  Generic,   "move each loop's test to its bottom"},
   {"fold",                fold,                2, Late,  Generic},
   {"unroll",              unrollLoops,         2, Late,  Generic,   "replace small constant loops by straight code"},
@@ -71,6 +74,7 @@ constexpr Pass kPasses[] = {
   {"widen",               widenCounters,       1, Late,  Generic,   "count in 64 bits"},
   {"number-values",       numberValues,        2, Late,  Generic},
   {"replace-loops",       replaceLoops,        2, Late,  Generic,   "fill and copy arrays with the library"},
+  {"vectorize",           vectorizeLoops,      2, Late,  Generic,   "run several iterations at once, in lanes"},
   {"reduce-strength",     reduceStrength,      2, Late,  Generic,   "step pointers instead of multiplying"},
   {"unroll-tiny",         unrollTinyLoops,     2, Late,  Generic,   "test tiny constant loops less often"},
   {"dead-stores",         removeDeadStores,    2, Late,  Generic,   "remove stores that nothing reads"},

@@ -32,7 +32,8 @@ constexpr Operation kDivide{8, {{kMultiplier, 4}, {kMemory, 1}}};
 
 const Operation& operationOf(const OpcodeInfo& info, Type type) {
   using enum Opcode;
-  if (info.meaning == Mul || info.meaning == FMul) return kMultiply;
+  if (info.meaning == Mul || info.meaning == FMul || info.meaning == VectorMul) return kMultiply;
+  if (info.meaning == VectorDiv) return kDivide;
   if (info.meaning == FDiv || info.meaning == FSqrt || info.is(Trait::MayTrap)) return kDivide;
   return isFloat(type) && info.meaning != Copy ? kFloat : kSimple;
 }

@@ -65,14 +65,38 @@ enum Op : uint8_t {
   MoveBits,
   ZeroVector,
 
+  // In the order of the generic vector opcodes. Their operands are all in registers, since SSE2
+  // wants memory aligned.
+  VectorAdd,
+  VectorSub,
+  VectorMul,  ///< of i32, it multiplies lanes 0 and 2 into unsigned lanes of 64 bits
+  VectorDiv,
+  VectorAnd,
+  VectorOr,
+  VectorXor,
+  VectorShl,
+  VectorLShr,
+  VectorAShr,
+  VectorCompare,
+  VectorInterleave,
+  VectorPack,
+  VectorConvert,
+  VectorShuffle,
+  VectorFrom,
+  VectorFirst,
+
+  Table,
+
   Exchange,         ///< old = R, [a]
   ExchangeAdd,      ///< old = R, [a]
   CompareExchange,  ///< rax = rax, R, [a]
   Fence,
 
-  // The x87 stack is not allocated: these run in order, and leave it empty between statements.
+  // The x87 stack is not allocated: these run in order, and leave it empty at calls and between
+  // blocks.
   X87Push,  ///< [a]
   X87Pop,
+  X87Swap,  ///< exchanges the top with the one below
   X87Add,
   X87Sub,
   X87Mul,

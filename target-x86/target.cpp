@@ -43,7 +43,12 @@ constexpr OperandRule kCallee{{Accept::Value, Accept::Symbol}, Type::I64};
 constexpr OperandRule kChoice = kRM.of(kScalars);
 constexpr OperandRule kTiedChoice = kTied.of(kScalars);
 
+constexpr OperandRule kVector = kR.of(Type::V128);
+constexpr OperandRule kTiedVector = kTied.of(Type::V128);
+constexpr OperandRule kNumber = kI.of(Type::I32);
 constexpr TypeSet kUntyped = Type::None;
+constexpr TypeSet kShortLanes = generic_rows::kShortLanes;
+constexpr TypeSet kComparedLanes = generic_rows::kComparedLanes;
 constexpr TypeSet kX87Types{Type::I64, Type::F32, Type::F64, Type::F80};
 constexpr Traits kLoads = Trait::Loads;
 constexpr Traits kCommutes{Trait::Loads, Trait::Commutative};
@@ -121,6 +126,26 @@ constexpr OpcodeInfo kRows[] = {
   row(MoveBits,    "x86.movebits", kWideIntegers | kFloats, {kR.of(kWideIntegers | kFloats)}, {kR}, {},     G::Bitcast),
   row(ZeroVector,  "x86.zero",     Type::V128,    {kR},                   {}),
 
+  row(VectorAdd,        "x86.vadd",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative),
+  row(VectorSub,        "x86.vsub",        kScalars,                {kTiedVector}, {kTiedVector, kVector}),
+  row(VectorMul,        "x86.vmul",        kShortLanes | kFloats,   {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative, G::VectorMul),
+  row(VectorDiv,        "x86.vdiv",        kFloats,                 {kTiedVector}, {kTiedVector, kVector}, {}, G::VectorDiv),
+  row(VectorAnd,        "x86.vand",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative),
+  row(VectorOr,         "x86.vor",         kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative),
+  row(VectorXor,        "x86.vxor",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative),
+  row(VectorShl,        "x86.vshl",        kShortLanes | Type::I64, {kTiedVector}, {kTiedVector, kNumber}),
+  row(VectorLShr,       "x86.vshr",        kShortLanes | Type::I64, {kTiedVector}, {kTiedVector, kNumber}),
+  row(VectorAShr,       "x86.vsar",        kShortLanes,             {kTiedVector}, {kTiedVector, kNumber}),
+  row(VectorCompare,    "x86.vcmp",        kComparedLanes,          {kTiedVector}, {kTiedVector, kVector}, Trait::Conditional, G::VectorCompare),
+  row(VectorInterleave, "x86.vinterleave", kIntegers,               {kTiedVector}, {kTiedVector, kVector}),
+  row(VectorPack,       "x86.vpack",       kShortLanes,             {kTiedVector}, {kTiedVector, kVector}),
+  row(VectorConvert,    "x86.vconvert",    {Type::I32, Type::F32},  {kVector},     {kVector}),
+  row(VectorShuffle,    "x86.vshuffle",    Type::I32,               {kVector},     {kVector, kNumber}),
+  row(VectorFrom,       "x86.vfrom",       kWideIntegers,           {kVector},     {kR}),
+  row(VectorFirst,      "x86.vfirst",      kWideIntegers,           {kR},          {kVector}),
+
+  row(Table, "x86.table", kIntegers, {kPointer}, {generic_rows::kSize}, Trait::Variadic, G::Table),
+
   row(Exchange,        "x86.xchg",    kIntegers, {kTied},  {kTied, kM},      kOpaque),
   row(ExchangeAdd,     "x86.xadd",    kIntegers, {kTied},  {kTied, kM},      kOpaque),
   row(CompareExchange, "x86.cmpxchg", kIntegers, {kInRax}, {kInRax, kR, kM}, kOpaque),
@@ -128,6 +153,7 @@ constexpr OpcodeInfo kRows[] = {
 
   row(X87Push,     "x87.push",     kX87Types, {},        {kM}, kOpaque),
   row(X87Pop,      "x87.pop",      kX87Types, {},        {kM}, kOpaque),
+  row(X87Swap,     "x87.swap",     kUntyped,  {},        {},   kOpaque),
   row(X87Add,      "x87.add",      kUntyped,  {},        {},   kOpaque),
   row(X87Sub,      "x87.sub",      kUntyped,  {},        {},   kOpaque),
   row(X87Mul,      "x87.mul",      kUntyped,  {},        {},   kOpaque),

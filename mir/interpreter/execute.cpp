@@ -37,6 +37,8 @@ void Machine::step() {
         throw unsupported();
       break;
     case FrameAddress: throw unsupported();
+    case Copy: defineWhole(readWhole(instruction.use(0))); break;
+    case Table: define({placeTable(instruction)}); break;
 
     case Compare: {
       std::optional<bool> outcome = compare(instruction, use(0), use(1));
@@ -64,8 +66,10 @@ void Machine::step() {
         define(compute(instruction, use(0), use(1)));
       } else if (instruction.opcode < F80Add) {
         accessMemory(instruction);
-      } else {
+      } else if (instruction.opcode < VectorLoad) {
         computeF80(instruction);
+      } else {
+        computeVector(instruction);
       }
   }
   activation.current = instruction.next;
@@ -100,6 +104,50 @@ uint64_t Machine::readAddress(const Operand& operand) {
 void Machine::define(Scalar scalar) {
   const Operand& def = stack_.back().current->def();
   stack_.back().values[def.value()] = scalar.as(def.type);
+}
+
+/// Reads a vector or a scalar.
+Vector Machine::readWhole(const Operand& operand) {
+  if (operand.type != Type::V128) return {read(operand)};
+  const Activation& activation = stack_.back();
+  if (operand.isUndef()) return {Scalar::arbitrary(Type::I64), Scalar::arbitrary(Type::I64)};
+  return {activation.values[operand.value()], activation.highHalves[operand.value()]};
+}
+
+void Machine::defineWhole(const Vector& value) {
+  Activation& activation = stack_.back();
+  const Operand& def = activation.current->def();
+  if (def.type != Type::V128) return define(value[0]);
+  activation.highHalves.grow(activation.values.size());
+  activation.values[def.value()] = value[0];
+  activation.highHalves[def.value()] = value[1];
+}
+
+void Machine::computeVector(const Instruction& instruction) {
+  if (!instruction.address()) {
+    return defineWhole(computeLanes(instruction, readWhole(instruction.use(0)),
+                                    readWhole(instruction.uses().back())));
+  }
+  constexpr uint64_t kHalf = sizeOf(Type::I64);
+  uint64_t address = readAddress(*instruction.address());
+  if (instruction.opcode == VectorLoad) {
+    return defineWhole({memory.load(address, kHalf), memory.load(address + kHalf, kHalf)});
+  }
+  Vector value = readWhole(instruction.use(0));
+  memory.store(address, kHalf, value[0]);
+  memory.store(address + kHalf, kHalf, value[1]);
+}
+
+uint64_t Machine::placeTable(const Instruction& table) {
+  uint64_t& address = tables_[&table];
+  if (address) return address;
+  uint64_t size = sizeOf(table.type);
+  address = memory.allocate(size * table.useCount(), Storage::Static, "a table");
+  for (uint32_t i = 0; i < table.useCount(); ++i) {
+    memory.store(address + i * size, size, read(table.use(i)).as(table.type));
+  }
+  memory.makeConstant(address);
+  return address;
 }
 
 // There is one thread, so atomic operations are ordinary ones.
@@ -204,10 +252,10 @@ void Machine::follow(Edge edge) {
   Activation& activation = stack_.back();
   const Block& block = activation.function->block(edge.block);
   phiInputs_.clear();
-  for (const Instruction& phi : block.phis()) phiInputs_.push_back(read(phi.use(edge.index)));
+  for (const Instruction& phi : block.phis()) phiInputs_.push_back(readWhole(phi.use(edge.index)));
   activation.current = block.first;
-  for (Scalar input : phiInputs_) {
-    define(input);
+  for (const Vector& input : phiInputs_) {
+    defineWhole(input);
     activation.current = activation.current->next;
   }
 }

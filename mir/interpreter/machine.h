@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mir/interpreter/memory.h"
+#include "mir/interpreter/vectors.h"
 #include "mir/ir/module.h"
 
 namespace minicc::interpreter {
@@ -65,8 +66,9 @@ class Machine {
     const Function* function;
     const Instruction* current;
     IdVector<ValueId, Scalar> values;
-    IdVector<SlotId, uint64_t> slots = {};  ///< Addresses; 0 until first used.
-    std::vector<uint64_t> objects = {};     ///< From `alloca`, and the copies of arguments.
+    IdVector<ValueId, Scalar> highHalves = {};  ///< Of vectors; empty until one is defined.
+    IdVector<SlotId, uint64_t> slots = {};      ///< Addresses; 0 until first used.
+    std::vector<uint64_t> objects = {};         ///< From `alloca`, and the copies of arguments.
     uint64_t variableArguments = 0;
     uint64_t serial = 0;
   };
@@ -95,6 +97,10 @@ class Machine {
   Scalar read(const Operand& operand);
   uint64_t readAddress(const Operand& operand);
   void define(Scalar scalar);
+  Vector readWhole(const Operand& operand);
+  void defineWhole(const Vector& value);
+  void computeVector(const Instruction& instruction);
+  uint64_t placeTable(const Instruction& table);
   void accessMemory(const Instruction& instruction);
   void computeF80(const Instruction& instruction);
   void fetchArgument(const Instruction& instruction);
@@ -112,7 +118,8 @@ class Machine {
   Scalar returned_;
   uint64_t callCount_ = 0;
   std::vector<Mark> marks_;
-  std::vector<Scalar> phiInputs_;
+  std::vector<Vector> phiInputs_;
+  std::unordered_map<const Instruction*, uint64_t> tables_;
 };
 
 }  // namespace minicc::interpreter

@@ -18,7 +18,12 @@ constexpr OperandRule kSpilled{Accept::SpilledValue};
 constexpr OperandRule kPointer = kAny.of(Type::I64);
 constexpr OperandRule kCount = kAny.of(kIntegers);
 constexpr OperandRule kSize{Accept::Immediate, Type::I64};
+constexpr OperandRule kNumber{Accept::Immediate, Type::I32};
+constexpr OperandRule kVector{{Accept::Value, Accept::Undef}, Type::V128};
+constexpr OperandRule kVectorValue = kValue.of(Type::V128);
 constexpr TypeSet kUntyped = Type::None;
+constexpr TypeSet kShortLanes{Type::I16, Type::I32};
+constexpr TypeSet kComparedLanes = kShortLanes | kFloats | Type::I8;
 constexpr Traits kAccesses{Trait::Loads, Trait::Stores};
 
 using enum Opcode;
@@ -102,6 +107,28 @@ inline constexpr OpcodeInfo kRows[] = {
   {F80Compare, "f80.cmp",  kUntyped, {kValue.of(Type::I32)}, {kAddress, kAddress},           {Trait::Loads, Trait::Conditional}},
   {F80From,    "f80.from", kScalars, {},                     {kAny, kAddress},               Trait::Stores},
   {F80To,      "f80.to",   kUntyped, {kValue.of(kScalars)},  {kAddress},                     Trait::Loads},
+
+  {VectorLoad,       "v.load",       Type::V128,               {kVectorValue}, {kAddress},          Trait::Loads},
+  {VectorStore,      "v.store",      Type::V128,               {},             {kVector, kAddress}, Trait::Stores},
+  {VectorAdd,        "v.add",        kScalars,                 {kVectorValue}, {kVector, kVector},  Trait::Commutative},
+  {VectorSub,        "v.sub",        kScalars,                 {kVectorValue}, {kVector, kVector}},
+  {VectorMul,        "v.mul",        kShortLanes | kFloats,    {kVectorValue}, {kVector, kVector},  Trait::Commutative},
+  {VectorDiv,        "v.div",        kFloats,                  {kVectorValue}, {kVector, kVector}},
+  {VectorAnd,        "v.and",        kScalars,                 {kVectorValue}, {kVector, kVector},  Trait::Commutative},
+  {VectorOr,         "v.or",         kScalars,                 {kVectorValue}, {kVector, kVector},  Trait::Commutative},
+  {VectorXor,        "v.xor",        kScalars,                 {kVectorValue}, {kVector, kVector},  Trait::Commutative},
+  {VectorShl,        "v.shl",        kShortLanes | Type::I64,  {kVectorValue}, {kVector, kNumber}},
+  {VectorLShr,       "v.lshr",       kShortLanes | Type::I64,  {kVectorValue}, {kVector, kNumber}},
+  {VectorAShr,       "v.ashr",       kShortLanes,              {kVectorValue}, {kVector, kNumber}},
+  {VectorCompare,    "v.cmp",        kComparedLanes,           {kVectorValue}, {kVector, kVector},  Trait::Conditional},
+  {VectorInterleave, "v.interleave", kIntegers,                {kVectorValue}, {kVector, kVector}},
+  {VectorPack,       "v.pack",       kShortLanes,              {kVectorValue}, {kVector, kVector}},
+  {VectorConvert,    "v.convert",    {Type::I32, Type::F32},   {kVectorValue}, {kVector}},
+  {VectorShuffle,    "v.shuffle",    Type::I32,                {kVectorValue}, {kVector, kNumber}},
+  {VectorFrom,       "v.from",       kWideIntegers,            {kVectorValue}, {kAny}},
+  {VectorFirst,      "v.first",      kWideIntegers,            {kValue},       {kVector}},
+
+  {Table, "table", kIntegers, {kValue.of(Type::I64)}, {kSize}, Trait::Variadic},
 
   {Alloca,        "alloca",         kUntyped, {kValue.of(Type::I64)}, {kPointer}, Trait::Opaque},
   {StackSave,     "stack.save",     kUntyped, {kValue.of(Type::I64)}, {},         Trait::Opaque},

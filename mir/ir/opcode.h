@@ -97,6 +97,29 @@ enum class Opcode : uint8_t {
   F80From,     ///< f80.from x, [to]      x is a float or a signed integer
   F80To,       ///< d = f80.to [a]        d is a float or a signed integer
 
+  // Vectors: 16 bytes, as lanes of the instruction's type. The first lane is the lowest.
+  VectorLoad,   ///< d = v.load [a]
+  VectorStore,  ///< v.store x, [a]
+  VectorAdd,
+  VectorSub,
+  VectorMul,
+  VectorDiv,
+  VectorAnd,
+  VectorOr,
+  VectorXor,
+  VectorShl,  ///< d = v.shl x, count     the count is a constant
+  VectorLShr,
+  VectorAShr,
+  VectorCompare,     ///< d = v.cmp a, b          all ones where the condition holds, else zeros
+  VectorInterleave,  ///< d = v.interleave a, b   a[0], b[0], a[1], b[1]...
+  VectorPack,        ///< d = v.pack a, b         the lanes of a, then b, clamped to half the width
+  VectorConvert,     ///< d = v.convert x         from i32 to f32, or back
+  VectorShuffle,     ///< d = v.shuffle x, order  lane k is x[order >> 2 * k & 3]
+  VectorFrom,        ///< d = v.from x            x, then zeros
+  VectorFirst,       ///< d = v.first x           the first lane
+
+  Table,  ///< p = table n...    the address of a constant array of the instruction's type
+
   // The stack and the thread.
   Alloca,         ///< p = alloca size      aligned to 16 bytes
   StackSave,      ///< p = stack.save

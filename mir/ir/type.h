@@ -7,7 +7,7 @@
 namespace minicc {
 
 /// An address is an I64. F80 is never the type of a value: it describes memory, for the `f80`
-/// opcodes and for aggregates. V128 exists only after selection, to copy 16 bytes at once.
+/// opcodes and for aggregates. V128 is a vector, which only phis, copies and the `v` opcodes take.
 enum class Type : uint8_t { None, I8, I16, I32, I64, F32, F64, F80, V128 };
 constexpr unsigned kTypeCount = 9;
 

@@ -11,6 +11,8 @@
 
 #include "passes/branches/if_convert.h"
 
+#include <algorithm>
+
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
 #include "mir/ir/forwarding.h"
@@ -41,6 +43,30 @@ uint32_t costOf(const Instruction& instruction) {
     case Opcode::ThreadAddress: return kTooCostly;
     default: return isInteger(instruction.def().type) ? 1 : kTooCostly;
   }
+}
+
+/// Whether `x` is computed from `source` in a few steps.
+bool dependsOn(const Function& function, const Operand& x, const Instruction& source,
+               unsigned depth = 5) {
+  const Instruction* definition = function.definition(x);
+  if (!definition || definition->isPhi() || depth == 0) return definition == &source;
+  return definition->useCount() <= 2 &&
+         std::ranges::any_of(definition->uses(), [&](const Operand& use) {
+           return dependsOn(function, use, source, depth - 1);
+         });
+}
+
+/// `if (a[i] < a[best]) best = i` seldom holds, and as a select it would make each iteration wait
+/// for the load of the one before.
+bool findsBestElement(const Function& function, const Instruction& branch, const Operand& kept,
+                      const Operand& other) {
+  const Instruction* best = function.definition(kept);
+  if (!best || !best->isPhi() || !other.isValue() || dependsOn(function, other, *best))
+    return false;
+  return std::ranges::any_of(branch.uses(), [&](const Operand& use) {
+    const Instruction* load = function.definition(use);
+    return load && load->opcode == Opcode::Load && dependsOn(function, load->use(0), *best);
+  });
 }
 
 /// One side of a branch.
@@ -94,15 +120,20 @@ class IfConverter {
         if ((cost += costOf(instruction)) > kBudget) return false;
       }
     }
+    bool isPredictable = branch.flags.has({InstructionFlag::Likely, InstructionFlag::Unlikely});
     for (const Instruction& phi : function_.block(arms[0].toJoin.block).phis()) {
-      cost += costOfSelect(branch, phi.use(arms[0].toJoin.index), phi.use(arms[1].toJoin.index));
+      const Operand& x = phi.use(arms[0].toJoin.index);
+      const Operand& y = phi.use(arms[1].toJoin.index);
+      cost += costOfSelect(branch, x, y);
+      isPredictable |=
+          findsBestElement(function_, branch, x, y) || findsBestElement(function_, branch, y, x);
     }
     if (cost > kBudget) {
       context_.remarks.missed(branch.location,
                               "not turned into a select: the choice costs more than a branch");
       return false;
     }
-    if (branch.flags.has({InstructionFlag::Likely, InstructionFlag::Unlikely})) {
+    if (isPredictable) {
       context_.remarks.missed(branch.location,
                               "not turned into a select: the branch is predictable");
       return false;

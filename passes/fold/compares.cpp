@@ -115,6 +115,8 @@ bool Folder::foldComparisonWithConstant(Condition condition, Operand a, int64_t 
 
 bool Folder::foldEqualityWithConstant(Condition condition, const Instruction& source,
                                       int64_t constant) {
+  if (source.opcode == Call)
+    return constant == 0 && foldEqualityOfBytes(condition, *function_.definition(source.def()));
   if (source.useCount() != 2) return false;
   Operand x = source.use(0);
   Operand y = source.use(1);

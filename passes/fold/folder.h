@@ -130,6 +130,7 @@ class Folder {
   bool foldBlockOperation(Instruction& instruction);
   bool foldCall(Instruction& call);
   bool foldLibraryCall(Instruction& call);
+  bool foldEqualityOfBytes(Condition condition, Instruction& call);
   const Symbol* readOnlyData(const Operand& address) const;
 
   Function& function_;

@@ -70,16 +70,19 @@ bool Folder::foldLoadedBits(Instruction& cast) {
   Operand bits = cast.use(0);
   int64_t offset = 0;
   if (const Instruction* truncation = match(bits, Trunc)) bits = truncation->use(0);
-  if (const Instruction* shift = matchShift(bits, LShr); shift && shift->use(1).number == 32 && cast.type == Type::I32) {
+  if (const Instruction* shift = matchShift(bits, LShr);
+      shift && shift->use(1).number == 32 && cast.type == Type::I32) {
     bits = shift->use(0);
     offset = 4;
   }
   Instruction* load = function_.definition(bits);
-  if (!isInteger(cast.type) || !load || load->opcode != Load || load->access().isOrdered()) return false;
+  if (!isInteger(cast.type) || !load || load->opcode != Load || load->access().isOrdered())
+    return false;
   MemoryAccess access = load->access();
   access.alignmentLog2 = 0;
   countUse(load->use(0), +1);
-  return replaceWith(Builder(function_, *load).load(cast.def().type, load->use(0).at(offset), access));
+  return replaceWith(
+      Builder(function_, *load).load(cast.def().type, load->use(0).at(offset), access));
 }
 
 /// The other way round: a word that was put together from two floats is stored as two halves.
@@ -88,7 +91,8 @@ bool Folder::splitStore(Instruction& store) {
   if (!word || store.type != Type::I64) return false;
   for (uint32_t side = 0; side < 2; ++side) {
     const Instruction* shift = matchShift(word->use(side), Shl);
-    const Instruction* high = shift && shift->use(1).number == 32 ? match(shift->use(0), ZExt) : nullptr;
+    const Instruction* high =
+        shift && shift->use(1).number == 32 ? match(shift->use(0), ZExt) : nullptr;
     const Instruction* low = match(word->use(1 - side), ZExt);
     if (!high || !low || high->type != Type::I32 || low->type != Type::I32) continue;
     MemoryAccess access = store.access();
@@ -149,6 +153,28 @@ bool Folder::foldCall(Instruction& call) {
     context_.count("calls found to have no effect");
   }
   return false;
+}
+
+/// memcmp(a, b, n) == 0 compares the first word of each, and the last, which may overlap it.
+bool Folder::foldEqualityOfBytes(Condition condition, Instruction& call) {
+  constexpr uint64_t kLargestWord = sizeOf(Type::I64);
+  const ModuleFacts* facts = context_.moduleFacts;
+  if (!facts || facts->libraryFunctionOf(call) != LibraryFunction::Memcmp) return false;
+  uint64_t size = call.use(3).isImmediate() ? call.use(3).number : 0;
+  if (size == 0 || size > 2 * kLargestWord) return false;
+
+  Type type = integerOfSize(std::min(std::bit_floor(size), kLargestWord));
+  Builder builder(function_, call);
+  auto differenceAt = [&](int64_t offset) {
+    Operand word = builder.load(type, call.use(1).at(offset));
+    return builder.binary(Xor, word, builder.load(type, call.use(2).at(offset)));
+  };
+  Operand difference = differenceAt(0);
+  if (size != sizeOf(type))
+    difference = builder.binary(Or, difference, differenceAt(int64_t(size - sizeOf(type))));
+  call.flags.set(InstructionFlag::ReadOnly);
+  context_.count("library calls expanded");
+  return compareInstead(condition, difference, Operand::ofInteger(type, 0));
 }
 
 bool Folder::foldLibraryCall(Instruction& call) {

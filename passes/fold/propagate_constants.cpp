@@ -47,12 +47,15 @@ class Propagation {
   }
 
   /// Returns how many values were constant.
-  uint32_t replaceConstants() {
+  uint32_t replaceConstants(Remarks& remarks) {
     Forwarding forwarding(function_);
     uint32_t count = 0;
     for (uint32_t i = 0; i < states_.size(); ++i) {
       if (!states_[ValueId(i)].isConstant()) continue;
-      forwarding.replaceAndErase(*function_.definition(ValueId(i)), states_[ValueId(i)]);
+      Instruction& definition = *function_.definition(ValueId(i));
+      remarks.done(definition.location, ValueId(i),
+                   " is the same constant on every path that can run");
+      forwarding.replaceAndErase(definition, states_[ValueId(i)]);
       ++count;
     }
     forwarding.apply();
@@ -176,7 +179,7 @@ void propagateConstants(Function& function, PassContext& context) {
   if (!context.analyses.depthFirstOrder().hasCycles()) return;
   Propagation propagation(function);
   propagation.solve();
-  context.count("values found constant", propagation.replaceConstants());
+  context.count("values found constant", propagation.replaceConstants(context.remarks));
 }
 
 }  // namespace minicc

@@ -32,8 +32,8 @@ bool ValueTable::isNumbered(const Instruction& instruction) const {
 }
 
 bool ValueTable::areEqual(const Instruction& a, const Instruction& b) const {
-  if (a.opcode != b.opcode || a.condition != b.condition || a.def().type != b.def().type ||
-      (a.isPhi() && a.block != b.block)) {
+  if (a.opcode != b.opcode || a.type != b.type || a.condition != b.condition ||
+      a.def().type != b.def().type || (a.isPhi() && a.block != b.block)) {
     return false;
   }
   return std::ranges::equal(a.uses(), b.uses()) ||

@@ -20,7 +20,7 @@ constexpr Row kRows[] = {
   {"memmove", Memmove,      I64, {I64, I64, I64}},
   {"memset",  Memset,       I64, {I64, I32, I64}},
   {"strlen",  Strlen,       I64, {I64}},
-  {"memcmp",  CompareBytes, I32, {I64, I64, I64}},
+  {"memcmp",  Memcmp,       I32, {I64, I64, I64}},
   {"strcmp",  CompareBytes, I32, {I64, I64}},
   {"strncmp", CompareBytes, I32, {I64, I64, I64}},
   {"abs",     Abs,          I32, {I32}},

@@ -13,6 +13,7 @@ enum class LibraryFunction : uint8_t {
   Memset,
   // These only read through their arguments.
   Strlen,
+  Memcmp,
   CompareBytes,
   // These touch no memory.
   Abs,

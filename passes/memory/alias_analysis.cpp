@@ -15,6 +15,12 @@ namespace {
 constexpr unsigned kMostRounds = 6;
 constexpr Origin kOutside{Origin::Outside};
 
+bool isLoadOrStore(const Instruction& instruction) {
+  using enum Opcode;
+  Opcode opcode = instruction.opcode;
+  return opcode == Load || opcode == Store || opcode == VectorLoad || opcode == VectorStore;
+}
+
 bool returnsFirstArgument(LibraryFunction function) {
   return function >= LibraryFunction::Memcpy && function <= LibraryFunction::Memset;
 }
@@ -159,7 +165,7 @@ bool AliasAnalysis::escapes(Origin origin) const {
 
 Place AliasAnalysis::placeOf(const Instruction& instruction, const Operand& address) const {
   Place place{address, Place::kUnknownSize, originOf(address)};
-  if (instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store) {
+  if (isLoadOrStore(instruction)) {
     place.size = sizeOf(instruction.type);
     place.aliasType = instruction.access().aliasType;
   } else if (instruction.opcode == Opcode::CopyMemory || instruction.opcode == Opcode::SetMemory) {
@@ -264,7 +270,7 @@ void annotateBases(Function& function, PassContext& context) {
   for (const Loop& loop : loops.all()) {
     if (loop.blocks.size() != 1) continue;
     for (Instruction& instruction : function.block(loop.header).body()) {
-      if (instruction.opcode != Opcode::Load && instruction.opcode != Opcode::Store) continue;
+      if (!isLoadOrStore(instruction)) continue;
       Origin origin = aliases.originOf(*instruction.address());
       if (origin.kind < Origin::Parameter || numbers.size() == kMostBases) continue;
       MemoryAccess access = instruction.access();

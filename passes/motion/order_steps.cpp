@@ -11,6 +11,8 @@
 
 #include "passes/motion/order_steps.h"
 
+#include "mir/ir/builder.h"
+
 #include <algorithm>
 #include <vector>
 
@@ -46,6 +48,7 @@ class Rebaser {
   Rebaser(Function& function, PassContext& context, const IdVector<ValueId, uint8_t>& isCarried)
       : function_(function),
         context_(context),
+        loops_(context.analyses.loops()),
         dominators_(context.analyses.dominators()),
         isCarried_(isCarried),
         latest_(function.valueCount()) {}
@@ -57,6 +60,7 @@ class Rebaser {
         latest_[undo_.back().old] = undo_.back().before;
       }
       for (Instruction& instruction : function_.block(block).body()) visit(instruction);
+      visitEnd(function_.block(block));
     }
   }
 
@@ -80,11 +84,33 @@ class Rebaser {
     context_.count("uses moved to a stepped value");
   }
 
+  /// After its loop, the old value is cheaper to compute again than to keep in every iteration.
+  void recompute(Operand& use, Instruction& before) {
+    if (!use.isValue() || use.isAddress() || !latest_[use.value()].value) return;
+    auto [value, distance] = latest_[use.value()];
+    const Instruction& step = *function_.definition(value);
+    LoopId loop = loops_.loopOf(step.block);
+    if (!loop || loops_.contains(loops_[loop], before.block)) return;
+    context_.remarks.done(before.location, use.value(),
+                          " computed again after its loop, to free a register in it");
+    use = Builder(function_, before).binary(step.opcode, step.result(), -distance);
+  }
+
+  void visitEnd(const Block& block) {
+    for (Operand& use : block.terminator().uses()) recompute(use, block.terminator());
+    if (block.successors.size() != 1) return;
+    for (Instruction& phi : function_.block(block.successor()).phis()) {
+      recompute(phi.use(block.successors[0].index), block.terminator());
+    }
+  }
+
   void visit(Instruction& instruction) {
+    bool isAStep = isStep(function_, instruction);
     for (Operand& use : instruction.uses()) {
       if (use.isAddress() && isSmallOffset(use.number)) rebase(use, use.number);
+      if (!isAStep) recompute(use, instruction);
     }
-    if (!isStep(function_, instruction)) return;
+    if (!isAStep) return;
     ValueId old = instruction.use(0).value();
     Stepped stepped{instruction.def().value(), instruction.use(1).number};
     instruction.flags = {};  // other values will depend on it, even where it wraps
@@ -95,6 +121,7 @@ class Rebaser {
 
   Function& function_;
   PassContext& context_;
+  const LoopForest& loops_;
   const Dominators& dominators_;
   const IdVector<ValueId, uint8_t>& isCarried_;
   IdVector<ValueId, Stepped> latest_;

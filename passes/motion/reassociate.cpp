@@ -1,5 +1,5 @@
-// A chain of one associative operation can combine its operands in any order. The processor finishes
-// soonest if those that are ready first are combined first, as in building a Huffman code.
+// A chain of one associative operation can combine its operands in any order. The processor
+// finishes soonest if those that are ready first are combined first, as in building a Huffman code.
 //
 //     ((late + x) + y) + z        =>        ((x + y) + z) + late
 //
@@ -27,30 +27,40 @@ constexpr uint32_t kIterationDelay = 16;
 uint32_t latencyOf(const Instruction& instruction) {
   if (instruction.opcode == Opcode::Load) return 4;
   if (instruction.opcode == Opcode::Mul) return 3;
-  bool isFree = instruction.opcode == Opcode::Trunc || instruction.opcode == Opcode::ZExt || instruction.opcode == Opcode::PointerAdd;
+  bool isFree = instruction.opcode == Opcode::Trunc || instruction.opcode == Opcode::ZExt ||
+                instruction.opcode == Opcode::PointerAdd;
   return isFree ? 0 : 1;
 }
 
-bool isAssociative(Opcode opcode) { return opcode == Opcode::Add || (opcode >= Opcode::And && opcode <= Opcode::Xor); }
+bool isAssociative(Opcode opcode) {
+  return opcode == Opcode::Add || (opcode >= Opcode::And && opcode <= Opcode::Xor);
+}
 
 class Reassociator {
  public:
   Reassociator(Function& function, PassContext& context)
-      : function_(function), context_(context), useCounts_(countUses(function)), readyAt_(function.valueCount(), kUnseen), isInner_(function.valueCount()) {}
+      : function_(function),
+        context_(context),
+        useCounts_(countUses(function)),
+        readyAt_(function.valueCount(), kUnseen),
+        isInner_(function.valueCount()) {}
 
   void visit(const Block& block) {
     for (const Instruction& instruction : block.body()) {
       if (!isAssociative(instruction.opcode)) continue;
       for (const Operand& use : instruction.uses()) {
         const Instruction* source = function_.definition(use);
-        if (source && source->opcode == instruction.opcode && source->block == instruction.block && useCounts_[use.value()] == 1) {
+        if (source && source->opcode == instruction.opcode && source->block == instruction.block &&
+            useCounts_[use.value()] == 1) {
           isInner_[use.value()] = true;
         }
       }
     }
     for (Instruction& instruction : block.instructions()) {
-      uint32_t time = instruction.isPhi() ? timeOfPhi(instruction) : latestUse(instruction) + latencyOf(instruction);
-      if (isAssociative(instruction.opcode) && !isInner_[instruction.def().value()]) time = regroup(instruction, time);
+      uint32_t time = instruction.isPhi() ? timeOfPhi(instruction)
+                                          : latestUse(instruction) + latencyOf(instruction);
+      if (isAssociative(instruction.opcode) && !isInner_[instruction.def().value()])
+        time = regroup(instruction, time);
       for (const Operand& def : instruction.defs()) readyAt_[def.value()] = time;
     }
   }
@@ -62,7 +72,9 @@ class Reassociator {
     Operand value;
   };
 
-  bool isSeen(const Operand& use) const { return use.isValue() && readyAt_[use.value()] != kUnseen; }
+  bool isSeen(const Operand& use) const {
+    return use.isValue() && readyAt_[use.value()] != kUnseen;
+  }
   uint32_t timeOf(const Operand& use) const { return isSeen(use) ? readyAt_[use.value()] : 0; }
   uint32_t latestUse(const Instruction& instruction) const {
     uint32_t latest = 0;
@@ -114,6 +126,8 @@ class Reassociator {
     });
     root.flags = {};
     for (Instruction* link : links) function_.erase(*link);
+    context_.remarks.done(root.location, "operands regrouped: the result is ready ", time - best,
+                          " cycles sooner");
     context_.count("chains regrouped");
     return best;
   }
@@ -129,7 +143,8 @@ class Reassociator {
 
 void reassociate(Function& function, PassContext& context) {
   Reassociator reassociator(function, context);
-  for (BlockId block : context.analyses.reversePostOrder()) reassociator.visit(function.block(block));
+  for (BlockId block : context.analyses.reversePostOrder())
+    reassociator.visit(function.block(block));
 }
 
 }  // namespace minicc

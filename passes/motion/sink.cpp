@@ -11,6 +11,7 @@
 
 #include "passes/motion/sink.h"
 
+#include "mir/ir/edges.h"
 #include "mir/ir/variable_states.h"
 #include "passes/motion/speculation.h"
 
@@ -67,6 +68,8 @@ class Sinker {
       if (BlockId target =
               isLoad || canRunAnywhere(instruction) ? findTarget(instruction, isLoad) : BlockId()) {
         displace(function_, instruction, *function_.block(target).firstNonPhi());
+        context_.remarks.done(instruction.location, "'", function_.info(instruction).name,
+                              "' moved down to block ", target, ", which runs less often");
         context_.count("instructions sunk");
       } else if (instruction.next && function_.hasSideEffects(instruction)) {
         isMemorySame = false;
@@ -104,10 +107,26 @@ class Sinker {
   IdVector<ValueId, BlockId> neededIn_;  ///< A block that dominates the uses seen so far.
 };
 
+/// What a loop computes only for a phi after it needs a block on the way out to move to.
+void splitLoopExits(Function& function, const LoopForest& loops) {
+  for (BlockId id : loops.blockOrder()) {
+    const Block& block = function.block(id);
+    if (!loops.loopOf(id) || block.terminator().opcode != Opcode::Branch) continue;
+    for (uint32_t i = 0; i < block.successors.size(); ++i) {
+      BlockId target = block.successor(i);
+      if (!loops.contains(loops[loops.loopOf(id)], target) && function.block(target).hasPhis()) {
+        splitEdge(function, id, i);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void sinkInstructions(Function& function, PassContext& context) {
-  if (function.entry() != function.lastBlock()) Sinker(function, context).run();
+  if (function.entry() == function.lastBlock()) return;
+  splitLoopExits(function, context.analyses.loops());
+  Sinker(function, context).run();
 }
 
 }  // namespace minicc

@@ -12,7 +12,8 @@ inline bool canRunAnywhere(const Instruction& instruction) {
     return divisor.isImmediate() && divisor.number != 0 && divisor.number != -1;
   }
   return (instruction.opcode >= Opcode::Add && instruction.opcode <= Opcode::Select) ||
-         instruction.opcode == Opcode::Copy || instruction.opcode == Opcode::ThreadAddress;
+         instruction.opcode == Opcode::Copy || instruction.opcode == Opcode::ThreadAddress ||
+         instruction.opcode == Opcode::Table;
 }
 
 inline bool isPlainLoad(const Instruction& instruction) {

@@ -34,7 +34,7 @@ class ModuleEmitter {
       dwarf->listSourceFiles(output_);
     }
     for (uint32_t i = 0; i < emission_.functions.size(); ++i) emitFunction(i, marks[i]);
-    for (uint32_t i = 0; i < emission_.functions.size(); ++i) emitJumpTables(i);
+    for (uint32_t i = 0; i < emission_.functions.size(); ++i) emitTables(i);
     emitLiterals();
     forEachWanted([&](SymbolId id, const Symbol& symbol) {
       if (symbol.isDefined && symbol.kind == SymbolKind::Data && !symbol.aliasOf) emitData(id);
@@ -89,14 +89,17 @@ class ModuleEmitter {
     output_.putFunction(index, std::max(function.alignment, symbol.alignment), marks);
   }
 
-  void emitJumpTables(uint32_t function) {
-    const auto& tables = emission_.functions[function]->code.jumpTables;
+  void emitTables(uint32_t function) {
+    const auto& tables = emission_.functions[function]->code.tables;
     for (uint32_t i = 0; i < tables.size(); ++i) {
       Anchor table{Anchor::Kind::Table, function, i};
       output_.switchTo(sections::kReadOnly);
       output_.align(kAddressSize);
       output_.define(table);
-      for (uint32_t label : tables[i]) {
+      for (int64_t number : tables[i].numbers) {
+        output_.put({.target = {}, .addend = number, .size = tables[i].entrySize});
+      }
+      for (uint32_t label : tables[i].labels) {
         output_.put({.target = {Anchor::Kind::Label, function, label}, .relativeTo = table});
       }
     }

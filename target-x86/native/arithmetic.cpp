@@ -29,7 +29,8 @@ void Expander::expandComputation(const Instruction& instruction) {
       sum.index = y.reg;
       int64_t scale = use[0].number;
       if (scale != 1 && scale != 2 && scale != 4 && scale != 8) {
-        throw CompileError{function_.sourceOf(instruction.location), "the scale must be 1, 2, 4 or 8"};
+        throw CompileError{function_.sourceOf(instruction.location),
+                           "the scale must be 1, 2, 4 or 8"};
       }
       sum.scale = scale;
       return emit(M::Lea, result.sized(widened(size)), sum);
@@ -85,6 +86,7 @@ void Expander::expandComputation(const Instruction& instruction) {
 
     case X87Push: return emit(instruction.type == Type::I64 ? M::Fild : M::Fld, x);
     case X87Pop: return emit(instruction.type == Type::I64 ? M::Fistp : M::Fstp, x);
+    case X87Swap: return emit(M::Fxch);
     case X87Add: return emit(M::Faddp);
     case X87Sub: return emit(M::Fsubp);
     case X87Mul: return emit(M::Fmulp);

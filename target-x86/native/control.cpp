@@ -166,11 +166,11 @@ void Expander::expandJumpTable(const Instruction& jump) {
   tables_.grow(function_.blockCount());
   uint32_t& table = tables_[jump.block];
   if (table == 0) {
-    std::vector<uint32_t>& labels = code_.jumpTables.emplace_back();
+    std::vector<uint32_t>& labels = code_.tables.emplace_back().labels;
     for (const Operand& entry : jump.uses().subspan(1)) {
       labels.push_back(destination(jump, entry.successor()));
     }
-    table = code_.jumpTables.size();
+    table = code_.tables.size();
   }
   N address = N::ofRegister(jump.def().reg);
   N entry = N::ofMemory(address.reg, 0);
@@ -179,6 +179,15 @@ void Expander::expandJumpTable(const Instruction& jump) {
   emit(M::Lea, address, N::of(NativeKind::Table, table - 1));
   emit(M::Add, address, entry);
   emit(M::Jmp, address);
+}
+
+void Expander::expandTable(const Instruction& instruction) {
+  NativeTable& table = code_.tables.emplace_back();
+  table.entrySize = sizeOf(instruction.type);
+  for (const Operand& entry : instruction.uses()) {
+    table.numbers.push_back(signExtend(entry.number, instruction.type));
+  }
+  emit(M::Lea, registerOf(instruction.def()), N::of(NativeKind::Table, code_.tables.size() - 1));
 }
 
 NativeOperand Expander::callee(const Operand& operand) {

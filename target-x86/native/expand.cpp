@@ -131,7 +131,11 @@ void Expander::expand(const Instruction& instruction) {
       return emit(M::Add, registerOf(*def), N::of(NativeKind::ThreadOffset, use->id));
     case ThreadAddressCall: return emit(M::ThreadCall, callee(*use));
 
-    default: return expandComputation(instruction);
+    case Table: return expandTable(instruction);
+    default:
+      bool isVector =
+          instruction.opcode >= opcode(VectorAdd) && instruction.opcode <= opcode(VectorFirst);
+      return isVector ? expandVector(instruction) : expandComputation(instruction);
   }
 }
 

@@ -64,6 +64,9 @@ class Expander {
   void expandAdd(N result, N x, N y);
   void expandScalarConversion(Mnemonic mnemonic, N result, N x);
 
+  // vectors.cpp
+  void expandVector(const Instruction& instruction);
+
   // control.cpp
   void findDestinations();
   /// The label that an edge of the block of `terminator` comes to.
@@ -76,6 +79,7 @@ class Expander {
   void branch(FlagTest test, uint32_t ifTrue, uint32_t ifFalse, uint32_t next);
   void expandJump(const Instruction& jump);
   void expandJumpTable(const Instruction& jump);
+  void expandTable(const Instruction& instruction);
   static N callee(const Operand& operand);
 
   // stack.cpp

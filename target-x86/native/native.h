@@ -48,10 +48,26 @@ enum class Mnemonic : uint8_t {
   ScalarToInt,                        // r, x/m                cvtts*2si, to 32 or 64 bits
   ScalarToScalar,                     // x, x/m                cvtss2sd or cvtsd2ss
 
+  // x, x. The forms of one operation are in the order of their lanes' types.
+  Paddb, Paddw, Paddd, Paddq, Addps, Addpd,
+  Psubb, Psubw, Psubd, Psubq, Subps, Subpd,
+  Pmullw, Pmuludq, Mulps, Mulpd,
+  Divps, Divpd,
+  Pand, Por, Pxor,
+  Pcmpeqb, Pcmpeqw, Pcmpeqd,
+  Pcmpgtb, Pcmpgtw, Pcmpgtd,
+  Punpcklbw, Punpcklwd, Punpckldq, Punpcklqdq,
+  Packsswb, Packssdw,
+  Cvtdq2ps, Cvttps2dq,
+  Cmpps, Cmppd, Pshufd,               // x, x, i
+  Psllw, Pslld, Psllq,                // x, i
+  Psrlw, Psrld, Psrlq,
+  Psraw, Psrad,
+
   Fld, Fstp,                          // m of 4, 8 or 10 bytes
   Fild, Fistp,                        // m of 8 bytes
   Faddp, Fsubp, Fmulp, Fdivp,         // st1 = st1 op st0, and pop
-  Fchs, Fabs,
+  Fchs, Fabs, Fxch,
   Fucomip,                            // compares st0 with st1, and pops
   Fpop,                               // fstp st0
   Fnstcw, Fldcw,                      // m
@@ -86,7 +102,7 @@ enum class NativeKind : uint8_t {
   ThreadOffset,   ///< [rip + symbol `id`@GOTTPOFF]
   ThreadPointer,  ///< [fs:0]
   Literal,        ///< [rip + 8 read-only bytes that hold `number`]
-  Table,          ///< [rip + NativeCode::jumpTables[id]]
+  Table,          ///< [rip + NativeCode::tables[id]]
 };
 
 struct NativeOperand {
@@ -137,18 +153,24 @@ struct NativeAsm {
   std::vector<NativeOperand> operands;
 };
 
+/// Read-only data that belongs to a function. It has labels or numbers.
+struct NativeTable {
+  std::vector<uint32_t> labels;  ///< An entry is the label's address less the table's.
+  std::vector<int64_t> numbers;
+  uint8_t entrySize = 8;
+};
+
 struct NativeCode {
   std::vector<NativeInstruction> instructions;
   /// Labels are numbered from 0. A block's label is its id; those above are inside blocks.
   uint32_t labelCount = 0;
-  /// The labels of each table. An entry is 8 bytes: the label's address less the table's.
-  std::vector<std::vector<uint32_t>> jumpTables;
+  std::vector<NativeTable> tables;
   std::vector<NativeAsm> inlineAsms;
 
   void clear() {
     instructions.clear();
     labelCount = 0;
-    jumpTables.clear();
+    tables.clear();
     inlineAsms.clear();
   }
 };

@@ -65,16 +65,25 @@ void Selector::selectBitcast(Instruction& cast) {
 /// Room in the frame through which values pass to and from the x87 stack.
 Operand Selector::scratchSlot() { return specialSlot(scratch_, SlotKind::Local, 16, 8); }
 
+void Selector::pushBothX87(Operand below, Operand top) {
+  pushX87(Type::F80, below);
+  pushX87(Type::F80, top);
+  if (isOnX87(top) && !isOnX87(below)) insert(X87Swap, Type::None, {}, {});
+}
+
 void Selector::selectF80Arithmetic(Instruction& instruction, Op op) {
-  for (const Operand& input : instruction.uses().subspan(1)) pushX87(Type::F80, input);
+  if (op == X87Neg || op == X87Abs) {
+    pushX87(Type::F80, instruction.use(1));
+  } else {
+    pushBothX87(instruction.use(1), instruction.use(2));
+  }
   insert(op, Type::None, {}, {});
   popX87(Type::F80, instruction.use(0));
   drop();
 }
 
 void Selector::selectF80Compare(Instruction& compare) {
-  pushX87(Type::F80, compare.use(1));
-  pushX87(Type::F80, compare.use(0));
+  pushBothX87(compare.use(1), compare.use(0));
   compare.detail = 0;
   become(X87Set, {});
 }

@@ -85,6 +85,10 @@ void Selector::callRuntime(SymbolId symbol, Operand to, Operand source, Operand 
 }
 
 void Selector::selectCopyMemory(Instruction& copy) {
+  if (isOnX87(copy.use(1))) {
+    popX87(Type::F80, copy.use(0));
+    return drop();
+  }
   uint64_t size = copy.use(2).number;
   if (size > kLargestInlineBlock) {
     return callRuntime(function_.module().runtime(Runtime::Memcpy), copy.use(0),

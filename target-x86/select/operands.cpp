@@ -21,6 +21,16 @@ bool isSum(const Instruction* instruction) {
          (instruction->opcode == Opcode::PointerAdd || instruction->opcode == Opcode::Add);
 }
 
+/// Whether `block` is `earlier`, or comes soon after it and can be reached in no other way.
+bool follows(const Function& function, BlockId block, BlockId earlier) {
+  constexpr unsigned kMostSteps = 2;
+  for (unsigned steps = 0; block != earlier; ++steps) {
+    if (steps == kMostSteps || function.block(block).predecessors.size() != 1) return false;
+    block = function.block(block).predecessor();
+  }
+  return true;
+}
+
 Operand asIndex(Operand value, int64_t scale) {
   value = value.with(OperandFlag::Index);
   value.number = scale;
@@ -94,7 +104,8 @@ Source Selector::address(Operand operand) {
       continue;
     }
     // Folding keeps two values alive in place of one, which pays if the sum then dies.
-    bool dies = sum->block == current_->block && (uses.all == 1 || uses.all == uses.asAddress);
+    bool dies = follows(function_, current_->block, sum->block) &&
+                (uses.all == 1 || uses.all == uses.asAddress);
     if (index || !dies) break;
     if (!right.isValue() || (match(left, Opcode::Shl) && !match(right, Opcode::Shl))) {
       std::swap(left, right);

@@ -12,16 +12,24 @@
 // Where x86 lacks an operation, a rule writes it in simpler generic instructions, which the walk
 // then selects. Linear in the size of the function.
 
+#include <algorithm>
 #include "mir/analysis/analyses.h"
 #include "mir/support/error.h"
 #include "mir/support/text.h"
+
 #include "target-x86/select/selector.h"
+#include "target-x86/select/x87_temporaries.h"
 #include "target-x86/target.h"
 
 namespace minicc::x86 {
 
 void selectInstructions(Function& function, Analyses* analyses) {
-  Selector selector(function);
+  IdVector<SlotId, uint8_t> staysOnX87;
+  if (analyses) staysOnX87 = findX87Temporaries(function);
+  for (uint32_t i = 0; i < staysOnX87.size(); ++i) {
+    if (staysOnX87[SlotId(i)]) function.slots[SlotId(i)].variable = {};
+  }
+  Selector selector(function, std::move(staysOnX87));
   if (analyses) {
     std::span<const BlockId> order = analyses->reversePostOrder();
     for (size_t i = order.size(); i-- > 0;) selector.selectBlock(order[i]);
@@ -35,8 +43,11 @@ void selectInstructions(Function& function, Analyses* analyses) {
   function.form = Form::Selected;
 }
 
-Selector::Selector(Function& function)
-    : function_(function), builder_(function, function.entry()), useCounts_(function.valueCount()) {
+Selector::Selector(Function& function, IdVector<SlotId, uint8_t> staysOnX87)
+    : function_(function),
+      builder_(function, function.entry()),
+      useCounts_(function.valueCount()),
+      staysOnX87_(std::move(staysOnX87)) {
   for (BlockId block : function.blocks()) {
     for (const Instruction& instruction : function.block(block).instructions()) {
       countUses(instruction, +1);
@@ -99,6 +110,11 @@ void Selector::countUses(const Instruction& instruction, int change) {
 
 bool Selector::isDead(const Instruction& instruction) const {
   if (instruction.defCount == 0) return false;
+  // What waits on the x87 stack must be taken off it.
+  if (!staysOnX87_.empty() &&
+      std::ranges::any_of(instruction.uses(), [&](const Operand& use) { return isOnX87(use); })) {
+    return false;
+  }
   for (const Operand& def : instruction.defs()) {
     if (useCounts_[def.value()].all != 0) return false;
   }
@@ -177,6 +193,8 @@ void Selector::select(Instruction& instruction) {
     case G::F80From: return selectF80From(instruction);
     case G::F80To: return selectF80To(instruction);
 
+    case G::Table: instruction.opcode = opcode(Table); return;
+
     case G::Alloca: return selectAlloca(instruction);
     case G::StackSave: instruction.type = Type::I64; return become(StackSave, {});
     case G::StackRestore:
@@ -201,6 +219,8 @@ void Selector::select(Instruction& instruction) {
       return become(IndirectJump, {registerOrMemory(instruction.use(0))});
 
     default:
+      if (instruction.opcode >= G::VectorLoad && instruction.opcode <= G::VectorFirst)
+        return selectVector(instruction);
       throw CompileError{function_.sourceOf(instruction.location),
                          concat("'", function_.info(instruction).name,
                                 "' must be lowered before instructions are selected")};

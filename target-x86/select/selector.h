@@ -33,7 +33,8 @@ class Selector {
  public:
   using Sources = std::initializer_list<Source>;
 
-  explicit Selector(Function& function);
+  /// `staysOnX87` is as findX87Temporaries gives it, or empty.
+  Selector(Function& function, IdVector<SlotId, uint8_t> staysOnX87);
 
   void selectBlock(BlockId block);
   /// Selects what depends on the whole function having been seen.
@@ -101,9 +102,21 @@ class Selector {
   void selectF80Compare(Instruction& compare);
   void selectF80From(Instruction& conversion);
   void selectF80To(Instruction& conversion);
-  void pushX87(Type type, Operand memory) { insert(X87Push, type, {}, {address(memory)}); }
-  void popX87(Type type, Operand memory) { insert(X87Pop, type, {}, {address(memory)}); }
+  bool isOnX87(const Operand& memory) const {
+    return memory.isSlot() && staysOnX87_.contains(memory.slot()) && staysOnX87_[memory.slot()];
+  }
+  void pushX87(Type type, Operand memory) {
+    if (!isOnX87(memory)) insert(X87Push, type, {}, {address(memory)});
+  }
+  void pushBothX87(Operand below, Operand top);
+  void popX87(Type type, Operand memory) {
+    if (!isOnX87(memory)) insert(X87Pop, type, {}, {address(memory)});
+  }
   Operand scratchSlot();
+
+  // vectors.cpp
+  void selectVector(Instruction& instruction);
+  void selectProductOfLanes(Instruction& multiply);
 
   // compares.cpp
   Comparison comparison(const Instruction& instruction, bool mayFoldLoad);
@@ -150,6 +163,7 @@ class Selector {
   std::vector<Operand> operands_;  ///< Scratch space.
   std::vector<Operand> oldUses_;
   std::vector<Instruction*> extensions_;  ///< Those that read a register.
+  IdVector<SlotId, uint8_t> staysOnX87_;
   bool movesStackPointer_ = false;
   SlotId incoming_;
   SlotId outgoing_;

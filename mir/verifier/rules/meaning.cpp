@@ -52,6 +52,15 @@ void checkChoices(Report& report, const Instruction& select) {
   }
 }
 
+/// Exchanging the operands, or negating the result, gives the other conditions.
+void checkLaneCondition(Report& report, const Instruction& compare) {
+  using enum Condition;
+  for (Condition allowed : {Eq, SGt, FEq, FLt, FLe}) {
+    if (compare.condition == allowed) return;
+  }
+  report.add("condition", compare, "lanes are compared by eq, sgt, feq, flt or fle");
+}
+
 void checkCases(Report& report, const Instruction& terminator, bool isTable) {
   std::span<const Operand> cases = terminator.uses().subspan(1);
   uint32_t successors = report.function.blockOf(terminator).successors.size();
@@ -220,6 +229,7 @@ void checkMeaning(Report& report, const Instruction& instruction) {
     case Bitcast: return checkConversion(report, instruction, info.meaning);
     case Load: return checkPassedOn(report, instruction, nullptr);
     case Select: return checkChoices(report, instruction);
+    case VectorCompare: return checkLaneCondition(report, instruction);
     case Switch:
     case JumpTable: return checkCases(report, instruction, info.meaning == JumpTable);
     case CopyMemory:

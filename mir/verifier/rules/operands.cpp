@@ -89,7 +89,8 @@ class InstructionChecker {
     }
     if (memoryOperands_ != 0 && isFloat(instruction.type) && info_->is(Trait::Conditional) &&
         instruction.use(0).is({Address, InSlot})) {
-      report_.add("memory-operands", at(instruction.use(0)), "the first of two floats to compare must be in a register");
+      report_.add("memory-operands", at(instruction.use(0)),
+                  "the first of two floats to compare must be in a register");
     }
     if (flagsSeen_.has(Tied)) checkTies();
     if (form_ >= Form::Allocated && instruction.opcode != Opcode::Rename) checkWrites();
@@ -110,8 +111,7 @@ class InstructionChecker {
     if (!suitsForm()) {
       report_.add("form", instruction, "'", info_->name, "' cannot be in ",
                   kFormNames[size_t(form_)], " code");
-    } else if (!info_->types.contains(instruction.type) ||
-               (instruction.type == Type::V128 && form_ == Form::Generic)) {
+    } else if (!info_->types.contains(instruction.type)) {
       report_.add("type", instruction, "'", info_->name, "' cannot have type ", instruction.type);
     } else if (info_->is(Trait::Conditional) &&
                comparesFloats(instruction.condition) == isInteger(instruction.type)) {
@@ -127,6 +127,7 @@ class InstructionChecker {
       case Opcode::Phi: return isDef ? &kPhiValue : &kPhiOperand;
       case Opcode::Rename: return &kRenamed;
       case Opcode::InlineAsm: return isDef ? &kResult : &kAsmOperand;
+      case Opcode::Table: return isDef ? nullptr : &info_->uses[0];
       case Opcode::Switch:
       case Opcode::JumpTable: return nullptr;
       default:
@@ -228,8 +229,10 @@ class InstructionChecker {
       if (function_.writesMemory(*instruction_) && !info_->is(Trait::Opaque)) {
         report_.add("address", at(base), "a literal cannot be written");
       }
-    } else if (base.isSlot() && (base.number > kFarthestFromSlot || base.number < -kFarthestFromSlot)) {
-      report_.add("address", at(base), "the offset from a slot is over ", kFarthestFromSlot, " bytes");
+    } else if (base.isSlot() &&
+               (base.number > kFarthestFromSlot || base.number < -kFarthestFromSlot)) {
+      report_.add("address", at(base), "the offset from a slot is over ", kFarthestFromSlot,
+                  " bytes");
     } else if (!fitsIn32Bits(base.number)) {
       report_.add("address", at(base), "the offset does not fit in 32 bits");
     } else if (base.isSymbol() && base.symbol() &&

@@ -225,8 +225,10 @@ class EdgeResolver {
     }
   }
 
-  void emit(const EdgeCode& code, Instruction& before) {
-    RegisterSet spare = rewriter_.pool.all() - function_.target().calleeSaved;
+  void emit(BlockId source, const EdgeCode& code, Instruction& before) {
+    bool hasSaved = plan_ && !plan_->isFrameless[source];
+    RegisterSet spare =
+        rewriter_.pool.all() - (hasSaved ? plan_->unsaved : function_.target().calleeSaved);
     if (function_.has(before, Trait::Terminator) && before.opcode != Opcode::Jump) {
       spare -= terminatorRegisters_ | neededByEdges_[0] | neededByEdges_[1];
     }
@@ -280,7 +282,7 @@ class EdgeResolver {
     for (uint32_t i = 0; i < block.successors.size(); ++i) {
       EdgeCode& code = codes_[isBranch ? i : 0];
       if (!isBranch) gather(block.successors[i], code);
-      if (code.cost != 0 || !code.renames.empty()) emit(code, placeFor(source, i, code));
+      if (code.cost != 0 || !code.renames.empty()) emit(source, code, placeFor(source, i, code));
     }
   }
 

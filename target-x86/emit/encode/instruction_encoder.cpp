@@ -271,6 +271,15 @@ void InstructionEncoder::sse(const NativeInstruction& instruction) {
   putForm(head, from, to);
 }
 
+void InstructionEncoder::lanes(const NativeInstruction& instruction) {
+  const auto& [to, from, third] = instruction.operands;
+  const MnemonicInfo& info = infoOf(instruction.mnemonic);
+  Head head{info.opcode & 0xffff, uint8_t(info.opcode >> 16)};
+  if (from.isImmediate()) return putImmediateForm(head, info.extension, to, from.number, 1);
+  putForm(head, to, from);
+  if (third.isImmediate()) putNumber(third.number, 1);
+}
+
 void InstructionEncoder::x87(const NativeInstruction& instruction) {
   const NativeOperand& memory = instruction.operands[0];
   const MnemonicInfo& info = infoOf(instruction.mnemonic);
@@ -308,6 +317,7 @@ void InstructionEncoder::encode(const NativeInstruction& instruction) {
     case Shape::Scalar:
     case Shape::MoveBits:
     case Shape::Convert: return sse(instruction);
+    case Shape::Lanes: return lanes(instruction);
     case Shape::X87: return x87(instruction);
     case Shape::Extend: {
       uint32_t opcode = second.size == 4 ? 0x63 : info.opcode + (second.size == 2);

@@ -72,6 +72,7 @@ class InstructionEncoder {
   void exchange(const NativeInstruction& instruction);
   void transfer(const NativeInstruction& instruction);
   void sse(const NativeInstruction& instruction);
+  void lanes(const NativeInstruction& instruction);
   void x87(const NativeInstruction& instruction);
   void threadCall(const NativeOperand& symbol);
 

@@ -94,8 +94,8 @@ std::vector<bool> findUsedLabels(const NativeCode& code) {
       isUsed[target.id] = true;
     }
   }
-  for (const auto& table : code.jumpTables) {
-    for (uint32_t label : table) isUsed[label] = true;
+  for (const NativeTable& table : code.tables) {
+    for (uint32_t label : table.labels) isUsed[label] = true;
   }
   return isUsed;
 }

@@ -2,13 +2,16 @@
 
 A *kernel* is a loop over integer or floating-point arrays. It is called for every small trip count,
 with pointers that overlap unless they are `restrict`. A *machine* dispatches random bytecode by
-`switch` or by computed goto. The program prints a hash of all that each one computed.
+`switch` or by computed goto. lanes.py adds loops for the vectorizer. The program prints a hash of
+all that each one computed.
 
 Integer arithmetic is unsigned, divisors are positive and shifts are in range, so nothing is
 undefined. Floating-point results are exactly IEEE's, but for the bits of a NaN, which are ignored.
 """
 
 import random
+
+from tests.suites.generators.lanes import lanes
 
 MAX_TRIPS = 20
 MAX_OFFSET = 4
@@ -18,6 +21,8 @@ REGION = 3 * MAX_TRIPS + 4 * MAX_OFFSET
 PRELUDE = """\
 int printf(const char *, ...);
 void *memcpy(void *, const void *, unsigned long);
+void *malloc(unsigned long);
+void free(void *);
 static unsigned long hash;
 __attribute__((noinline)) static void note_integer(unsigned long value) {
   hash = (hash ^ value ^ hash >> 29) * 0x9E3779B97F4A7C15;
@@ -213,7 +218,7 @@ def machine(name: str, rng: random.Random) -> str:
 
 def generate(seed: int) -> str:
     rng = random.Random(seed)
-    makers = [kernel] * 6 + [machine] * 2
+    makers = [kernel] * 6 + [machine] * 2 + [lanes] * 4
     functions = {f"{make.__name__}{index}": make for index, make in enumerate(makers)}
     calls = "".join(f"  run_{name}();\n" for name in functions)
     return (PRELUDE + "".join(make(name, rng) for name, make in functions.items())

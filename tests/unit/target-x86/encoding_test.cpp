@@ -88,6 +88,16 @@ class Sampler {
     for (Mnemonic mnemonic : {Fnstcw, Fldcw}) add(mnemonic, memory(2));
     for (const MnemonicInfo& info : mnemonic_rows::kRows) {
       if (info.shape == Shape::Fixed) add(info.mnemonic);
+      if (info.shape == Shape::Lanes) addLaneForm(info.mnemonic);
+    }
+  }
+
+  void addLaneForm(Mnemonic mnemonic) {
+    N number = N::ofImmediate(below(mnemonic < Pshufd ? 3 : 256), 1);
+    if (mnemonic >= Psllw) {
+      add(mnemonic, sse(16), number);
+    } else {
+      add(mnemonic, sse(16), sse(16), mnemonic >= Cmpps ? number : N());
     }
   }
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "passes/pass.h"
+
+namespace minicc {
+
+/// Puts before each simple loop over arrays a copy that runs several iterations at once.
+void vectorizeLoops(Function& function, PassContext& context);
+
+}  // namespace minicc
