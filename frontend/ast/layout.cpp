@@ -25,7 +25,8 @@ uint32_t memberAlignment(const Member& member, const LayoutRules& rules) {
 
 BitPosition placeBitField(const Member& member, BitPosition next, const LayoutRules& rules) {
   uint64_t boundary = member.type->alignment * uint64_t{8};
-  if (member.bitWidth == 0) return alignUp(next, std::max<uint64_t>(boundary, member.alignment * 8));
+  if (member.bitWidth == 0)
+    return alignUp(next, std::max<uint64_t>(boundary, member.alignment * 8));
   if (member.alignment) {
     uint32_t limit = rules.maximumMemberAlignment ? rules.maximumMemberAlignment : UINT32_MAX;
     next = alignUp(next, std::min(member.alignment, limit) * uint64_t{8});
@@ -39,7 +40,8 @@ BitPosition placeBitField(const Member& member, BitPosition next, const LayoutRu
 void chooseUnit(Member& member, uint64_t first, uint64_t limit) {
   uint64_t needed = (member.bitOffset + member.bitWidth + 7) / 8;
   auto tryUnit = [&](uint64_t start, uint64_t size) {
-    if (start < first || start + size > limit || start + size < member.offset + needed) return false;
+    if (start < first || start + size > limit || start + size < member.offset + needed)
+      return false;
     member.bitOffset += (member.offset - start) * 8;
     member.offset = start;
     member.unitSize = size;

@@ -89,7 +89,8 @@ Operand FunctionLowering::computeF80(Opcode opcode, Operand a, Operand b) {
 }
 
 Value FunctionLowering::negate(const Type* type, Value x) {
-  if (type->isComplex()) return {negate(type->base, {x.first}).first, negate(type->base, {x.second}).first};
+  if (type->isComplex())
+    return {negate(type->base, {x.first}).first, negate(type->base, {x.second}).first};
   if (type->isInt128()) return computeWide(Subtract, type, constant(0, type), x);
   if (type->is(TypeKind::LongDouble)) return {computeF80(Opcode::F80Neg, x.first)};
   Operand result = emit().unary(type->isFloating() ? Opcode::FNeg : Opcode::Neg, x.first);
@@ -106,7 +107,8 @@ Test FunctionLowering::compare(ExprKind kind, const Type* type, Value a, Value b
     Operand imaginary = truthOf(compare(kind, type->base, {a.second}, {b.second}));
     return holds(fold(kind == Equal ? Opcode::And : Opcode::Or, real, imaginary));
   }
-  Operand truth = emit().compute(Opcode::F80Compare, MirType::None, MirType::I32, {a.first, b.first});
+  Operand truth =
+      emit().compute(Opcode::F80Compare, MirType::None, MirType::I32, {a.first, b.first});
   builder_.last().condition = condition;
   return holds(truth);
 }
@@ -128,22 +130,27 @@ Value FunctionLowering::convert(Value x, const Type* from, const Type* to) {
     Operand truth = truthOf(isNonzero(from, x));
     return {emit().resizeInteger(target, truth, false)};
   }
-  if (isInteger(source) && isInteger(target)) return {emit().resizeInteger(target, x.first, from->isSigned)};
+  if (isInteger(source) && isInteger(target))
+    return {emit().resizeInteger(target, x.first, from->isSigned)};
   if (from->plain == to->plain) return x;
   requireSupported(to, builder_.location);
   if (to->isComplex()) {
     if (!from->isComplex()) return {convert(x, from, to->base).first, zero(to->base).first};
-    return {convert({x.first}, from->base, to->base).first, convert({x.second}, from->base, to->base).first};
+    return {convert({x.first}, from->base, to->base).first,
+            convert({x.second}, from->base, to->base).first};
   }
   if (from->isComplex()) return convert({x.first}, from->base, to);
   if (from->isInt128() || to->isInt128()) return convertWide(x, from, to);
   if (target == MirType::None) return {toLongDouble(x.first, from)};
   if (source == MirType::None) return {fromLongDouble(x.first, to)};
-  if (isFloat(source) && isFloat(target)) return {emit().convert(Opcode::FloatResize, target, x.first)};
+  if (isFloat(source) && isFloat(target))
+    return {emit().convert(Opcode::FloatResize, target, x.first)};
   if (isFloat(source)) {
-    return {emit().convert(to->isSigned ? Opcode::FloatToSigned : Opcode::FloatToUnsigned, target, x.first)};
+    return {emit().convert(to->isSigned ? Opcode::FloatToSigned : Opcode::FloatToUnsigned, target,
+                           x.first)};
   }
-  return {emit().convert(from->isSigned ? Opcode::SignedToFloat : Opcode::UnsignedToFloat, target, x.first)};
+  return {emit().convert(from->isSigned ? Opcode::SignedToFloat : Opcode::UnsignedToFloat, target,
+                         x.first)};
 }
 
 /// The x87 converts only signed integers. An unsigned one with its top bit set is 2^64 too low.
@@ -153,7 +160,8 @@ Operand FunctionLowering::toLongDouble(Operand x, const Type* from) {
   emit().add(Opcode::F80From, x.type, {}, {x, result});
   if (from->isFloating() || from->isSigned || from->size < sizeof(int64_t)) return result;
   Operand correction = emit().select(Condition::SLt, x, Operand::ofInteger(x.type, 0),
-                                     Operand::ofFloat(MirType::F64, 2 * kTwoToThe63), Operand::ofFloat(MirType::F64, 0));
+                                     Operand::ofFloat(MirType::F64, 2 * kTwoToThe63),
+                                     Operand::ofFloat(MirType::F64, 0));
   return computeF80(Opcode::F80Add, result, toLongDouble(correction, types_.doubleType()));
 }
 
@@ -169,10 +177,13 @@ Operand FunctionLowering::fromLongDouble(Operand x, const Type* to) {
   // From 2^63 up, convert what lies above that and set the top bit.
   const Type* type = types_.basic(TypeKind::LongDouble);
   Test isLarge = compare(GreaterEqual, type, {x}, realConstant(kTwoToThe63, type));
-  Operand excess = emit().select(isLarge.condition, isLarge.a, isLarge.b,
-                                 Operand::ofFloat(MirType::F64, kTwoToThe63), Operand::ofFloat(MirType::F64, 0));
-  Operand rest = as(target, computeF80(Opcode::F80Sub, x, toLongDouble(excess, types_.doubleType())));
-  return fold(Opcode::Xor, rest, fold(Opcode::Shl, emit().resizeInteger(target, isLarge.a, false), 63));
+  Operand excess =
+      emit().select(isLarge.condition, isLarge.a, isLarge.b,
+                    Operand::ofFloat(MirType::F64, kTwoToThe63), Operand::ofFloat(MirType::F64, 0));
+  Operand rest =
+      as(target, computeF80(Opcode::F80Sub, x, toLongDouble(excess, types_.doubleType())));
+  return fold(Opcode::Xor, rest,
+              fold(Opcode::Shl, emit().resizeInteger(target, isLarge.a, false), 63));
 }
 
 Value FunctionLowering::reinterpret(Value x, const Type* from, const Type* to) {

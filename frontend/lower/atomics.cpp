@@ -35,7 +35,8 @@ Ordering FunctionLowering::orderingOf(const Expr* order) {
 }
 
 Operand FunctionLowering::toWord(Value value, const Type* type) {
-  if (isWordSize(type->size)) return reinterpret(value, type, types_.integer(type->size, false)).first;
+  if (isWordSize(type->size))
+    return reinterpret(value, type, types_.integer(type->size, false)).first;
   Place copy = temporary(type);
   store(copy, value);
   return copy.address;
@@ -49,8 +50,9 @@ Value FunctionLowering::fromWord(Operand word, const Type* type) {
 Value FunctionLowering::callAtomicLibrary(std::string_view name, const Place& place,
                                           std::initializer_list<Operand> words) {
   bool compares = name.ends_with("compare_exchange");
-  std::vector<Argument> arguments = {{types_.sizeType(), constant(place.type->size, types_.sizeType())},
-                                     {types_.voidPointer(), {emit().pointerTo(place.address)}}};
+  std::vector<Argument> arguments = {
+      {types_.sizeType(), constant(place.type->size, types_.sizeType())},
+      {types_.voidPointer(), {emit().pointerTo(place.address)}}};
   for (Operand word : words) arguments.push_back({types_.voidPointer(), {word.plain()}});
   Value order = constant(static_cast<int>(MemoryOrder::Sequential), types_.intType());
   arguments.insert(arguments.end(), compares ? 2 : 1, {types_.intType(), order});
@@ -59,7 +61,8 @@ Value FunctionLowering::callAtomicLibrary(std::string_view name, const Place& pl
 
 Operand FunctionLowering::loadWord(const Place& place, Ordering ordering) {
   if (isLockFree(place)) {
-    return emit().load(integerOfSize(place.type->size), place.address, atomicAccess(place, ordering));
+    return emit().load(integerOfSize(place.type->size), place.address,
+                       atomicAccess(place, ordering));
   }
   Operand word = temporary(place.type).address;
   callAtomicLibrary("__atomic_load", place, {word});
@@ -94,13 +97,16 @@ Test FunctionLowering::compareExchangeWord(const Place& place, Operand& expected
   return {Condition::Eq, found, std::exchange(expected, found)};
 }
 
-Value FunctionLowering::updateAtomically(const UpdateExpr& update, const Place& place, Value operand) {
+Value FunctionLowering::updateAtomically(const UpdateExpr& update, const Place& place,
+                                         Value operand) {
   const Type* type = update.type;
   ExprKind operation = update.operation;
-  bool adds = operation == ExprKind::Add || operation == ExprKind::Subtract || operation == ExprKind::PointerAdd;
+  bool adds = operation == ExprKind::Add || operation == ExprKind::Subtract ||
+              operation == ExprKind::PointerAdd;
   if (adds && isInteger(registerTypeOf(update.computationType)) && !type->isBool()) {
     Operand amount = emit().resizeInteger(registerTypeOf(type), operand.first, false);
-    if (operation == ExprKind::Subtract) amount = fold(Opcode::Sub, Operand::ofInteger(amount.type, 0), amount);
+    if (operation == ExprKind::Subtract)
+      amount = fold(Opcode::Sub, Operand::ofInteger(amount.type, 0), amount);
     Operand old = modifyWord(Opcode::AtomicAdd, place, {amount, place.address});
     return {update.yieldsOldValue ? old : fold(Opcode::Add, old, amount)};
   }
@@ -138,14 +144,17 @@ Value FunctionLowering::lowerAtomicBuiltin(const BuiltinExpr& call) {
     access.ordering = orderingOf(arguments[0]);
     // A signal handler runs on the same processor, so only the compiler must keep the order.
     if (call.builtin == Builtin::SignalFence) access.ordering = Ordering::AcquireRelease;
-    if (access.ordering != Ordering::Relaxed) emit().add(Opcode::Fence, MirType::None, {}, {}).setAccess(access);
+    if (access.ordering != Ordering::Relaxed)
+      emit().add(Opcode::Fence, MirType::None, {}, {}).setAccess(access);
     return {};
   }
   Place place = pointeeOf(arguments[0]);
-  if (call.builtin == Builtin::AtomicLoad) return fromWord(loadWord(place, orderingOf(arguments[1])), call.type);
+  if (call.builtin == Builtin::AtomicLoad)
+    return fromWord(loadWord(place, orderingOf(arguments[1])), call.type);
   if (call.builtin == Builtin::AtomicCompareExchange) return lowerCompareExchange(call, place);
   Operand word = toWord(evaluate(arguments[1]), place.type);
-  if (call.builtin == Builtin::AtomicExchange) return fromWord(exchangeWord(place, word), call.type);
+  if (call.builtin == Builtin::AtomicExchange)
+    return fromWord(exchangeWord(place, word), call.type);
   storeWord(place, word, orderingOf(arguments[2]));
   return {};
 }

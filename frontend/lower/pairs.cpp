@@ -37,13 +37,15 @@ Value FunctionLowering::computeWide(ExprKind kind, const Type* type, Value a, Va
     }
     case Subtract: {
       Operand high = fold(Opcode::Sub, a.second, b.second);
-      return {fold(Opcode::Sub, a.first, b.first), fold(Opcode::Sub, high, carry(a.first, b.first))};
+      return {fold(Opcode::Sub, a.first, b.first),
+              fold(Opcode::Sub, high, carry(a.first, b.first))};
     }
     case Multiply: return multiplyWide(a, b);
     case Divide:
     case Remainder:
-      return callRuntime(concat("__", type->isSigned ? "" : "u", kind == Divide ? "div" : "mod", "ti3"),
-                         type, {{type, a}, {type, b}});
+      return callRuntime(
+          concat("__", type->isSigned ? "" : "u", kind == Divide ? "div" : "mod", "ti3"), type,
+          {{type, a}, {type, b}});
     case ShiftLeft:
     case ShiftRight: return shiftWide(kind, type->isSigned, a, b.first);
     default:
@@ -110,7 +112,8 @@ Test FunctionLowering::compareWide(Condition condition, Value a, Value b) {
     return {condition, difference, Operand::ofInteger(MirType::I64, 0)};
   }
   constexpr int kToUnsigned = static_cast<int>(Condition::ULt) - static_cast<int>(Condition::SLt);
-  auto lowCondition = static_cast<Condition>(static_cast<int>(condition) + (isSignedOrder(condition) ? kToUnsigned : 0));
+  auto lowCondition = static_cast<Condition>(static_cast<int>(condition) +
+                                             (isSignedOrder(condition) ? kToUnsigned : 0));
   Operand byLow = truthOf({lowCondition, a.first, b.first});
   Operand byHigh = truthOf({condition, a.second, b.second});
   return holds(emit().select(Condition::Eq, a.second, b.second, byLow, byHigh));
@@ -118,21 +121,26 @@ Test FunctionLowering::compareWide(Condition condition, Value a, Value b) {
 
 Value FunctionLowering::convertWide(Value x, const Type* from, const Type* to) {
   if (to->isFloating()) {
-    return callRuntime(concat("__float", from->isSigned ? "" : "un", "ti", modeLetter(to), 'f'), to, {{from, x}});
+    return callRuntime(concat("__float", from->isSigned ? "" : "un", "ti", modeLetter(to), 'f'), to,
+                       {{from, x}});
   }
   if (from->isFloating()) {
-    return callRuntime(concat("__fix", to->isSigned ? "" : "uns", modeLetter(from), "fti"), to, {{from, x}});
+    return callRuntime(concat("__fix", to->isSigned ? "" : "uns", modeLetter(from), "fti"), to,
+                       {{from, x}});
   }
   if (!to->isInt128()) return {emit().resizeInteger(registerTypeOf(to), x.first, false)};
   if (from->isInt128()) return x;
   Operand low = emit().resizeInteger(MirType::I64, x.first, from->isSigned);
-  return {low, from->isSigned ? fold(Opcode::AShr, low, kHalfBits - 1) : Operand::ofInteger(MirType::I64, 0)};
+  return {low, from->isSigned ? fold(Opcode::AShr, low, kHalfBits - 1)
+                              : Operand::ofInteger(MirType::I64, 0)};
 }
 
-Value FunctionLowering::callComplex(std::string_view operation, const Type* type, Value a, Value b) {
+Value FunctionLowering::callComplex(std::string_view operation, const Type* type, Value a,
+                                    Value b) {
   const Type* part = type->base;
-  return callRuntime(concat("__", operation, modeLetter(part), "c3"), type,
-                     {{part, {a.first}}, {part, {a.second}}, {part, {b.first}}, {part, {b.second}}});
+  return callRuntime(
+      concat("__", operation, modeLetter(part), "c3"), type,
+      {{part, {a.first}}, {part, {a.second}}, {part, {b.first}}, {part, {b.second}}});
 }
 
 Value FunctionLowering::computeComplex(ExprKind kind, const Type* type, Value x, Value y) {
@@ -155,7 +163,8 @@ Value FunctionLowering::computeComplex(ExprKind kind, const Type* type, Value x,
   if (kind == Divide) {
     if (part->isFloating()) return callComplex("div", type, x, y);
     Operand norm = combine(Add, c, c, d, d);
-    return {apply(Divide, combine(Add, a, c, b, d), norm), apply(Divide, combine(Subtract, b, c, a, d), norm)};
+    return {apply(Divide, combine(Add, a, c, b, d), norm),
+            apply(Divide, combine(Subtract, b, c, a, d), norm)};
   }
   Value product{combine(Subtract, a, c, b, d), combine(Add, a, d, b, c)};
   if (!part->isFloating()) return product;

@@ -3,8 +3,8 @@
 // Nothing is made until something needs it: a declaration that is never used gets no symbol, and an
 // inline function that is never used stays a tree.
 //
-// An inline definition that is not the external one (C17 6.7.4) is compiled as a private copy, which
-// direct calls use. The function's address is still that of the external definition.
+// An inline definition that is not the external one (C17 6.7.4) is compiled as a private copy,
+// which direct calls use. The function's address is still that of the external definition.
 #pragma once
 
 #include <unordered_map>
@@ -19,8 +19,8 @@ namespace minicc::c {
 
 class UnitLowering {
  public:
-  UnitLowering(Unit& unit, const LanguageOptions& language, Diagnostics& diagnostics, Module& module,
-               const FunctionSink& sink);
+  UnitLowering(Unit& unit, const LanguageOptions& language, Diagnostics& diagnostics,
+               Module& module, const FunctionSink& sink);
 
   void define(const FunctionDefinition& definition);
   /// At the end of the file: lowers what is still needed, and settles every symbol.
@@ -68,10 +68,10 @@ class UnitLowering {
 
   Unit& unit_;
   const FunctionSink& sink_;
-  std::vector<State> states_;          ///< by Global::index
-  std::vector<const Global*> named_;   ///< those that have a symbol, other than strings and labels
+  std::vector<State> states_;         ///< by Global::index
+  std::vector<const Global*> named_;  ///< those that have a symbol, other than strings and labels
   std::vector<Work> requested_;
-  std::vector<bool> hasDefinition_;    ///< by symbol
+  std::vector<bool> hasDefinition_;  ///< by symbol
   std::unordered_multimap<std::string_view, SymbolId> constants_;
   /// What an alias may name. It is filled for the first alias.
   std::unordered_map<std::string_view, const Global*> definitionsByName_;

@@ -11,8 +11,8 @@ void convertArguments(Context& context, const Type* type, const Identifier* name
   size_t expected = type->parameters.size();
   if (type->hasPrototype && arguments.size() != expected &&
       (arguments.size() < expected || !type->isVariadic)) {
-    context.reject(location, "too ", arguments.size() < expected ? "few" : "many",
-                   " arguments to ", name ? concat("function ", name) : "the function");
+    context.reject(location, "too ", arguments.size() < expected ? "few" : "many", " arguments to ",
+                   name ? concat("function ", name) : "the function");
   }
   for (uint32_t i = 0; i < arguments.size(); ++i) {
     Expr*& argument = arguments[i];

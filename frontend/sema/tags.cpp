@@ -52,10 +52,10 @@ void checkFlexibleArrays(Context& context, const Type* type) {
   bool followsName = false;
   for (const Member& member : members) {
     if (!member.type->isComplete) {
-      std::string_view fault = type->is(TypeKind::Union)   ? " is in a union"
+      std::string_view fault = type->is(TypeKind::Union)    ? " is in a union"
                                : &member != &members.back() ? " is not at the end of its struct"
-                               : !followsName              ? " is the only named member"
-                                                           : "";
+                               : !followsName               ? " is the only named member"
+                                                            : "";
       if (!fault.empty()) {
         context.error(member.location, "the flexible array member ", member.name, fault);
       }

@@ -136,7 +136,8 @@ std::vector<Link> findChain(const Function& function, BlockId id) {
       std::optional<Interval> interval = intervalOf(function, block.terminator(), side);
       if (interval && interval->span < kBitsInMask) link = {*interval, id, side};
     }
-    if (!link || block.terminator().flags.has({InstructionFlag::Likely, InstructionFlag::Unlikely}) ||
+    if (!link ||
+        block.terminator().flags.has({InstructionFlag::Likely, InstructionFlag::Unlikely}) ||
         (!chain.empty() && link->interval.value != chain[0].interval.value)) {
       break;
     }
@@ -150,7 +151,9 @@ bool turnIntoSwitch(Function& function, BlockId head) {
   std::vector<Link> chain = findChain(function, head);
   if (chain.size() < kFewestForBitTest) return false;
   auto edgeOf = [&](const Link& link) { return function.block(link.block).successors[link.taken]; };
-  auto joinsFirst = [&](const Link& link) { return areEquivalent(function, edgeOf(link), edgeOf(chain[0])); };
+  auto joinsFirst = [&](const Link& link) {
+    return areEquivalent(function, edgeOf(link), edgeOf(chain[0]));
+  };
   bool isBitTest = chain.size() < kFewestForTable || std::ranges::all_of(chain, joinsFirst);
   if (isBitTest) chain.erase(std::ranges::find_if_not(chain, joinsFirst), chain.end());
 
@@ -158,10 +161,13 @@ bool turnIntoSwitch(Function& function, BlockId head) {
   std::map<int64_t, size_t> cases;
   for (size_t i = 0; i < chain.size(); ++i) {
     const Interval& interval = chain[i].interval;
-    for (uint64_t k = 0; k <= interval.span; ++k) cases.try_emplace(signExtend(int64_t(interval.first + k), value.type), isBitTest ? 0 : i);
+    for (uint64_t k = 0; k <= interval.span; ++k)
+      cases.try_emplace(signExtend(int64_t(interval.first + k), value.type), isBitTest ? 0 : i);
   }
   uint64_t spread = uint64_t(cases.rbegin()->first) - cases.begin()->first;
-  if (chain.size() < kFewestForBitTest || spread >= (isBitTest ? kBitsInMask : kTableEntriesPerTest * chain.size())) return false;
+  if (chain.size() < kFewestForBitTest ||
+      spread >= (isBitTest ? kBitsInMask : kTableEntriesPerTest * chain.size()))
+    return false;
 
   // The tests stay for now, as blocks that only jump, and keep their places in their targets' phis.
   const Link& last = chain.back();
@@ -180,14 +186,19 @@ bool turnIntoSwitch(Function& function, BlockId head) {
 void mergeConditions(Function& function, PassContext& context) {
   bool hasSwitches = false;
   for (BlockId block : context.analyses.reversePostOrder()) {
-    auto endsInBranch = [&] { return !function.block(block).isRemoved && function.block(block).terminator().opcode == Opcode::Branch; };
+    auto endsInBranch = [&] {
+      return !function.block(block).isRemoved &&
+             function.block(block).terminator().opcode == Opcode::Branch;
+    };
     if (endsInBranch() && turnIntoSwitch(function, block)) {
-      context.remarks.done(function.block(block).terminator().location, "tests of one value turned into a switch");
+      context.remarks.done(function.block(block).terminator().location,
+                           "tests of one value turned into a switch");
       context.count("switches made");
       hasSwitches = true;
     }
     while (endsInBranch() && (absorbNext(function, block, 0) || absorbNext(function, block, 1))) {
-      context.remarks.done(function.block(block).terminator().location, "two tests of one value merged");
+      context.remarks.done(function.block(block).terminator().location,
+                           "two tests of one value merged");
       context.count("conditions merged");
     }
   }

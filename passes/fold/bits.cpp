@@ -94,7 +94,8 @@ bool Folder::foldXor(Instruction& instruction) {
 bool Folder::foldCommonMask(Instruction& instruction) {
   const Instruction* left = match(instruction.use(0), And);
   const Instruction* right = match(instruction.use(1), And);
-  if (!left || !right || !hasOneUse(instruction.use(0)) || !hasOneUse(instruction.use(1))) return false;
+  if (!left || !right || !hasOneUse(instruction.use(0)) || !hasOneUse(instruction.use(1)))
+    return false;
   for (unsigned choice = 0; choice < 8; ++choice) {
     if (choice == 4) std::swap(left, right);
     Operand mask = left->use(choice & 1);
@@ -103,7 +104,8 @@ bool Folder::foldCommonMask(Instruction& instruction) {
     Operand y = right->use(~choice >> 1 & 1);
     if (mask == other) return become(And, {make(instruction.opcode, x, y), mask});
     const Instruction* complement = match(other, Not);
-    if (complement && complement->use(0) == mask) return become(Xor, {make(And, make(Xor, x, y), mask), y});
+    if (complement && complement->use(0) == mask)
+      return become(Xor, {make(And, make(Xor, x, y), mask), y});
   }
   return false;
 }

@@ -44,7 +44,7 @@ bool Folder::applyRule(Instruction& instruction) {
     case And: return foldAnd(instruction);
     case Or: return foldOr(instruction);
     case Xor: return foldXor(instruction);
-    
+
     case Shl:
     case LShr:
     case AShr:

@@ -12,9 +12,11 @@ constexpr Operand kZero = Operand::ofInteger(Type::I64, 0);
 
 }  // namespace
 
-std::optional<LinearAddress> LinearAddress::of(Function& function, const LoopView& loop, const Operand& pointer) {
+std::optional<LinearAddress> LinearAddress::of(Function& function, const LoopView& loop,
+                                               const Operand& pointer) {
   LinearAddress address(function, loop, pointer);
-  if (!address.isLinear(address.pointer_, kDeepestExpression) || !address.counter_) return std::nullopt;
+  if (!address.isLinear(address.pointer_, kDeepestExpression) || !address.counter_)
+    return std::nullopt;
   // An address that is made from an integer must not come to look derived from its first value.
   for (Operand base = pointer; !loop.isInvariant(base);) {
     const Instruction& source = *function.definition(base);
@@ -30,7 +32,9 @@ bool LinearAddress::isLinear(const Operand& x, unsigned depth) {
   if (loop_->isInvariant(x)) return true;
   Instruction& source = *function_->definition(x);
   if (source.type != Type::I64 || depth == 0) return false;
-  auto both = [&] { return isLinear(source.use(0), depth - 1) && isLinear(source.use(1), depth - 1); };
+  auto both = [&] {
+    return isLinear(source.use(0), depth - 1) && isLinear(source.use(1), depth - 1);
+  };
   switch (source.opcode) {
     case Opcode::Phi:
       if (!counter_ && source.block == loop_->loop().header) counter_ = loop_->counterAt(source);
@@ -39,8 +43,10 @@ bool LinearAddress::isLinear(const Operand& x, unsigned depth) {
     case Opcode::Add:
     case Opcode::Sub: return both();
     case Opcode::Neg: return isLinear(source.use(0), depth - 1);
-    case Opcode::Shl: return source.use(1).isImmediate() && source.use(1).unsignedNumber() < 64 && both();
-    case Opcode::Mul: return (loop_->isInvariant(source.use(0)) || loop_->isInvariant(source.use(1))) && both();
+    case Opcode::Shl:
+      return source.use(1).isImmediate() && source.use(1).unsignedNumber() < 64 && both();
+    case Opcode::Mul:
+      return (loop_->isInvariant(source.use(0)) || loop_->isInvariant(source.use(1))) && both();
     default: return false;
   }
 }
@@ -55,7 +61,8 @@ Operand LinearAddress::valueAt(const Operand& x, const Operand& count) const {
   const Instruction& source = *function_->definition(x);
   if (source.isPhi()) return count;
   Operand a = valueAt(source.use(0), count);
-  return source.opcode == Opcode::Neg ? emit(Opcode::Sub, kZero, a) : emit(source.opcode, a, valueAt(source.use(1), count));
+  return source.opcode == Opcode::Neg ? emit(Opcode::Sub, kZero, a)
+                                      : emit(source.opcode, a, valueAt(source.use(1), count));
 }
 
 Operand LinearAddress::slopeOf(const Operand& x) const {

@@ -7,7 +7,8 @@ namespace minicc {
 
 class LinearAddress {
  public:
-  static std::optional<LinearAddress> of(Function& function, const LoopView& loop, const Operand& pointer);
+  static std::optional<LinearAddress> of(Function& function, const LoopView& loop,
+                                         const Operand& pointer);
 
   const Counter& counter() const { return *counter_; }
   // These compute before the loop, but give an immediate where they can.

@@ -116,7 +116,8 @@ Operand LoopView::emitTripCount(const ExitTest& test) const {
   bool isInclusive = test.condition == (rises ? SLe : SGe);
   if (!test.testsIncrement || !staysInRange || !(isStrict || isInclusive)) return {};
   // The body runs once before the first test. A guard before the loop usually decides this select.
-  Operand count = builder.select(test.condition, counter.start, test.limit, distance(), Operand::ofInteger(counter.start.type, isStrict));
+  Operand count = builder.select(test.condition, counter.start, test.limit, distance(),
+                                 Operand::ofInteger(counter.start.type, isStrict));
   return isStrict ? builder.resizeInteger(Type::I64, count, false) : plusOne(count);
 }
 

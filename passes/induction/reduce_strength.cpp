@@ -25,10 +25,12 @@ constexpr unsigned kMostPointers = 6;
 constexpr int64_t kLargestStep = 1 << 24;
 
 /// Whether the sum is `base + counter * scale` already, or just a step from another address.
-bool fitsAddressingMode(const Function& function, const LoopView& loop, const Instruction& sum, const Counter& counter) {
+bool fitsAddressingMode(const Function& function, const LoopView& loop, const Instruction& sum,
+                        const Counter& counter) {
   if (sum.use(1).isImmediate()) return true;
   const Instruction* index = function.definition(sum.use(1));
-  if (index && index->opcode == Opcode::Shl && index->use(1).number <= 3) index = function.definition(index->use(0));
+  if (index && index->opcode == Opcode::Shl && index->use(1).number <= 3)
+    index = function.definition(index->use(0));
   return loop.isInvariant(sum.use(0)) && (index == counter.phi || index == counter.increment);
 }
 
@@ -37,10 +39,12 @@ bool reduce(Function& function, PassContext& context, const LoopView& loop, Inst
   std::optional<LinearAddress> address = LinearAddress::of(function, loop, sum.result());
   if (!address) return false;
   const Counter& counter = address->counter();
-  if (counter.increment->opcode != Opcode::Add || fitsAddressingMode(function, loop, sum, counter)) return false;
+  if (counter.increment->opcode != Opcode::Add || fitsAddressingMode(function, loop, sum, counter))
+    return false;
 
   Operand slope = address->slope();
-  if (slope.isImmediate() && slope.number > 0 && slope.number <= 8 && std::has_single_bit(uint64_t(slope.number))) {
+  if (slope.isImmediate() && slope.number > 0 && slope.number <= 8 &&
+      std::has_single_bit(uint64_t(slope.number))) {
     Operand base = address->at(Operand::ofInteger(Type::I64, 0));
     Operand index = Builder(function, sum).binary(Opcode::Mul, counter.phi->result(), slope);
     function.rewrite(sum, Opcode::PointerAdd, {base, index});
@@ -48,7 +52,8 @@ bool reduce(Function& function, PassContext& context, const LoopView& loop, Inst
     return true;
   }
   Operand start = address->at(counter.start);
-  Counter pointer = loop.addCounter(Opcode::PointerAdd, start, address->stride(), *counter.increment);
+  Counter pointer =
+      loop.addCounter(Opcode::PointerAdd, start, address->stride(), *counter.increment);
   function.rewrite(sum, Opcode::Copy, {pointer.phi->result()});
   context.remarks.done(sum.location, "address stepped through the loop instead of multiplied");
   context.count("addresses turned into counters");
@@ -60,9 +65,11 @@ void reduceAddresses(Function& function, PassContext& context, const LoopView& l
   unsigned pointers = 0;
   for (BlockId block : loop.blocks()) {
     // A pointer is stepped in every iteration, so it must be needed in most.
-    if (!loop.owns(block) || frequencies.of(block) < frequencies.of(loop.loop().header) / 2) continue;
+    if (!loop.owns(block) || frequencies.of(block) < frequencies.of(loop.loop().header) / 2)
+      continue;
     for (Instruction& instruction : function.block(block).body()) {
-      if (instruction.opcode == Opcode::PointerAdd && pointers < kMostPointers) pointers += reduce(function, context, loop, instruction);
+      if (instruction.opcode == Opcode::PointerAdd && pointers < kMostPointers)
+        pointers += reduce(function, context, loop, instruction);
     }
   }
 }
@@ -108,8 +115,7 @@ bool replaceExitTest(const LoopView& loop, const IdVector<ValueId, int32_t>& use
 void reduceStrength(Function& function, PassContext& context) {
   std::vector<LoopView> loops = prepareLoops(function, context);
   if (loops.empty()) return;
-  for (const LoopView& loop : loops)
-    reduceAddresses(function, context, loop);
+  for (const LoopView& loop : loops) reduceAddresses(function, context, loop);
 
   removeDeadCode(function, context);
   IdVector<ValueId, int32_t> useCounts = countUses(function);

@@ -1,5 +1,6 @@
 // A counted loop that carries nothing but counters from one iteration to the next need run only its
-// last iteration, apart from its stores. If those fill or copy an array, the library does it faster.
+// last iteration, apart from its stores. If those fill or copy an array, the library does it
+// faster.
 //
 //     for (i = 0; i < n; i++) a[i] = 0;       =>     memset(a, 0, n * sizeof *a);  i = n;
 //     for (i = 0; i < n; i++) a[i] = b[i];    =>     memcpy(a, b, n * sizeof *a);  i = n;
@@ -43,18 +44,24 @@ class Replacer {
       if (canRunAnywhere(instruction)) continue;
       Instruction*& access = instruction.opcode == Opcode::Store ? store : load;
       bool isAccess = instruction.opcode == Opcode::Store || instruction.opcode == Opcode::Load;
-      if (!isAccess || instruction.access().isOrdered() || std::exchange(access, &instruction)) return std::nullopt;
+      if (!isAccess || instruction.access().isOrdered() || std::exchange(access, &instruction))
+        return std::nullopt;
     }
     Operand trips = loop.emitTripCount(*test);
     if (!trips || (store && !callLibrary(loop, *store, load, trips))) return std::nullopt;
 
     Builder builder = loop.beforeLoop();
     for (const Counter& counter : counters) {
-      Operand earlier = builder.resizeInteger(counter.step.type, builder.binary(Opcode::Add, trips, -1), false);
-      Operand last = builder.binary(counter.increment->opcode, counter.start, builder.binary(Opcode::Mul, earlier, counter.step));
+      Operand earlier =
+          builder.resizeInteger(counter.step.type, builder.binary(Opcode::Add, trips, -1), false);
+      Operand last = builder.binary(counter.increment->opcode, counter.start,
+                                    builder.binary(Opcode::Mul, earlier, counter.step));
       counter.phi->use(loop.header().predecessor(1) == loop.preheader()) = last;
     }
-    context_.remarks.done(loop.location(), "loop replaced by ", !store ? "its last iteration" : load ? "memcpy" : "memset");
+    context_.remarks.done(loop.location(), "loop replaced by ",
+                          !store ? "its last iteration"
+                          : load ? "memcpy"
+                                 : "memset");
     context_.count("loops replaced");
     return test;
   }
@@ -81,15 +88,20 @@ class Replacer {
 
   bool areApart(const Instruction& store, const Instruction& load) {
     if (!aliases_) aliases_.emplace(function_, context_);
-    auto whole = [&](const Instruction& access) { return Place{*access.address(), Place::kUnknownSize, aliases_->originOf(*access.address())}; };
+    auto whole = [&](const Instruction& access) {
+      return Place{*access.address(), Place::kUnknownSize, aliases_->originOf(*access.address())};
+    };
     return !aliases_->mayOverlap(whole(store), whole(load));
   }
 
-  bool callLibrary(const LoopView& loop, Instruction& store, const Instruction* load, const Operand& trips) {
+  bool callLibrary(const LoopView& loop, Instruction& store, const Instruction* load,
+                   const Operand& trips) {
     const Module& module = function_.module();
     SymbolId callee = module.runtime(load ? Runtime::Memcpy : Runtime::Memset);
     // Where the module defines it, this may be the very loop that does the work.
-    if (!context_.options.assumesLibrary || !context_.moduleFacts || module.symbol(callee).isDefined) return false;
+    if (!context_.options.assumesLibrary || !context_.moduleFacts ||
+        module.symbol(callee).isDefined)
+      return false;
     if (load && (store.use(0) != load->result() || !areApart(store, *load))) return false;
     Operand to = startOf(loop, store);
     Operand source = load ? startOf(loop, *load) : fillingOf(loop, store.use(0));
@@ -116,7 +128,8 @@ void replaceLoops(Function& function, PassContext& context) {
   for (const LoopView& loop : prepareLoops(function, context)) {
     if (std::optional<ExitTest> test = replacer.prepare(loop)) tests.push_back(*test);
   }
-  for (const ExitTest& test : tests) replaceWithJump(function, test.branch->block, 1 - test.backEdge);
+  for (const ExitTest& test : tests)
+    replaceWithJump(function, test.branch->block, 1 - test.backEdge);
 }
 
 }  // namespace minicc

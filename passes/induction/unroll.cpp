@@ -3,7 +3,8 @@
 //
 //     for (i = 0; i < 3; i++) s += a[i];      =>      s += a[0];  s += a[1];  s += a[2];
 //
-// A longer loop with a tiny body gets a few copies for each test, if their number divides the count.
+// A longer loop with a tiny body gets a few copies for each test, if their number divides the
+// count.
 //
 // The number of iterations is found by running the counter. Growth is bounded for each loop and for
 // the function, so the pass is linear.
@@ -59,17 +60,21 @@ std::optional<uint32_t> countIterations(const ExitTest& test) {
 /// Whether the loop runs a known multiple of `factor` times.
 bool runsMultipleOf(const ExitTest& test, uint32_t factor) {
   const Counter& counter = test.counter;
-  if (!test.testsIncrement || !counter.start.isImmediate() || !test.limit.isImmediate() || !counter.step.isImmediate() ||
-      counter.start.number < 0 || test.limit.number <= counter.start.number || counter.step.number <= 0) {
+  if (!test.testsIncrement || !counter.start.isImmediate() || !test.limit.isImmediate() ||
+      !counter.step.isImmediate() || counter.start.number < 0 ||
+      test.limit.number <= counter.start.number || counter.step.number <= 0) {
     return false;
   }
   int64_t distance = test.limit.number - counter.start.number;
-  bool stopsAtLimit = test.condition == Condition::Ne || test.condition == Condition::SLt || test.condition == Condition::ULt;
-  return stopsAtLimit && distance % counter.step.number == 0 && distance / counter.step.number % factor == 0;
+  bool stopsAtLimit = test.condition == Condition::Ne || test.condition == Condition::SLt ||
+                      test.condition == Condition::ULt;
+  return stopsAtLimit && distance % counter.step.number == 0 &&
+         distance / counter.step.number % factor == 0;
 }
 
 /// Chains `count` copies of the loop's body. The last goes back to the first if `keepsTest`.
-void repeatBody(Function& function, const LoopView& loop, const ExitTest& test, uint32_t count, bool keepsTest, BlockCloner& cloner) {
+void repeatBody(Function& function, const LoopView& loop, const ExitTest& test, uint32_t count,
+                bool keepsTest, BlockCloner& cloner) {
   struct Copy {
     BlockId header;
     BlockId latch;
@@ -94,7 +99,8 @@ void repeatBody(Function& function, const LoopView& loop, const ExitTest& test, 
 bool isTiny(const LoopView& loop) {
   uint32_t size = 0;
   for (const Instruction& instruction : loop.header().body()) {
-    bool isSlow = instruction.opcode > Opcode::Store || (instruction.opcode >= Opcode::SDiv && instruction.opcode <= Opcode::URem);
+    bool isSlow = instruction.opcode > Opcode::Store ||
+                  (instruction.opcode >= Opcode::SDiv && instruction.opcode <= Opcode::URem);
     size += isSlow ? kLargestTinyBody + 1 : codeSizeOf(instruction);
   }
   return loop.blocks().size() == 1 && size <= kLargestTinyBody;
@@ -167,7 +173,8 @@ void unrollTinyLoops(Function& function, PassContext& context) {
   for (const LoopView& loop : prepareLoops(function, context)) {
     std::optional<ExitTest> test = isTiny(loop) ? loop.exitTest() : std::nullopt;
     if (!test || !runsMultipleOf(*test, kTinyCopies)) continue;
-    context.remarks.done(loop.location(), "loop unrolled: ", kTinyCopies, " iterations for each test");
+    context.remarks.done(loop.location(), "loop unrolled: ", kTinyCopies,
+                         " iterations for each test");
     repeatBody(function, loop, *test, kTinyCopies, true, cloner);
     ++count;
   }

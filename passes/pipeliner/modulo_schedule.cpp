@@ -172,12 +172,14 @@ class LoopScheduler {
   std::string_view whyNotShorter_;
 };
 
-/// Whether the processor is sure to be limited by how fast it issues instructions. It judges by twice
-/// the textbook's latencies, since the model of a real processor takes a millisecond to start.
+/// Whether the processor is sure to be limited by how fast it issues instructions. It judges by
+/// twice the textbook's latencies, since the model of a real processor takes a millisecond to
+/// start.
 bool hasOnlyShortChains(const CountedLoop& loop, const MachineModel& machine) {
   if (machine.window == 0) return false;
   int32_t longestChain = 2 * findCriticalPath(DependenceGraph(loop, textbookMachine()));
-  return float(longestChain * machine.issueWidth) < kLeastGain * float(loop.size() + machine.window);
+  return float(longestChain * machine.issueWidth) <
+         kLeastGain * float(loop.size() + machine.window);
 }
 
 void consider(Function& function, BlockId block, PassContext& context) {

@@ -37,8 +37,10 @@ Operand translated(const Function& function, const Operand& use, Edge tail) {
 }
 
 /// Given that `x known bound` holds, whether `x asked other` does.
-std::optional<bool> follows(Condition known, const Operand& bound, Condition asked, const Operand& other) {
-  if (bound == other && !bound.isUndef() && (known == asked || known == negated(asked))) return known == asked;
+std::optional<bool> follows(Condition known, const Operand& bound, Condition asked,
+                            const Operand& other) {
+  if (bound == other && !bound.isUndef() && (known == asked || known == negated(asked)))
+    return known == asked;
   if (!bound.isImmediate() || !other.isImmediate() || comparesFloats(known)) return {};
   if (known == Condition::Eq) return holds(asked, bound, other);
   if (isEquality(asked) && !holds(known, other, bound)) return asked == Condition::Ne;

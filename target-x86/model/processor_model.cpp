@@ -25,8 +25,8 @@ namespace {
 /// Not the host, so that the same input gives the same code everywhere. Recent processors of both
 /// makers differ little in the scalar latencies that matter here.
 constexpr std::string_view kDefaultProcessor = "znver4";
-/// MC gives the size of the reorder buffer only. Issue queues, with the buffers that feed them, hold
-/// about this many instructions.
+/// MC gives the size of the reorder buffer only. Issue queues, with the buffers that feed them,
+/// hold about this many instructions.
 constexpr uint32_t kIssueQueueSize = 128;
 
 class InstructionCollector : public llvm::MCStreamer {

@@ -28,7 +28,10 @@ Format formatOf(const Type* type) {
 class FloatingRewriter {
  public:
   explicit FloatingRewriter(const BuiltinCall& call)
-      : call_(call), build_(call.context.build), types_(call.context.types), location_(call.location) {}
+      : call_(call),
+        build_(call.context.build),
+        types_(call.context.types),
+        location_(call.location) {}
 
   Expr* rewrite() {
     Expr* result = rewriteAfterSetup();
@@ -78,7 +81,8 @@ class FloatingRewriter {
     if (isQuiet) return build_.real(decodeReal(bits | quiet, type), type, location_);
     // A RealExpr would be quieted on its way through the host's registers.
     if (payload == 0) bits |= quiet >> 1;
-    return build_.reinterpret(build_.integer(bits, types_.integer(type->size, false), location_), type);
+    return build_.reinterpret(build_.integer(bits, types_.integer(type->size, false), location_),
+                              type);
   }
 
   Expr* copySign(Expr* x, Expr* y) {
@@ -101,7 +105,8 @@ class FloatingRewriter {
     x = share(x);
     Expr* callee = build_.global(const_cast<Global*>(&call_.function), call_.type, location_);
     Expr* isNegative = compute(Less, x, build_.zero(type, location_));
-    isNegative = build_.builtin(Builtin::Expect, types_.intType(), {isNegative, integer(0)}, location_);
+    isNegative =
+        build_.builtin(Builtin::Expect, types_.intType(), {isNegative, integer(0)}, location_);
     return choose(isNegative, build_.call(build_.addressOf(callee), {&x, 1}, location_),
                   build_.builtin(Builtin::Sqrt, type, {x}, location_));
   }
@@ -178,7 +183,8 @@ class FloatingRewriter {
   }
 
   Expr* part(ExprKind kind) {
-    return build_.cast(build_.unary(kind, call_.arguments[0], location_), call_.type->base, location_);
+    return build_.cast(build_.unary(kind, call_.arguments[0], location_), call_.type->base,
+                       location_);
   }
 
   const BuiltinCall& call_;

@@ -160,7 +160,8 @@ void FunctionReader::readBlockHeader() {
       block.isAligned = true;
     } else if (scanner_.sees("ii")) {
       const Token& keyword = scanner_.take();
-      if (function_->form != Form::Selected) fail(keyword, "only selected code can have a schedule");
+      if (function_->form != Form::Selected)
+        fail(keyword, "only selected code can have a schedule");
       function_->placements.grow(1);  // marks the function as having a schedule
       block.initiationInterval = scanner_.count(INT16_MAX, 1);
     } else {

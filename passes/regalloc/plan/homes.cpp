@@ -265,7 +265,7 @@ class HomeChooser {
     Costs costs{};
     float allMoves = 0;
     auto charge = [&](RegisterSet registers, float cost) {
-      for (Register reg : registers & candidates) costs[indexOf(reg)] += cost;
+      for (Register reg : registers& candidates) costs[indexOf(reg)] += cost;
     };
     auto chargeAllBut = [&](Register reg, float frequency) {
       if (reg == Register::None) return;

@@ -48,7 +48,8 @@ std::vector<Life> estimateLives(const Function& function, Analyses& analyses) {
   forEachUse(function, [&](const Operand& use, const Instruction& reader) {
     BlockId birthplace = function.definition(use)->block;
     uint32_t last = loops.position(reader.block);
-    for (LoopId loop = loops.loopOf(reader.block); loop && !loops.contains(loops[loop], birthplace); loop = loops[loop].parent) {
+    for (LoopId loop = loops.loopOf(reader.block); loop && !loops.contains(loops[loop], birthplace);
+         loop = loops[loop].parent) {
       last = loops.position(loops[loop].blocks.back());
     }
     Life& life = lives[use.id];
@@ -65,13 +66,16 @@ void putInMemory(Function& function, std::span<const Life> lives) {
   for (const Life& life : lives) {
     const Operand* constant = constantOf(function, life.value);
     uint32_t size = sizeOf(function.typeOf(life.value));
-    sources[life.value] = constant ? *constant : Operand::ofSlot(function.slots.add({size, size})).at();
+    sources[life.value] =
+        constant ? *constant : Operand::ofSlot(function.slots.add({size, size})).at();
   }
   forEachUse(function, [&](Operand& use, Instruction& reader) {
     if (!sources.contains(use.value()) || !sources[use.value()]) return;
     Operand source = sources[use.value()];
     Builder builder(function, reader);
-    use.id = (source.isAddress() ? builder.load(function.typeOf(use.value()), source) : builder.copy(source)).id;
+    use.id = (source.isAddress() ? builder.load(function.typeOf(use.value()), source)
+                                 : builder.copy(source))
+                 .id;
   });
 
   IdVector<BlockId, Instruction*> afterPhis(function.blockCount());
@@ -97,11 +101,13 @@ void boundLiveSets(Function& function, PassContext& context) {
   for (const Life& life : lives) total += life.blockCount;
   if (total <= budget) return;
 
-  std::ranges::stable_sort(lives, {}, [](const Life& life) { return life.uses / float(life.blockCount); });
+  std::ranges::stable_sort(lives, {},
+                           [](const Life& life) { return life.uses / float(life.blockCount); });
   size_t count = 0;
   for (; total > budget; ++count) total -= lives[count].blockCount;
   putInMemory(function, std::span(lives).first(count));
-  context.remarks.missed(function.location, count, " values are kept in memory: too many live through too many blocks");
+  context.remarks.missed(function.location, count,
+                         " values are kept in memory: too many live through too many blocks");
   context.count("values kept in memory", count);
 }
 
