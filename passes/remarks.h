@@ -56,7 +56,7 @@ class Remarks {
   std::string_view spell(Register reg) const { return function_->target().nameOf(reg); }
   template <class Part>
   static const Part& spell(const Part& part) {
-    return part;
+    return part;  // NOLINT(bugprone-return-const-ref-from-parameter): used within the expression
   }
 
  private:

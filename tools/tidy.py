@@ -18,6 +18,8 @@ from tools.process import Failure, run
 
 BUILD = ROOT / "build-lint"  # configured by ./dev lint, for its compile commands
 CONFIGURATION = ROOT / ".clang-tidy"
+# The commands and the standard library are g++'s, whose stable_sort uses what it has deprecated.
+CLANG_FLAGS = ["-Wno-unknown-warning-option", "-Wno-deprecated-declarations", "-Wno-missing-braces"]
 BATCH_FILES = 30  # larger batches save little more, and leave a core idle at the end
 BATCH_SECONDS = 900
 
@@ -80,7 +82,7 @@ def tidy_cases(folders: list[Path]) -> list[Case]:
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         path, words = Path(entry["file"]), shlex.split(entry["command"])
         if not path.is_relative_to(BUILD) and any(map(path.is_relative_to, folders)):
-            groups[tuple(words[1:words.index("-o")])].append(path)
+            groups[(*words[1:words.index("-o")], *CLANG_FLAGS)].append(path)
     cases = []
     for flags, files in sorted(groups.items(), key=lambda group: -len(group[1])):
         for start in range(0, len(files), BATCH_FILES):

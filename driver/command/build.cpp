@@ -149,6 +149,7 @@ class Outputs {
 std::vector<LinkInput> linkInputs(const Invocation& invocation,
                                   std::span<Compilation> compilations) {
   std::vector<LinkInput> inputs;
+  inputs.reserve(invocation.inputs.size());
   auto compilation = compilations.begin();
   for (const Input& input : invocation.inputs) {
     inputs.push_back(input.isSource() ? LinkInput{concat(stem(input.name), ".o"),

@@ -43,16 +43,17 @@ IdVector<BlockId, Holdings> findLiveIn(const Function& function, Analyses& analy
   IdVector<BlockId, Holdings> liveIn(function.blockCount());
   std::span<const BlockId> order = analyses.reversePostOrder();
   for (bool grew = true; std::exchange(grew, false);) {
-    for (auto id = order.rbegin(); id != order.rend(); ++id) {
-      Holdings live = liveOut(function.block(*id), liveIn);
-      for (const Instruction& instruction : function.block(*id).reversed()) {
+    for (size_t remaining = order.size(); remaining > 0; --remaining) {
+      BlockId id = order[remaining - 1];
+      Holdings live = liveOut(function.block(id), liveIn);
+      for (const Instruction& instruction : function.block(id).reversed()) {
         for (const Operand& def : instruction.defs()) live.erase(placeOf(def));
         for (const Operand& use : instruction.uses()) {
           if (readsPlace(use)) live[placeOf(use)] = use.value();
         }
       }
-      grew |= live.size() != liveIn[*id].size();
-      liveIn[*id] = std::move(live);
+      grew |= live.size() != liveIn[id].size();
+      liveIn[id] = std::move(live);
     }
   }
   return liveIn;

@@ -99,6 +99,7 @@ class Pipeline::Implementation {
 
   void compileAsWhole() {
     std::vector<Function*> functions;
+    functions.reserve(jobs_.size());
     for (Job& job : jobs_) functions.push_back(job.function.get());
     ModuleFacts facts = [&] {
       Stopwatch stopwatch(timer(), "call-graph");

@@ -26,7 +26,7 @@ uint32_t memberAlignment(const Member& member, const LayoutRules& rules) {
 BitPosition placeBitField(const Member& member, BitPosition next, const LayoutRules& rules) {
   uint64_t boundary = member.type->alignment * uint64_t{8};
   if (member.bitWidth == 0)
-    return alignUp(next, std::max<uint64_t>(boundary, member.alignment * 8));
+    return alignUp(next, std::max(boundary, member.alignment * uint64_t{8}));
   if (member.alignment) {
     uint32_t limit = rules.maximumMemberAlignment ? rules.maximumMemberAlignment : UINT32_MAX;
     next = alignUp(next, std::min(member.alignment, limit) * uint64_t{8});

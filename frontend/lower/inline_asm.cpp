@@ -114,7 +114,7 @@ class AsmLowering {
   };
 
   template <class... Parts>
-  [[noreturn]] void refuse(Parts... parts) const {
+  [[noreturn]] void refuse(const Parts&... parts) const {
     throw CompileError{statement_.location, concat("asm: ", parts...)};
   }
 

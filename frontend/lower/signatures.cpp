@@ -49,6 +49,11 @@ const Aggregate& Signatures::aggregateOf(const Type* type) {
   if (type->size <= Aggregate::kLargestWithFields) {
     if (type->isRecord()) {
       for (const Member& member : type->record->members) addMemberFields(fields, member);
+      // To gcc a bit-field in a union is an integer even if it has no bits. clang ignores that one.
+      if (type->is(TypeKind::Union) && type->size != 0 &&
+          std::ranges::any_of(type->record->members, &Member::isBitField)) {
+        addField(fields, 0, MirType::I8);
+      }
     } else {
       addFields(fields, type, 0);
     }
@@ -81,9 +86,24 @@ void Signatures::addFields(std::vector<Field>& fields, const Type* type, uint32_
   // An array, a complex number or a 128-bit number: a run of equal parts.
   uint64_t step = type->base ? type->base->size : sizeof(int64_t);
   for (uint32_t at = 0; at < type->size; at += step) {
-    type->base ? addFields(fields, type->base, offset + at)
-               : addField(fields, offset + at, MirType::I64);
+    if (at != 0 && hasMisalignedNeighbour(type->base)) {
+      // gcc classifies an array by its first element, and never sees that these are misaligned.
+      for (uint32_t byte = 0; byte < step; ++byte)
+        addField(fields, offset + at + byte, MirType::I8);
+    } else if (type->base) {
+      addFields(fields, type->base, offset + at);
+    } else {
+      addField(fields, offset + at, MirType::I64);
+    }
   }
+}
+
+bool Signatures::hasMisalignedNeighbour(const Type* element) {
+  if (element) element = element->innermostElement();
+  return element && element->isRecord() &&
+         std::ranges::any_of(aggregateOf(element->plain).fields, [&](const Field& field) {
+           return element->size % sizeOf(field.type) != 0;
+         });
 }
 
 }  // namespace minicc::c

@@ -37,6 +37,8 @@ class Signatures {
   const Aggregate& aggregateOf(const Type* type);
   void addMemberFields(std::vector<Field>& fields, const Member& member);
   void addFields(std::vector<Field>& fields, const Type* type, uint32_t offset);
+  /// Whether, in an array of this packed type, the second element has a misaligned field.
+  bool hasMisalignedNeighbour(const Type* element);
 
   Module& module_;
   std::unordered_map<const Type*, const Signature*> signatures_;

@@ -33,16 +33,17 @@ struct Context {
 
   /// Reports an error, after which checking goes on.
   template <class... Parts>
-  [[gnu::cold, gnu::noinline]] void error(Location location, Parts... parts) {
+  [[gnu::cold, gnu::noinline]] void error(Location location, const Parts&... parts) {
     diagnostics.error(location, concat(parts...));
   }
   template <class... Parts>
-  [[noreturn, gnu::cold, gnu::noinline]] void reject(Location location, Parts... parts) {
+  [[noreturn, gnu::cold, gnu::noinline]] void reject(Location location, const Parts&... parts) {
     error(location, parts...);
     throw Rejection();
   }
   template <class... Parts>
-  [[gnu::cold, gnu::noinline]] void warn(std::string_view flag, Location location, Parts... parts) {
+  [[gnu::cold, gnu::noinline]] void warn(std::string_view flag, Location location,
+                                         const Parts&... parts) {
     diagnostics.warning(flag, location, concat(parts...));
   }
 

@@ -22,6 +22,7 @@ class Arena {
   template <class T>
   T* allocate(size_t count) {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may well be a pointer
     size_t bytes = (count * sizeof(T) + kAlignment - 1) & ~(kAlignment - 1);
     if (bytes > static_cast<size_t>(end_ - next_)) addChunk(bytes);
     return reinterpret_cast<T*>(std::exchange(next_, next_ + bytes));
@@ -35,7 +36,7 @@ class Arena {
   template <class T>
   std::span<T> copy(std::span<const T> items) {
     T* first = allocate<T>(items.size());
-    for (size_t i = 0; i < items.size(); ++i) new (first + i) T(items[i]);
+    for (size_t i = 0; i < items.size(); ++i) new (static_cast<void*>(first + i)) T(items[i]);
     return {first, items.size()};
   }
 

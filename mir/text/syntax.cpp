@@ -88,7 +88,7 @@ Type Position::impliedType(OperandKind kind) const {
     bool isResult = instruction_.opcode == Opcode::Return && !isDef_ && index_ < results.size();
     return isResult ? results[index_].type : Type::None;
   }
-  for (Type type : {Type::I8, Type::I32, Type::I64}) {
+  for (Type type : {Type::I8, Type::I32, Type::I64, Type::V128}) {
     if (rule_->types == type) return type;
   }
   bool isChoice = !isDef_ && index_ >= 2 && instruction_.defCount == 1;

@@ -41,7 +41,7 @@ class Report {
  private:
   template <class Part>
   static const Part& inWords(const Part& part) {
-    return part;
+    return part;  // NOLINT(bugprone-return-const-ref-from-parameter): used within the expression
   }
   static std::string_view inWords(Type type) { return nameOf(type); }
   static std::string inWords(TypeSet types);

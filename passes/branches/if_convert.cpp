@@ -117,7 +117,8 @@ class IfConverter {
     for (const Arm& arm : arms) {
       if (!arm.block) continue;
       for (const Instruction& instruction : function_.block(arm.block).body()) {
-        if ((cost += costOf(instruction)) > kBudget) return false;
+        cost += costOf(instruction);
+        if (cost > kBudget) return false;
       }
     }
     bool isPredictable = branch.flags.has({InstructionFlag::Likely, InstructionFlag::Unlikely});

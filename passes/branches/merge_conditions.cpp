@@ -176,6 +176,7 @@ bool turnIntoSwitch(Function& function, BlockId head) {
   Location location = function.block(chain[0].block).terminator().location;
   for (const Link& link : chain) replaceWithJump(function, link.block, link.taken);
   std::vector<SwitchCase> list;
+  list.reserve(cases.size());
   for (auto [number, link] : cases) list.push_back({number, chain[link].block});
   Builder(function, head, location).switchOn(value, otherwise, list);
   return true;

@@ -92,10 +92,12 @@ class Walk {
     if (const Instruction* earlier = values_.findOrAdd(instruction)) {
       equal = earlier->result();
       ++merged_;
-    } else if (loads_ && instruction.opcode == Opcode::Load &&
-               (equal = loads_->find(instruction))) {
-      context_.count("loads removed");
-      context_.remarks.done(instruction.location, "load removed: its value is already at hand");
+    } else if (loads_ && instruction.opcode == Opcode::Load) {
+      equal = loads_->find(instruction);
+      if (equal) {
+        context_.count("loads removed");
+        context_.remarks.done(instruction.location, "load removed: its value is already at hand");
+      }
     }
     if (equal) folder_.replace(instruction, equal);
     return bool(equal);

@@ -215,6 +215,7 @@ void inlineRecursion(Function& function, PassContext& context) {
     // All the copies are made before the body changes.
     std::vector<BlockId> blocks = blocksOf(function);
     std::vector<BodyCopy> copies;
+    copies.reserve(calls.size());
     for (Instruction* call : calls) copies.emplace_back(function, *call, function, blocks);
     for (BodyCopy& copy : copies) copy.replaceCall();
     removeUnreachableBlocks(function);

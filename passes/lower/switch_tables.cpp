@@ -34,7 +34,8 @@ Edge arrivalOf(const Function& function, Edge edge) {
 Type narrowestType(std::span<const Operand> numbers) {
   Type type = Type::I8;
   for (const Operand& each : numbers) {
-    while (signExtend(each.number, type) != each.number) type = integerOfSize(2 * sizeOf(type));
+    while (signExtend(each.number, type) != each.number)
+      type = integerOfSize(size_t{2} * sizeOf(type));
   }
   return type;
 }

@@ -82,7 +82,8 @@ class DeadStores {
     }
     const Block& block = function_.blockOf(*at);
     if (block.successors.empty()) return hasEnd_ = place_.origin.kind == Origin::Slot;
-    if ((stepsLeft_ -= int(block.successors.size())) < 0) return false;
+    stepsLeft_ -= int(block.successors.size());
+    if (stepsLeft_ < 0) return false;
     for (Edge edge : block.successors) {
       if (std::exchange(lastSearchOf_[edge.block], store.id) != store.id)
         pending_.push_back(function_.block(edge.block).first);

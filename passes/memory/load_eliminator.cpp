@@ -68,7 +68,8 @@ bool LoadEliminator::searchPredecessors(BlockId block, const Instruction* load) 
   while (!pending_.empty()) {
     const Block& current = function_.block(pending_.back());
     pending_.pop_back();
-    if ((stepsLeft_ -= int(current.predecessors.size())) < 0) return false;
+    stepsLeft_ -= int(current.predecessors.size());
+    if (stepsLeft_ < 0) return false;
     for (Edge edge : current.predecessors) {
       if (std::exchange(lastSearchOf_[edge.block], searchNumber_) == searchNumber_) continue;
       const Instruction* stop = load && load->block == edge.block ? load : nullptr;

@@ -93,7 +93,7 @@ const LoopValue* CountedLoop::find(const Operand& operand) const {
   return found != values.end() && found->id == operand.value() ? &*found : nullptr;
 }
 
-Origin CountedLoop::originOf(Operand use) const {
+Producer CountedLoop::producerOf(Operand use) const {
   // Phis that only pass values round among themselves have no origin.
   for (uint32_t distance = 0; distance < values.size(); ++distance) {
     const LoopValue* value = find(use);

@@ -45,7 +45,7 @@ struct LoopValue {
 };
 
 /// Where a use gets its value once phis are looked through.
-struct Origin {
+struct Producer {
   NodeId node = kNoNode;  ///< None if no instruction of the loop computes it.
   ValueId value = {};
   uint32_t distance = 0;  ///< How many iterations earlier.
@@ -90,7 +90,7 @@ class CountedLoop {
   const LoopValue* find(const Operand& operand) const;
   const Operand& initialValue(const Instruction& phi) const { return phi.use(1 - backIndex()); }
   const Operand& nextValue(const Instruction& phi) const { return phi.use(backIndex()); }
-  Origin originOf(Operand use) const;
+  Producer producerOf(Operand use) const;
 
   /// The induction phi, if `use` is a part of an address that can be moved across its increment.
   const Instruction* rebasableInduction(NodeId user, const Operand& use) const;

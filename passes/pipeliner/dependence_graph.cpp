@@ -88,7 +88,7 @@ int32_t DependenceGraph::latencyOf(NodeId node) const {
 
 void DependenceGraph::addRegisterDependences(NodeId user) {
   for (const Operand& use : loop.body[user]->uses()) {
-    Origin origin = loop.originOf(use);
+    Producer origin = loop.producerOf(use);
     if (origin.node == kNoNode || loop.rebasableInduction(user, use)) continue;
     int32_t latency = latencyOf(origin.node);
     if (use.is({OperandFlag::Address, OperandFlag::Index}) && timings[user].latency) {

@@ -14,6 +14,7 @@
 // walk over its instructions at most.
 
 #include <algorithm>
+#include <cmath>
 
 #include "passes/loops/preheader.h"
 #include "passes/pipeliner/expand/guards.h"
@@ -42,7 +43,7 @@ constexpr int32_t kLeastTripCount = 3 * kMostStages;
 constexpr std::string_view kTooManyStages = "there would be too many stages";
 constexpr const char* kOverlapsAsItIs = "its chains are so short that the processor overlaps them";
 
-int32_t rounded(float cycles) { return int32_t(cycles + 0.5F); }
+int32_t rounded(float cycles) { return int32_t(std::lround(cycles)); }
 
 /// The decision about one loop.
 class LoopScheduler {

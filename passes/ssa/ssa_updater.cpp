@@ -154,7 +154,8 @@ class SsaUpdater::Search {
     NodeId found;
     for (path_.clear(); !found;) {
       BlockState& state = stateOf(block);
-      if ((found = state.onEntry)) break;
+      found = state.onEntry;
+      if (found) break;
       state.onEntry = kUndefined;  // ends the search in a cycle that nothing reaches
       path_.push_back(block);
 

@@ -227,11 +227,11 @@ Operand LaneBuilder::load(const Instruction& model, const Operand& address) {
     return vector;
   }
   if (isFloat(model.type)) return fail();
-  Type whole = integerOfSize(sizeOf(Type::V128) / sizeOf(lanes_) * sizeOf(model.type));
+  Type whole = integerOfSize(laneCount() * sizeOf(model.type));
   Operand bits = body.resizeInteger(std::max(whole, Type::I32),
                                     body.load(whole, address, model.access()), false);
   Operand vector = emit(VectorFrom, bits.type, {bits});
-  for (Type type = model.type; type < lanes_; type = integerOfSize(2 * sizeOf(type))) {
+  for (Type type = model.type; type < lanes_; type = integerOfSize(size_t{2} * sizeOf(type))) {
     vector = emit(VectorInterleave, type, {vector, constant(0)});
   }
   return zeroExtended_.emplace_back(vector);
@@ -249,7 +249,7 @@ void LaneBuilder::store(const Instruction& model, const Operand& address) {
        type = integerOfSize(sizeOf(type) / 2)) {
     vector = emit(VectorPack, type, {vector, vector});
   }
-  Type whole = integerOfSize(sizeOf(Type::V128) / sizeOf(lanes_) * sizeOf(model.type));
+  Type whole = integerOfSize(laneCount() * sizeOf(model.type));
   body.store(body.compute(VectorFirst, whole, whole, {vector}), address, model.access());
 }
 

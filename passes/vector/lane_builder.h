@@ -50,6 +50,7 @@ class LaneBuilder {
   };
 
   Operand emit(Opcode opcode, Type type, Builder::Operands uses);
+  size_t laneCount() const { return sizeOf(Type::V128) / sizeOf(lanes_); }
   Operand fail();
   Operand splat(Operand scalar);
   Operand constant(uint64_t bits) { return vectorOf(Operand::ofBits(lanes_, bits)); }

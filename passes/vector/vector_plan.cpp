@@ -51,7 +51,7 @@ class Planner {
           access.access().isOrdered()) {
         return "it does more than load, compute and store";
       }
-      Stream& stream = plan_.streams.emplace_back(Stream{&access, {}});
+      VectorStream& stream = plan_.streams.emplace_back(VectorStream{&access, {}});
       if (!stream.isStore() && loop_.isInvariant(*access.address())) continue;
       stream.address = LinearAddress::of(function_, loop_, *access.address());
       Operand stride = stream.address ? stream.address->stride() : Operand();
@@ -175,13 +175,14 @@ class Planner {
   }
 
   const char* findSuspects(const AliasAnalysis& aliases) {
-    auto everywhere = [&](const Stream& stream) {
+    auto everywhere = [&](const VectorStream& stream) {
       Place place = aliases.placeOf(*stream.access);
       place.size = Place::kUnknownSize;
       return place;
     };
-    for (const Stream& later : plan_.streams) {
-      for (const Stream& earlier : std::span(plan_.streams).first(&later - plan_.streams.data())) {
+    for (const VectorStream& later : plan_.streams) {
+      for (const VectorStream& earlier :
+           std::span(plan_.streams).first(&later - plan_.streams.data())) {
         if (!earlier.isStore() && !later.isStore()) continue;
         const Operand& from = *earlier.access->address();
         const Operand& to = *later.access->address();

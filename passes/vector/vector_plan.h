@@ -9,7 +9,7 @@ namespace minicc {
 constexpr int64_t kVectorSize = sizeOf(Type::V128);
 
 /// A load or store that moves by its own size in each iteration, or a load that does not move.
-struct Stream {
+struct VectorStream {
   Instruction* access;
   std::optional<LinearAddress> address;  ///< None if it does not move.
 
@@ -28,9 +28,9 @@ struct VectorPlan {
   ExitTest test;
   std::vector<Counter> counters = {};
   std::vector<Reduction> reductions = {};
-  std::vector<Stream> streams = {};  ///< In the order of the loop.
+  std::vector<VectorStream> streams = {};  ///< In the order of the loop.
   /// Those that have to be shown apart at run time, the earlier in the loop first.
-  std::vector<std::pair<const Stream*, const Stream*>> suspects = {};
+  std::vector<std::pair<const VectorStream*, const VectorStream*>> suspects = {};
   /// The phis and instructions that need a vector, in order. The rest only compute addresses.
   std::vector<Instruction*> work = {};
   /// Every value gets lanes of this one size.

@@ -84,6 +84,7 @@ class Vectorizer {
 
     // The preheader's own edge to the loop goes last, since the others are modelled on it.
     std::vector<Test> tests;
+    tests.reserve(plan_.suspects.size());
     for (auto [earlier, later] : plan_.suspects) tests.push_back(testOverlap(*earlier, *later));
     BlockId next = setup_;
     for (const Test& test : tests) {
@@ -125,7 +126,7 @@ class Vectorizer {
   }
 
   /// Where a stream is in the first iteration.
-  Operand startOf(const Stream& stream) const {
+  Operand startOf(const VectorStream& stream) const {
     const Operand& address = *stream.access->address();
     if (!stream.address) return loop_.beforeLoop().pointerTo(address);
     Operand start = stream.address->at(stream.address->counter().start);
@@ -138,7 +139,8 @@ class Vectorizer {
     if (!instruction.address())
       return lanes_.bind(instruction.result(), lanes_.compute(instruction));
 
-    const Stream& stream = *std::ranges::find(plan_.streams, &instruction, &Stream::access);
+    const VectorStream& stream =
+        *std::ranges::find(plan_.streams, &instruction, &VectorStream::access);
     if (!stream.address) {
       Operand scalar =
           lanes_.setup.load(instruction.type, instruction.use(0), instruction.access());
@@ -238,7 +240,7 @@ class Vectorizer {
     for (auto [phi, value] : resumed) phi->use(index) = value;
   }
 
-  Test testOverlap(const Stream& earlier, const Stream& later) const {
+  Test testOverlap(const VectorStream& earlier, const VectorStream& later) const {
     Builder builder = loop_.beforeLoop();
     auto number = [](int64_t value) { return Operand::ofInteger(Type::I64, value); };
     Operand start = startOf(earlier);
@@ -249,7 +251,7 @@ class Vectorizer {
     if (earlier.address && later.address && earlier.size() == later.size()) {
       return {builder.binary(Opcode::Add, lead, -1), number(plan_.laneCount() * later.size() - 1)};
     }
-    auto lengthOf = [&](const Stream& stream) {
+    auto lengthOf = [&](const VectorStream& stream) {
       return stream.address ? builder.binary(Opcode::Mul, trips_, stream.size())
                             : number(stream.size());
     };

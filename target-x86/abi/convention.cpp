@@ -23,7 +23,7 @@ Piece pieceOf(const Aggregate& aggregate, uint32_t offset, Class eightbyte) {
 }
 
 Classification classifyAggregate(const Aggregate& aggregate) {
-  if (aggregate.size > 2 * kEightbyte) {
+  if (aggregate.size > uint64_t{2} * kEightbyte) {
     bool isComplexF80 =
         aggregate.isComplex && !aggregate.fields.empty() && aggregate.fields[0].type == Type::F80;
     return {isComplexF80 ? Classification::X87 : Classification::Memory};

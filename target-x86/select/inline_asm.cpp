@@ -64,9 +64,9 @@ void Selector::selectInlineAsm(Instruction& instruction) {
     if (!isDef) operand = inRegister(operand);
 
     uint32_t partner = 0;
-    const char* end = constraint.data() + constraint.size();
-    if (!isDef && !constraint.empty() &&
-        std::from_chars(constraint.data(), end, partner).ptr == end) {
+    const char* begin = std::to_address(constraint.begin());
+    const char* end = begin + constraint.size();
+    if (!isDef && !constraint.empty() && std::from_chars(begin, end, partner).ptr == end) {
       if (partner >= instruction.defCount) refuse(constraint, "names no output");
       Operand& def = instruction.def(partner);
       if (classOf(def.type) != classOf(operand.type)) refuse(constraint, "joins unlike types");

@@ -269,7 +269,7 @@ void FunctionGenerator::addKernel() {
 // along, so that some live for several iterations.
 void FunctionGenerator::addKernelBody(const std::vector<Operand>& cursors) {
   auto element = [&](Type type) {
-    Operand cursor = cursors[2 * isFloat(type) + random_.between(0, 1)];
+    Operand cursor = cursors[(isFloat(type) ? 2 : 0) + random_.between(0, 1)];
     return cursor.at(random_.chance(50) ? 0 : sizeOf(type) * random_.between(-3, 3));
   };
   for (int64_t chains = random_.between(1, 3); chains > 0; --chains) {

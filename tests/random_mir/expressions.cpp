@@ -153,11 +153,13 @@ Operand FunctionGenerator::integerOperation(Operand x) {
       return fold(convert(builder_.compare(condition(compared), operands[0], operands[1]), type));
     }
     case 6: return fold(convert(convert(x, random_.integerType()), type));
-    case 7:
+    case 7: {
       if (!isWide) break;
       Operand nonZero =
           builder_.binary(Or, x, int64_t(uint64_t{1} << random_.between(0, bitsOf(type) - 1)));
       return fold(builder_.unary(random_.pick({LeadingZeros, TrailingZeros, PopCount}), nonZero));
+    }
+    default: break;
   }
   return simpleOperation(x);
 }

@@ -25,7 +25,7 @@ Test = Callable[[list[str], Path], None]
 FIXED_SUITES: dict[str, Callable[[], dict[str, Test]]] = {
     "torture": torture.tests, "libraries": libraries.tests, "projects": projects.tests}
 # About one Csmith program in eight never ends, and is skipped.
-DEFAULT_COUNTS = {"csmith": 600, "csmith-small": 1000, "abi": 100, "loops": 500, "mir": 10_000,
+DEFAULT_COUNTS = {"csmith": 600, "csmith-small": 1000, "abi": 105, "loops": 500, "mir": 10_000,
                   "corruptions": 1050}
 
 

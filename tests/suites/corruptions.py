@@ -81,7 +81,7 @@ def changes_result(folder: Path, program: Program) -> bool:
 def try_seed(seed: int, folder: Path) -> None:
     rng = random.Random(seed)
     program = mir_program(seed, folder)
-    stop = [minicc(), "--pipeline-all", program.source]
+    stop = [minicc(), "--pipeline-all", str(program.source)]
     text, corruptions = check([*stop, "--stop-after=modulo-schedule"]), OF_SCHEDULES
     if " stage " not in text or rng.random() < 0.5:
         allocator = rng.choice(["fast", "top-down", "global"])

@@ -83,6 +83,10 @@ def signatures_program(numbers: Iterable[int], folder: Path) -> Program:
         for half in ("CALLER", "CALLEE"):
             check(["gcc", "-O1", "-w", "-fno-strict-aliasing", f"-D{half}", "-c", source,
                    "-o", f"{half}.o"], entry)
+        # Its va_arg, for one, can fault on an aligned structure that came in registers.
+        check(["gcc", "CALLER.o", "CALLEE.o", "-o", "reference"], entry)
+        if run(["./reference"], entry).stdout != "done\n":
+            raise Skip("gcc disagrees with itself")
     shutil.copytree(cached(f"abi/{digest(source.read_text())}", compile_halves), folder,
                     dirs_exist_ok=True)
     return Program(source, "done\n", [["CALLEE.o", "-DCALLER"], ["CALLER.o", "-DCALLEE"]])

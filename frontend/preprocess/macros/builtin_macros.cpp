@@ -167,9 +167,8 @@ int MacroExpander::answerQuery(BuiltinMacro builtin, const Token& name) {
 }
 
 bool MacroExpander::obeyPragmaOperator(const Token& name) {
-  Token string;
-  if (!next().is(TokenKind::LeftParen) || !(string = next()).is(TokenKind::String) ||
-      !next().is(TokenKind::RightParen)) {
+  Token string = next().is(TokenKind::LeftParen) ? next() : Token();
+  if (!string.is(TokenKind::String) || !next().is(TokenKind::RightParen)) {
     context_.diagnostics.error(name.location, "_Pragma needs a string literal in parentheses");
     return true;
   }

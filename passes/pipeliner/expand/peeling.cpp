@@ -72,7 +72,7 @@ class PeelingExpander {
   };
 
   int32_t stageOf(const LoopValue& value) const {
-    Origin origin = loop_.originOf(Operand::ofValue(value.id, Type::None));
+    Producer origin = loop_.producerOf(Operand::ofValue(value.id, Type::None));
     return origin.node == kNoNode ? 0 : stages_[origin.node];
   }
 
@@ -150,6 +150,7 @@ class PeelingExpander {
   /// once.
   void advancePhis(int32_t lastStage) {
     std::vector<Operand> next;
+    next.reserve(phis_.size());
     for (const Part& phi : phis_) {
       next.push_back(peeled(phi.stage <= lastStage ? phi.instruction->use(Expansion::kFromKernel)
                                                    : phi.instruction->result()));

@@ -62,7 +62,7 @@ class LifetimeFinder {
   void noteUse(const KernelInstruction& placed, uint32_t index, int32_t position) {
     const Operand& use = placed.uses[index];
     if (!use.isValue()) return;
-    Origin origin = loop_.originOf(use);
+    Producer origin = loop_.producerOf(use);
     if (origin.node != kNoNode) {
       int32_t age = placed.stageOfUse(index) + int32_t(origin.distance);
       int32_t& end = lifetimeOf(Operand::ofValue(origin.value, use.type)).end;

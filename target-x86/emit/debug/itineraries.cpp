@@ -43,7 +43,8 @@ Place ItineraryBuilder::placeOf(const Binding& binding, const Holdings& holdings
   if (end.isSymbol() && !function_.module().symbol(end.symbol()).isThreadLocal) {
     return {.base = Place::Base::Symbol, .symbol = end.symbol(), .number = end.number};
   }
-  if (end.isSlot() && (place = slotPlaces_[end.slot()])) {
+  if (end.isSlot()) place = slotPlaces_[end.slot()];
+  if (end.isSlot() && place) {
     place.isMemory = false;
     place.number += end.number;
   }

@@ -8,6 +8,11 @@ struct mixed { int count; float weight; };
 struct pair { long first, second; };
 struct __attribute__((packed)) unaligned { char tag; int value; };
 
+union no_bits { float value; int : 0; };
+struct packed_array { struct __attribute__((packed)) { float value; char tag; } items[2]; };
+
+float in_integer_register(union no_bits u, float more);
+float by_first_element(struct packed_array a, int more);
 struct mixed one_eightbyte(struct mixed m);
 long last_registers(long a, long b, long c, long d, struct pair fits, long spilled);
 long double after_odd_word(long a, long b, long c, long d, long e, long f, long g, long double x);
@@ -42,6 +47,8 @@ double floats(int count, ...) {
 }
 
 int in_memory(struct unaligned u, int more) { return u.value * 10 + more; }
+float in_integer_register(union no_bits u, float more) { return u.value * 10 + more; }
+float by_first_element(struct packed_array a, int more) { return a.items[1].value * 10 + more; }
 #else
 int main(void) {
   struct mixed m = one_eightbyte((struct mixed){1, 1.5f});
@@ -50,6 +57,8 @@ int main(void) {
   if (after_odd_word(0, 0, 0, 0, 0, 0, 7, 0.5L) != 7.5L) return 3;
   if (one_register_left(0, 0, 0, 0, 0, (struct pair){4, 5}, 6L) != 456) return 4;
   if (floats(9, 1., 2., 3., 4., 5., 6., 7., 8., 9.) != 123456789) return 5;
+  if (in_integer_register((union no_bits){1}, 2) != 12) return 6;
+  if (by_first_element((struct packed_array){{{1}, {3}}}, 4) != 34) return 7;
   return in_memory((struct unaligned){0, 7}, 8) != 78;
 }
 #endif

@@ -68,7 +68,7 @@ class Simulation {
     uint64_t hash = node + 1;
     auto mix = [&](uint64_t input) { hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15 + input; };
     for (const Operand& use : instruction.uses()) {
-      Origin origin = loop_.originOf(use);
+      Producer origin = loop_.producerOf(use);
       if (use.isAddress() || origin.node == kNoNode) continue;
       mix(results[{origin.node, iteration - origin.distance}]);
     }
@@ -130,8 +130,8 @@ TEST(ScheduleChecker, AcceptsSchedulesAndCatchesHarmfulCorruptions) {
     for (uint32_t attempt = 0; attempt < 8; ++attempt) {
       ModuloSchedule corrupted = *schedule;
       NodeId victim = random() % loop.branch();
-      corrupted.times[victim] =
-          int32_t(random() % ((schedule->stageCount() + 1) * schedule->initiationInterval));
+      corrupted.times[victim] = int32_t(
+          random() % ((schedule->stageCount() + int64_t{1}) * schedule->initiationInterval));
       if (keepsResults(loop, corrupted)) continue;
       ++harmful;
       ASSERT_FALSE(isAccepted(graph, corrupted));

@@ -94,8 +94,10 @@ TEST_F(SsaUpdaterTest, AgreesWithDominanceFrontiers) {
     SsaUpdater ssa(*function);
     VariableId variable = ssa.addVariable(Type::I32);
     for (BlockId block : function->blocks()) {
-      if ((reads[block] = random() % 3 == 0)) ssa.requestOnEntry(variable, block, uses[block]);
-      if ((defines[block] = random() % 5 == 0)) ssa.define(variable, block, definitionIn(block));
+      reads[block] = random() % 3 == 0;
+      if (reads[block]) ssa.requestOnEntry(variable, block, uses[block]);
+      defines[block] = random() % 5 == 0;
+      if (defines[block]) ssa.define(variable, block, definitionIn(block));
     }
     ssa.finish();
 

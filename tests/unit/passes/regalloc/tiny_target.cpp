@@ -131,6 +131,8 @@ class Generator {
     const OpcodeInfo& info = kOpcodes[op];
     std::vector<Operand> defs;
     std::vector<Operand> uses;
+    defs.reserve(info.defs.count);
+    uses.reserve(info.uses.count + moreUses.size());
     for (unsigned i = 0; i < info.defs.count; ++i)
       defs.push_back(obeying(info.defs[i], function_.newValue(kWord)));
     for (unsigned i = 0; i < info.uses.count; ++i)
@@ -158,6 +160,7 @@ class Generator {
       return;
     }
     std::vector<Operand> cases;
+    cases.reserve(count);
     for (uint32_t i = 0; i < count; ++i) cases.push_back(Operand::ofCase(kWord, i, i));
     add(builder, Table, cases);
   }
