@@ -184,6 +184,9 @@ bool Folder::foldFloat(Instruction& instruction) {
   switch (instruction.opcode) {
     case FAdd:
     case FSub: {
+      // Not x + 0, which turns -0 into 0.
+      if (constant == 0 && std::signbit(constant) == (instruction.opcode == FAdd))
+        return replaceWith(a);
       if (instruction.opcode == FAdd && !match(b, FNeg)) std::swap(a, b);
       const Instruction* negation = match(b, FNeg);
       return negation && become(instruction.opcode == FAdd ? FSub : FAdd, {a, negation->use(0)});
