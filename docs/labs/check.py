@@ -133,6 +133,8 @@ def main() -> None:
 
     minicc = str(find_minicc())
     compile_answer = [minicc, answer, "--passes=", "--verify-each", "-mtune=textbook"]
+    if options.lab == 4:
+        compile_answer.append(f"--original={folder / 'original.mir'}")
     if options.lab == 6:
         own = check("the pass compiles", lambda: build_with_pass(Path(minicc), answer))
         compile_answer = [own, folder / "input.mir", "--passes=cheapen", "--verify-each"]

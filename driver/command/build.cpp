@@ -65,6 +65,10 @@ Sources selectSources(const Invocation& invocation) {
   if (!invocation.explorerPage.empty() && !runsPasses) {
     usageError("'--explore' shows the passes, but -E, -fsyntax-only and --interpret run none");
   }
+  auto isMir = [](const Input* input) { return input->kind == InputKind::Mir; };
+  if (!invocation.original.empty() && std::ranges::none_of(sources, isMir)) {
+    usageError("'--original' is for an allocated MIR file, and there is none");
+  }
   if (links && invocation.output == "-") {
     usageError("a linked program cannot go to standard output; add -c, -S or --emit");
   }
@@ -110,7 +114,17 @@ class Outputs {
   Outputs(const Invocation& invocation, std::span<const Compilation> compilations)
       : inputs_(invocation.responseFiles) {
     for (const Input& input : invocation.inputs) {
-      if (input.kind != InputKind::LinkerFlag) inputs_.push_back(input.name);
+      if (input.kind != InputKind::LinkerFlag) {
+        inputs_.push_back(input.name);
+      } else if (input.name.starts_with("-l")) {
+        for (const char* suffix : {".a", ".so"}) {
+          auto library = findFile(concat("lib", input.name.substr(2), suffix),
+                                  invocation.link.libraryDirectories);
+          if (library) inputs_.push_back(*library);
+        }
+      } else if (size_t at = input.name.find("script="); at != std::string::npos) {
+        inputs_.push_back(input.name.substr(input.name.find('=', at) + 1));
+      }
     }
     for (const Compilation& compilation : compilations) {
       inputs_.insert(inputs_.end(), compilation.headers.begin(), compilation.headers.end());

@@ -1,5 +1,6 @@
 #include "driver/command/compilation.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <cstring>
@@ -14,7 +15,7 @@
 #include "mir/support/large_stack.h"
 #include "mir/support/text.h"
 #include "mir/text/reader.h"
-#include "mir/verifier/verifier.h"
+#include "mir/verifier/original.h"
 #include "target-x86/emit/emitter.h"
 #include "target-x86/target.h"
 
@@ -62,20 +63,19 @@ class SourceCompiler {
 
  private:
   void translate() {
-    const SourceFile* file = sources_.readFile(input_.name);
-    if (!file) usageError(concat("cannot read '", input_.name, "': ", std::strerror(errno)));
+    const SourceFile& file = read(input_.name);
     checkGoal();
-    if (input_.kind == InputKind::Mir) return compileMir(*file);
-    if (input_.kind == InputKind::Assembly) return assemble(*file);
+    if (input_.kind == InputKind::Mir) return compileMir(file);
+    if (input_.kind == InputKind::Assembly) return assemble(file);
 
-    c::Preprocessor preprocessor(*file, cOptions_, c::supportedFeatures(), sources_, diagnostics_);
+    c::Preprocessor preprocessor(file, cOptions_, c::supportedFeatures(), sources_, diagnostics_);
     if (invocation_.goal == Goal::Preprocess) {
       preprocess(preprocessor);
     } else if (input_.kind == InputKind::AssemblyWithMacros) {
       std::string text = preprocessor.printTokens(true, false);
-      if (!diagnostics_.hasErrors()) assemble(sources_.addText(file->name, text));
+      if (!diagnostics_.hasErrors()) assemble(sources_.addText(file.name, text));
     } else {
-      compileC(preprocessor, *file);
+      compileC(preprocessor, file);
     }
     noteHeaders(preprocessor.dependencies());
   }
@@ -138,14 +138,42 @@ class SourceCompiler {
 
   void compileMir(const SourceFile& file) {
     Module& module = startModule(file);
-    readModule(module, sources_, file);
-    for (const std::unique_ptr<Function>& function : module.functions) {
-      reportFaults(*function, verify(*function, Thoroughness::Full), diagnostics_);
-    }
+    readAndVerify(module, file);
+    if (!invocation_.original.empty()) compareWithOriginal(module);
     if (diagnostics_.hasErrors()) return;
     if (!generatesCode()) return interpretIfAsked(module);
     Pipeline pipeline(module, sources_, pipelineOptions_);
     finish(pipeline);
+  }
+
+  void readAndVerify(Module& module, const SourceFile& file) {
+    readModule(module, sources_, file);
+    for (const std::unique_ptr<Function>& function : module.functions) {
+      reportFaults(*function, verify(*function, Thoroughness::Full), diagnostics_);
+    }
+  }
+
+  void compareWithOriginal(const Module& module) {
+    Module original(x86::target());
+    readAndVerify(original, read(invocation_.original));
+    result_.headers.push_back(invocation_.original);
+    if (diagnostics_.hasErrors()) return;
+    for (const std::unique_ptr<Function>& function : module.functions) {
+      auto model = std::ranges::find(original.functions, function->name(), &Function::name);
+      if (function->form != Form::Allocated || model == original.functions.end() ||
+          (*model)->form != Form::Selected) {
+        throw CompileError{function->location, concat("for '--original', '", function->name(),
+                                                      "' must be allocated here and selected in '",
+                                                      invocation_.original, "'")};
+      }
+      reportFaults(*function, checkAgainstOriginal(*function, **model), diagnostics_);
+    }
+  }
+
+  const SourceFile& read(const std::string& path) {
+    const SourceFile* file = sources_.readFile(path);
+    if (!file) usageError(concat("cannot read '", path, "': ", std::strerror(errno)));
+    return *file;
   }
 
   Module& startModule(const SourceFile& file) {

@@ -34,6 +34,10 @@ bool isOnStack(std::string_view choice) { return choice == "t" || choice == "u" 
 /// `eax`, `%al`, `r8d` and `ymm1` name the registers that the target calls `rax`, `r8` and `xmm1`.
 std::string fullRegisterName(std::string_view name) {
   if (name.starts_with('%')) name.remove_prefix(1);
+  constexpr std::string_view kByGccNumber[] = {"rax", "rdx", "rcx", "rbx",
+                                               "rsi", "rdi", "rbp", "rsp"};
+  if (name.size() == 1 && name[0] >= '0' && name[0] <= '7')
+    return std::string(kByGccNumber[name[0] - '0']);
   if (name.starts_with("ymm") || name.starts_with("zmm")) return concat('x', name.substr(1));
   if (name.size() > 2 && name[0] == 'r' && isDigit(name[1]) && !isDigit(name.back())) {
     name.remove_suffix(1);

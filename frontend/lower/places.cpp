@@ -192,7 +192,7 @@ void FunctionLowering::store(const Place& place, Value value) {
 
 Value FunctionLowering::assign(const Place& place, Value value) {
   if (place.bitField) value = narrowToBitField(value, place.type, place.bitField->bitWidth);
-  if (!place.type->isRecord()) value = snapshot(value, place.type);
+  value = snapshot(value, place.type->plain);
   store(place, value);
   return value;
 }

@@ -118,7 +118,8 @@ const Row* findRow(Identifier& name) {
 
 bool isSupportedAttribute(std::string_view name) {
   const Row* row = findNamed<Row>(kRows, name);
-  return row && row->kind != Row::Refused && row->kind != Row::VectorSize;
+  // A program that asks for `error` counts on it, and has another way to fail if it is missing.
+  return row && row->kind != Row::Refused && row->kind != Row::VectorSize && name != "error";
 }
 
 std::optional<DefaultVisibility> findVisibility(std::string_view name) {
@@ -127,6 +128,16 @@ std::optional<DefaultVisibility> findVisibility(std::string_view name) {
   if (name == "protected") return DefaultVisibility::Protected;
   if (name == "internal") return DefaultVisibility::Internal;
   return std::nullopt;
+}
+
+/// Of the options that `optimize` can name, two change what a function means.
+uint32_t Parser::flagsOfOptimizeOption(std::string_view option) {
+  auto mentions = [&](const char* word) { return option.find(word) != std::string_view::npos; };
+  uint32_t flags = 0;
+  if (mentions("wrapv") || mentions("no-strict-overflow")) flags |= A::kWrapv;
+  if (mentions("no-strict-aliasing") || mentions("O0") || mentions("O1"))
+    flags |= A::kNoStrictAliasing;
+  return flags;
 }
 
 void Parser::parseAttributeList(Attributes& attributes) {
@@ -201,12 +212,9 @@ void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attrib
       if (attributes.cleanup && attributes.cleanup->isFunction()) break;
       context_.reject(location, "the argument of 'cleanup' is not a function");
     default:
-      // Of the options that `optimize` can name, two change what a function means.
       do {
         std::string option = at(TokenKind::String) ? expectString() : (parseAssignment(), "");
-        auto mentions = [&](const char* word) { return option.find(word) != std::string::npos; };
-        if (mentions("wrapv") || mentions("no-strict-overflow")) attributes.flags |= A::kWrapv;
-        if (mentions("no-strict-aliasing")) attributes.flags |= A::kNoStrictAliasing;
+        attributes.flags |= flagsOfOptimizeOption(option);
       } while (accept(TokenKind::Comma));
   }
 }

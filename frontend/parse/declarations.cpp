@@ -229,6 +229,7 @@ void Parser::parseFunctionDefinition(const Specifiers& specifiers, const Declara
     context_.reject(declarator.location, "a function's definition cannot be a typedef");
   }
   FunctionChecker checker(context_, declareGlobal(context_, specifiers, declarator, true));
+  checker.definition().function->attributes.flags |= optimizeFlags_;
   checker.definition().isKept = specifiers.isInline;
   const ParameterList& list = *declarator.parameters;
   Scopes::Scope scope(context_.scopes);

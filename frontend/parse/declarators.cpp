@@ -33,6 +33,10 @@ void Parser::completeDeclarator(const Specifiers& specifiers, Declarator& declar
 
   if (declarator.attributes.vectorSize != 0) applyVectorSize(context_, declarator);
   for (size_t i = steps.items().size(); i-- > 0;) {
+    // Wherever the attribute stands, it is safe to give it to all that the declarator leads to.
+    if (declarator.attributes.has(Attributes::kMayAlias) && !declarator.type->isFunction()) {
+      declarator.type = types_.aliasingAnything(declarator.type);
+    }
     derive(declarator, steps.items()[i], i == 0 && naming == Naming::Parameter);
   }
   if (declarator.attributes.has(Attributes::kHasMode)) {

@@ -145,6 +145,11 @@ Token Parser::obeyPragmas() {
     std::string_view name = words[0].spelling();
     if (name == "pack") {
       obeyPack(std::span(words).subspan(1), words[0].location);
+    } else if (name == "GCC" && words[1].spelling() == "optimize") {
+      // These only define more, so it is safe that `pop_options` does not end them.
+      for (const Token& word : words) {
+        if (word.is(K::String)) optimizeFlags_ |= flagsOfOptimizeOption(word.spelling());
+      }
     } else if (name == "GCC") {
       obeyVisibility(std::span(words).subspan(2), words[0].location);
     } else {

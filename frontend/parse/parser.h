@@ -125,6 +125,7 @@ class Parser {
   Token obeyPragmas();
   void obeyPack(std::span<const Token> words, Location location);
   void obeyVisibility(std::span<const Token> words, Location location);
+  static uint32_t flagsOfOptimizeOption(std::string_view option);
   void obeySymbolPragma(std::span<const Token> words, Location location);
 
   // attributes.cpp
@@ -272,6 +273,7 @@ class Parser {
   ParameterList* openParameters_ = nullptr;
   uint32_t packing_ = 0;
   std::vector<Packing> packingStack_;
+  uint32_t optimizeFlags_ = 0;  ///< Attributes that #pragma GCC optimize gives to functions.
   /// Undeclared names that have had their message in this external declaration.
   std::unordered_set<const Identifier*> reportedNames_;
   /// Names that are undeclared because their declarators were faulty.

@@ -267,6 +267,9 @@ void Parser::parseMemberDeclaration(StackedList<Member>& members) {
   if (accept(K::Semicolon) || at(K::RightBrace)) {
     if (specifiers.definesRecord && !specifiers.type->record->tag) {
       Declarator anonymous{nullptr, specifiers.location, specifiers.type, specifiers.attributes};
+      // To gcc, an attribute in front has no declaration to belong to.
+      anonymous.attributes.flags &= ~Attributes::kPacked;
+      if (!specifiers.attributes.has(Attributes::kHasAlignas)) anonymous.attributes.alignment = 0;
       members.add(checkMemberDeclaration(context_, anonymous, nullptr));
     }
     return;

@@ -35,8 +35,8 @@ class Preprocessor {
 
   /// The next token after macro expansion, with keywords told from identifiers; at the end,
   /// EndOfFile for ever. Adjacent strings are not joined. The pragmas `pack`, `weak`,
-  /// `redefine_extname` and `GCC visibility` arrive as Pragma, their words, and EndOfLine.
-  /// Throws a CompileError if it cannot go on, as when a header is missing.
+  /// `redefine_extname`, `GCC visibility` and `GCC optimize` arrive as Pragma, their words, and
+  /// EndOfLine. Throws a CompileError if it cannot go on, as when a header is missing.
   Token next();
 
   /// Instead of next(), for -E: all the tokens as text, perhaps with line markers and each #define.

@@ -114,6 +114,14 @@ Argument move(const Call& call) {
   return {{call.word(0)}};
 }
 
+Argument copy(const Call& call) {
+  uint64_t distance = call.word(0) - call.word(1);
+  if (distance != 0 && std::min(distance, -distance) < call.word(2)) {
+    throw Failure{"the two ranges of the copy overlap"};
+  }
+  return move(call);
+}
+
 Argument fill(const Call& call) {
   call.memory.fill(call.word(0), {uint8_t(call.byte(1))}, call.word(2));
   return {{call.word(0)}};
@@ -220,7 +228,7 @@ constexpr LibraryFunction kFunctions[] = {
   {"realloc",   reallocate},
   {"free",      release},
 
-  {"memcpy",    move},
+  {"memcpy",    copy},
   {"memmove",   move},
   {"memset",    fill},
   {"memchr",    findByte},

@@ -77,7 +77,9 @@ class ScheduleExpander {
     DependenceGraph graph(loop, *context_.machine);
     ModuloSchedule schedule;
     std::vector<Fault> faults = checkSchedule(graph, schedule);
-    if (!faults.empty()) throw Rejection{std::move(faults), "in a modulo schedule", true};
+    if (!faults.empty())
+      throw Rejection{std::move(faults),
+                      concat("in a modulo schedule for -mtune=", context_.machine->name), true};
     if (context_.explanations) explainIfGiven(graph, schedule);
     function_.block(block).initiationInterval = 0;
     expand(graph, schedule);

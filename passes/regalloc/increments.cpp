@@ -107,8 +107,8 @@ void placeIncrements(Function& function, PassContext& context) {
         bool hasSunk = sink(function, *increment);
         unsigned rebased = rebaseReaders(function, *increment);
         if (!hasSunk && rebased == 0) continue;
-        context.remarks.done(increment->location, source.value(), " can now take the register of ",
-                             increment->use(0).value());
+        context.remarks.done(increment->location, "the new value of ", increment->use(0).value(),
+                             " can now take the old one's register");
         context.count("increments placed");
       }
     }

@@ -178,6 +178,7 @@ class Planner {
     auto everywhere = [&](const VectorStream& stream) {
       Place place = aliases.placeOf(*stream.access);
       place.size = Place::kUnknownSize;
+      place.aliasType = 0;  // a store may give allocated memory a new type, so order still matters
       return place;
     };
     for (const VectorStream& later : plan_.streams) {

@@ -283,7 +283,12 @@ class LoopChooser {
 
   void run() {
     std::vector<LoopView> loops = prepareLoops(function_, context_);
-    std::erase_if(loops, [](const LoopView& loop) { return loop.blocks().size() != 1; });
+    std::erase_if(loops, [&](const LoopView& loop) {
+      if (loop.blocks().size() == 1) return false;
+      context_.remarks.missed(loop.location(), "loop not vectorized: it ",
+                              loop.loop().isInnermost ? "branches" : "contains another loop");
+      return true;
+    });
     if (loops.empty()) return;
     AliasAnalysis aliases(function_, context_);
     useCounts_ = countUses(function_);

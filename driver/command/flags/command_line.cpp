@@ -143,8 +143,15 @@ class CommandLineReader {
 
   /// Settles what depends on several flags.
   void finish() {
+    readPreprocessorList(
+        std::vector<std::string_view>(preprocessorWords_.begin(), preprocessorWords_.end()));
     settleGoal();
     settleMacros();
+    // `--explore *.c` would overwrite the first file.
+    if (lookUp(kExtensions, extension(invocation_.explorerPage))) {
+      usageError(concat("'--explore' needs the name of a page to write, and '",
+                        invocation_.explorerPage, "' is that of a source"));
+    }
     c::LanguageOptions& language = invocation_.c.language;
     language.gnu89Inline = gnu89Inline_.value_or(language.standard == c::Standard::C89);
     language.debugInfo = invocation_.pipeline.debugInfo;
@@ -215,7 +222,8 @@ class CommandLineReader {
            next.joined("-ffile-prefix-map=", options.prefixMaps) ||
            next.set("-P", text.lineMarkers, false) || next.set("-dD", text.definitions, true) ||
            next.set("-dM", text.onlyMacros, true) ||
-           next.joined("-Wp,", [&](Word list) { readPreprocessorList(list); });
+           next.joined("-Wp,", [&](Word list) { readPreprocessorList(split(list, ',')); }) ||
+           next.separate("-Xpreprocessor", preprocessorWords_);
   }
 
   bool readDependencies(Arguments& next) {
@@ -269,6 +277,8 @@ class CommandLineReader {
            next.value("-L", options.libraryDirectories) || next.value("-B", programDirectories_) ||
            next.joined("-Wl,", [&](Word list) { std::ranges::for_each(split(list, ','), pass); }) ||
            next.separate("-Xlinker", pass) || next.set("-shared", options.shared, true) ||
+           next.set("--shared", options.shared, true) ||
+           next.set("--static", options.isStatic, true) ||
            next.set("-r", options.relocatable, true) ||
            next.set("-static", options.isStatic, true) || next.set("-pie", options.pie, true) ||
            next.set("-no-pie", options.pie, false) ||
@@ -304,13 +314,14 @@ class CommandLineReader {
     return next.set("-w", options.noWarnings, true) || next.joined("-W", options.warningFlags) ||
            next.feature("diagnostics-color", options.color) ||
            next.joined("-fdiagnostics-color=", color) || next.joined("-fmax-errors=", errorLimit) ||
-           next.set("-v", invocation_.verbose, true);
+           next.set("-v", invocation_.verbose, true) ||
+           next.set("--verbose", invocation_.verbose, true);
   }
 
   /// -Wp,A,B. In here, -MD takes its file directly.
-  void readPreprocessorList(std::string_view list) {
+  void readPreprocessorList(std::span<const std::string_view> list) {
     std::vector<std::string> words;
-    for (std::string_view word : split(list, ',')) {
+    for (std::string_view word : list) {
       words.emplace_back(word);
       if (word == "-MD" || word == "-MMD") words.emplace_back("-MF");
     }
@@ -411,6 +422,7 @@ class CommandLineReader {
   bool usesThreads_ = false;
   std::map<std::string_view, bool> featuresTurnedOff_;
   std::vector<std::string> programDirectories_;
+  std::vector<std::string> preprocessorWords_;
 };
 
 }  // namespace

@@ -164,6 +164,9 @@ class LongOptions {
     app_.add_option("--explore", invocation_.explorerPage,
                     "Also write a web page of what each pass did, and why")
         ->type_name("FILE");
+    app_.add_option("--original", invocation_.original,
+                    "Prove allocated MIR against FILE, its MIR before allocation")
+        ->type_name("FILE");
     auto setTest = [this](const std::string& command) {
       invocation_.bisectTest = splitWords(command);
       if (invocation_.bisectTest.empty()) usageError("'--bisect' needs a command");

@@ -42,7 +42,7 @@ constexpr std::string_view kTuningFeatures[] = {
 constexpr std::string_view kTuningFlags[] = {
     "-pipe", "-pedantic", "-pedantic-errors", "--pedantic", "-no-canonical-prefixes",
     "-static-libstdc++", "--param=*", "-gz*", "-gno-*", "-gcolumn-info", "-grecord-gcc-switches",
-    "-gstrict-dwarf",
+    "-gstrict-dwarf", "-gsplit-dwarf", "-fno-rtti", "-fopenmp-simd",
     // Instructions that the code may use, and need not.
     "-march=*", "-mcpu=*", "-mmmx", "-msse*", "-mssse3", "-mavx*", "-mno-avx*", "-mfma", "-mno-fma",
     "-mbmi*", "-mlzcnt", "-mpopcnt", "-mcx16", "-maes", "-mpclmul", "-msha", "-madx", "-mf16c",
@@ -57,54 +57,21 @@ constexpr std::string_view kTuningFlags[] = {
     "-fpermissive", "-finput-charset=UTF-8", "-finput-charset=utf-8", "-fexec-charset=UTF-8",
     "-fexec-charset=utf-8", "-Wa,--noexecstack", "-Wa,--64", "--sysroot=/"};
 
-constexpr std::string_view kRefusedFlags[] = {"-m32",
-                                              "-m16",
-                                              "-mx32",
-                                              "-mabi=*",
-                                              "-masm=*",
-                                              "-mcmodel=*",
-                                              "-mfpmath=*",
-                                              "-mno-red-zone",
-                                              "-mno-sse*",
-                                              "-mgeneral-regs-only",
-                                              "-msoft-float",
-                                              "-mms-bitfields",
-                                              "-mlong-double-*",
-                                              "-fshort-enums",
-                                              "-fshort-wchar",
-                                              "-fpack-struct*",
-                                              "-funsigned-bitfields",
-                                              "-fms-extensions",
-                                              "-fplan9-extensions",
-                                              "-ftrapv",
-                                              "-frounding-math",
-                                              "-fsignaling-nans",
-                                              "-fsingle-precision-constant",
-                                              "-fnon-call-exceptions",
-                                              "-ftrivial-auto-var-init=*",
-                                              "-finput-charset=*",
-                                              "-fexec-charset=*",
-                                              "-fopenmp*",
-                                              "-fsanitize*",
-                                              "-fprofile-*",
-                                              "-ftest-coverage",
-                                              "--coverage",
-                                              "-p",
-                                              "-pg",
-                                              "-finstrument-functions",
-                                              "-fsplit-stack",
-                                              "-traditional*",
-                                              "-C",
-                                              "-CC",
-                                              "-I-",
-                                              "-imacros*",
-                                              "-isysroot*",
-                                              "--sysroot*",
-
-                                              "-specs*",
-                                              "-save-temps*",
-                                              "-Wa,*",
-                                              "-Xassembler"};
+constexpr std::string_view kRefusedFlags[] = {
+    // Another machine or ABI.
+    "-m32", "-m16", "-mx32", "-mabi=*", "-masm=*", "-mcmodel=*", "-mfpmath=*", "-mno-red-zone",
+    "-mno-sse*", "-mgeneral-regs-only", "-msoft-float", "-mms-bitfields", "-mlong-double-*",
+    "-fshort-enums", "-fshort-wchar", "-fpack-struct*", "-funsigned-bitfields",
+    // Another language.
+    "-fms-extensions", "-fplan9-extensions", "-ftrapv", "-frounding-math", "-fsignaling-nans",
+    "-fsingle-precision-constant", "-fnon-call-exceptions", "-ftrivial-auto-var-init=*",
+    "-finput-charset=*", "-fexec-charset=*", "-fopenmp*",
+    // Instrumentation.
+    "-fsanitize*", "-fprofile-*", "-ftest-coverage", "--coverage", "-p", "-pg",
+    "-finstrument-functions", "-fsplit-stack",
+    // Other tools, and their outputs.
+    "-traditional*", "-C", "-CC", "-I-", "-imacros*", "-isysroot*", "--sysroot*", "-specs*",
+    "-save-temps*", "-Wa,*", "-Xassembler"};
 
 bool isIn(std::span<const std::string_view> patterns, std::string_view flag) {
   return std::ranges::any_of(patterns, [&](std::string_view pattern) {

@@ -27,7 +27,7 @@ std::optional<std::string> stringOperand(std::span<const Token> words, Diagnosti
 bool isForParser(std::span<const Token> words) {
   std::string_view first = wordAt(words, 0);
   return first == "pack" || first == "weak" || first == "redefine_extname" ||
-         (first == "GCC" && wordAt(words, 1) == "visibility");
+         (first == "GCC" && (wordAt(words, 1) == "visibility" || wordAt(words, 1) == "optimize"));
 }
 
 /// #pragma GCC diagnostic, given the words after those.

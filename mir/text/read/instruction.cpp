@@ -333,7 +333,10 @@ void FunctionReader::readInstructionAttributes(Instruction& instruction) {
     unsigned bit = 0;
     if (scanner_.acceptOneOf(kInstructionFlags, bit)) {
       instruction.flags.set(InstructionFlag(1 << bit));
-    } else if (scanner_.accept("stage")) {
+    } else if (Token word = scanner_.peek(); scanner_.accept("stage")) {
+      if (function_->block(block_).initiationInterval == 0) {
+        fail(word, "a stage needs an interval on its block, as in 'loop: ii 3'");
+      }
       function_->placements.grow(function_->instructionCount());
       Placement& placement = function_->placements[instruction.id];
       placement.stage = int16_t(scanner_.count(INT16_MAX));

@@ -1,5 +1,5 @@
 // What is undefined stops the interpreter, with the place and the cause.
-// RUN: for case in $(seq 17); do not %minicc -w --interpret -DCASE=$case %s 2>> errors || exit 1; done
+// RUN: for case in $(seq 18); do not %minicc -w --interpret -DCASE=$case %s 2>> errors || exit 1; done
 // RUN: grep error: errors | FileCheck %s
 
 #include <stdio.h>
@@ -63,5 +63,9 @@ int main(int n) {
 #elif CASE == 17
   getenv("HOME");
   // CHECK: :[[@LINE-1]]:{{.*}} error: 'getenv' is not defined in this file, nor known to the interpreter
+#elif CASE == 18
+  char letters[] = "abc";
+  memcpy(letters, letters + 1, n + 1);
+  // CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}}the two ranges of the copy overlap
 #endif
 }

@@ -23,6 +23,19 @@ NOINLINE void reuse(int* p, float* q, int n) { for (int i = 0; i < n; i++) *p = 
 NOINLINE void reuse_each(int* p, float* q, int n) { for (int i = 0; i < n; i++) p[i] = n / (i + 1), q[i] = 42; }
 NOINLINE void convert(int* p, float* q, int n) { for (int i = 0; i < n; i++) q[i] = p[i]; }
 
+NOINLINE int reuse_behind(int* p, float* q, int n) { int s = 0; for (int i = 0; i < n; i++) q[i] = 1, s += p[i + 1]; return s; }
+
+NOINLINE int by_parameter(int* p, short __attribute__((may_alias))* q) { *p = 1; *q = 2; return *p; }
+NOINLINE int by_cast(int* p, void* q) { *p = 1; *(short __attribute__((may_alias))*)q = 2; return *p; }
+
+/* The value of an assignment is what was stored, whatever happens to the source afterwards. */
+struct shape current, previous;
+NOINLINE int advance(void) { return ++current.corner.x; }
+NOINLINE int x_of(struct shape s, int unused) { return s.corner.x; }
+
+#pragma GCC optimize("no-strict-aliasing")
+NOINLINE int by_pragma(int* p, short* q) { *p = 1; *q = 2; return *p; }
+
 int main(void) {
   float* block = malloc(20 * sizeof(float));
   reuse(OPAQUE((void*)block), block, OPAQUE(1));
@@ -32,6 +45,12 @@ int main(void) {
   for (int i = 0; i < 20; i++) ((int*)OPAQUE((void*)block))[i] = i;
   convert(OPAQUE((void*)block), block, OPAQUE(20));
   for (int i = 0; i < 20; i++) CHECK(block[i] == i);
+  for (int i = 0; i < 20; i++) ((int*)OPAQUE((void*)block))[i] = i;
+  CHECK(reuse_behind(OPAQUE((void*)block), block, OPAQUE(19)) == 190);
+  int x = x_of(previous = current, advance());
+  CHECK(x == previous.corner.x);
+  CHECK(by_parameter(&x, OPAQUE((void*)&x)) == 2 && by_cast(&x, OPAQUE(&x)) == 2);
+  CHECK(by_pragma(&x, OPAQUE((void*)&x)) == 2);
   struct shape shape;
   struct point* p = OPAQUE(&shape.corner);
   union number number, *n = OPAQUE(&number);

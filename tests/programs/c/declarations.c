@@ -80,3 +80,8 @@ int main(void) {
   value = forwarded(&value);
   CHECK(value.parts[0] == 5 && value.parts[4] == 1 && memcmp(&value, &copy, sizeof copy) == 0);
 }
+
+/* As in gcc, only _Alignas counts in front of an anonymous member. */
+_Static_assert(sizeof(struct { char c; __attribute__((packed)) struct { char d; int i; }; }) == 12, "");
+_Static_assert(sizeof(struct { char c; __attribute__((aligned(16))) struct { char d; int i; }; }) == 12, "");
+_Static_assert(sizeof(struct { char c; _Alignas(16) struct { char d; int i; }; }) == 32, "");

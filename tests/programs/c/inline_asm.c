@@ -80,6 +80,8 @@ int main(void) {
   register long fixed asm("r10") = 7;
   asm("movq %%r10, %0; xorl %%ebx, %%ebx" : "=r"(y) : "r"(fixed) : "ebx", "memory");
   CHECK(y == 7 && x == 42);
+  asm("movq %1, %0; xorl %%eax, %%eax; xorl %%edx, %%edx" : "=r"(y) : "r"(x) : "0", "1");
+  CHECK(y == 42);
   char text[4] = "", *cursor = text;
   unsigned long count = 3;
   asm volatile("rep stosb" : "+D"(cursor), "+c"(count), "=m"(text) : "a"('z'));
