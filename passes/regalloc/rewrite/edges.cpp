@@ -295,7 +295,7 @@ class EdgeResolver {
     if (target.predecessors.size() == 1) return *target.first;
     bool disturbsTerminator = !((code.written | code.declared) & terminatorRegisters_).empty();
     if (plan_ && !disturbsTerminator && (code.cost == 0 || canHoist(source, successor, code))) {
-      neededByEdges_[successor] |= code.written;
+      if (block.successors.size() == 2) neededByEdges_[successor] |= code.written;
       return terminator;
     }
     rewriter_.context.count("edges split");
