@@ -56,8 +56,10 @@ bool readQuery(Arguments& next, Invocation& invocation) {
   return true;
 }
 
+/// Scripts such as zlib's give up on shared libraries unless they find the word "gcc" here.
 std::string versionText() {
-  return concat("minicc " MINICC_VERSION "\nTarget: ", kMachine, "\nThread model: posix\n");
+  return concat("minicc " MINICC_VERSION "\nTarget: ", kMachine, "\nThread model: posix\n",
+                "Takes the flags of gcc version ", kGnuVersion, '\n');
 }
 
 std::string describeConfiguration(const Invocation& invocation) {
