@@ -249,6 +249,13 @@ class Comparison {
                   original_.info(model).name, " in its block ", names_.block(model.block));
       return false;
     }
+    for (uint32_t i = 0; i < ours.operandCount; ++i) {
+      const Operand& required = model.operands()[i];
+      if (!required.is(OperandFlag::Fixed) || ours.operands()[i].reg == required.reg) continue;
+      report_.add("original", {ours, &ours.operands()[i]}, "the original needs this operand in ",
+                  required.reg);
+      return false;
+    }
     uint32_t first = 0;
     if (allocated_.has(ours, Trait::Commutative) && ours.useCount() == 2 &&
         supplies(path, ours.use(0), model.use(1)) && supplies(path, ours.use(1), model.use(0))) {

@@ -26,7 +26,7 @@ FIXED_SUITES: dict[str, Callable[[], dict[str, Test]]] = {
     "torture": torture.tests, "libraries": libraries.tests, "projects": projects.tests}
 # About one Csmith program in eight never ends, and is skipped.
 DEFAULT_COUNTS = {"csmith": 600, "csmith-small": 1000, "abi": 105, "loops": 500, "mir": 10_000,
-                  "corruptions": 1050}
+                  "corruptions": 1150}
 
 
 def run_test(name: str, test: Test, options: argparse.Namespace) -> None:

@@ -22,6 +22,7 @@ RUN_SECONDS = 2  # a sound program takes a few milliseconds
 INTEGER_REGISTERS = ["rax", "rbx", "rcx", "rdx", "rsi", "rdi", *(f"r{n}" for n in range(8, 16))]
 FLOAT_REGISTERS = [f"xmm{n}" for n in range(16)]
 MOVE = r"^  \S+ = (?:spill|reload|copy) .*\n"
+VARIADIC_CALL = re.compile(r"x86\.call .*, (?:kill )?rax:")
 
 Corruption = Callable[[str, random.Random], str]
 
@@ -95,10 +96,16 @@ def try_seed(seed: int, folder: Path) -> None:
     (folder / "sound.mir").write_text(text)
 
     for _ in range(ATTEMPTS):
-        (folder / "corrupt.mir").write_text(rng.choice(corruptions)(text, rng))
+        corrupt = rng.choice(corruptions)(text, rng)
+        (folder / "corrupt.mir").write_text(corrupt)
         if not changes_result(folder, program):
             continue
-        verdict = run([minicc(), "-O0", "-c", "corrupt.mir"], folder)
+        command = [minicc(), "-O0", "-c", "corrupt.mir"]
+        # A last argument in rax makes a valid variadic call, which only the original can refute.
+        if len(VARIADIC_CALL.findall(corrupt)) > len(VARIADIC_CALL.findall(text)):
+            check([*stop, "--stop-after=place-increments", "-o", "original.mir"], folder)
+            command.append("--original=original.mir")
+        verdict = run(command, folder)
         if verdict.status != 1 or not re.search(r"\[[a-z-]+\]$", verdict.stderr, re.MULTILINE):
             raise Failure(f"no rule refuses corrupt.mir, an edit of sound.mir\n{verdict.report()}")
         return
