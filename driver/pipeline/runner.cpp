@@ -62,11 +62,23 @@ void Runner::run(Job& job, Stage stage, const ModuleFacts* facts) const {
       // After a second return from setjmp, control flows along an edge that the graph lacks.
       if (function.callsReturnsTwice && step.pass->level > 0) continue;
       runStep(job, step, context);
+      if (function.instructionCount() >= job.compactAt) compact(job);
     }
+    // The function now waits in memory for the rest of the module.
+    if (stage == Stage::Local && plan_.usesModuleFacts) compact(job);
     if (stage == Stage::Late) makeOutput(job);
   } catch (...) {
     job.failure = std::current_exception();
   }
+}
+
+/// A function that does not fit in the cache is quick to walk only if it lies in order. What passes
+/// add does not, so it is put in order again whenever that has become a good part of it.
+void Runner::compact(Job& job) const {
+  if (options_.observer) return;  // which may keep references
+  Stopwatch stopwatch(timer_, "compact");
+  uint32_t size = job.function->compact();
+  job.compactAt = job.function->instructionCount() + std::max(size / 8, Job::kInstructionsInCache);
 }
 
 void Runner::throwIfFailed(const Job& job) const {

@@ -18,6 +18,10 @@ struct Job {
   std::string mir = {};
   std::string report = {};
   std::exception_ptr failure = {};
+
+  static constexpr uint32_t kInstructionsInCache = 10'000;
+  /// The function is next compacted when this many instructions have been made in all.
+  uint32_t compactAt = kInstructionsInCache;
 };
 
 x86::EmitOptions emitOptionsFor(const PipelineOptions& options);
@@ -36,6 +40,7 @@ class Runner {
 
  private:
   void admit(Function& function) const;
+  void compact(Job& job) const;
   void runStep(Job& job, const Step& step, PassContext& context) const;
   void makeOutput(Job& job) const;
   void check(const Function& function, Thoroughness thoroughness, std::string_view when,

@@ -86,6 +86,41 @@ Instruction& Function::create(Opcode opcode, Type type, uint32_t defCount, uint3
   return instruction;
 }
 
+uint32_t Function::compact() {
+  Arena old;
+  old.swap(arena_);
+  for (Slot& slot : slots) slot.name = arena_.copy(slot.name);
+  for (std::string_view& name : valueNames) name = arena_.copy(name);
+  for (ValueInfo& value : values_) value.definition = nullptr;
+
+  auto moveBlock = [&](Block*& moved) {
+    moved = arena_.make<Block>(*moved);
+    moved->name = arena_.copy(moved->name);
+    for (ArenaVector<Edge>* edges : {&moved->predecessors, &moved->successors}) {
+      for (Edge edge : std::exchange(*edges, {})) edges->push(arena_, edge);
+    }
+  };
+  for (Block*& each : blocks_) {
+    if (each->isRemoved) moveBlock(each);
+  }
+  for (BlockId id : blocks()) moveBlock(blocks_[id]);
+
+  uint32_t count = 0;
+  for (BlockId id : blocks()) {
+    Block& home = block(id);
+    home.last = nullptr;
+    for (const Instruction* at = home.first; at; at = at->next, ++count) {
+      Instruction& moved = *arena_.make<Instruction>(*at);
+      moved.firstOperand = arena_.allocate<Operand>(capacityFor(at->opcode, at->operandCount));
+      std::copy_n(at->firstOperand, at->operandCount, moved.firstOperand);
+      moved.previous = std::exchange(home.last, &moved);
+      (moved.previous ? moved.previous->next : home.first) = &moved;
+      noteDefinitions(moved);
+    }
+  }
+  return count;
+}
+
 Instruction& Function::clone(const Instruction& original) {
   Instruction& copy =
       create(original.opcode, original.type, original.defCount, original.useCount());

@@ -200,6 +200,10 @@ class Function {
   /// The `parameters` instruction.
   Instruction& parameters() const { return *block(entry()).first; }
 
+  /// Moves the blocks and instructions together in memory, in the order of emission, and frees what
+  /// was erased. Ids stay good, but no reference does. Returns the number of instructions.
+  uint32_t compact();
+
   // What instructions do.
 
   const OpcodeInfo& info(const Instruction& instruction) const {

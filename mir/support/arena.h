@@ -44,6 +44,12 @@ class Arena {
     return {copy(std::span<const char>(text)).data(), text.size()};
   }
 
+  void swap(Arena& other) noexcept {
+    std::swap(newest_, other.newest_);
+    std::swap(next_, other.next_);
+    std::swap(end_, other.end_);
+  }
+
   /// Frees every object, and keeps the newest chunk for those to come.
   void reset();
 
