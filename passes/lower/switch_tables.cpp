@@ -122,6 +122,7 @@ class Tabulator {
     const Operand& model = operandAlong(phi, block_.successors[1]);
     if (!model.isImmediate()) return model;
     std::vector<Operand> numbers;
+    numbers.reserve(successors_.size());
     for (uint32_t successor : successors_) {
       numbers.push_back(operandAlong(phi, block_.successors[successor]).withType(Type::I64));
     }
