@@ -50,9 +50,12 @@ class Bench:
 
     def run_times(self, program: Program, builds: Mapping[str, Path]) -> dict[str, float]:
         """Runs the program in each folder, and checks what it prints."""
-        jobs = {name: Job(program.run_command(folder), folder, program.expected)
-                for name, folder in builds.items()}
+        jobs = {name: run_job(program, folder) for name, folder in builds.items()}
         return {name: cost.seconds for name, cost in self.stopwatch.race(jobs).items()}
+
+
+def run_job(program: Program, folder: Path) -> Job:
+    return Job(program.run_command(folder), folder, program.expected)
 
 
 def label(compiler: list[str]) -> str:

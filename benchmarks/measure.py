@@ -1,6 +1,7 @@
 """Measures commands: the least time of several runs, and the peak memory."""
 
 import resource
+import statistics
 import subprocess
 import time
 from collections.abc import Callable, Mapping
@@ -79,3 +80,20 @@ class Stopwatch:
                     spent[key] += seconds
                     costs[key].seconds = min(costs[key].seconds, seconds)
         return costs
+
+    def duel(self, first: Job, second: Job) -> float:
+        """The second job's time over the first's, as the median over pairs of adjacent runs.
+
+        One lucky run decides a best time, which is too coarse for a difference of a few percent.
+        """
+        spent = self.first_run(first).seconds
+        self.first_run(second)
+        ratios: list[float] = []
+        while not ratios or (spent < self.budget and len(ratios) < MOST_RUNS):
+            if len(ratios) % 2:
+                other, base = self.bare_run(second), self.bare_run(first)
+            else:
+                base, other = self.bare_run(first), self.bare_run(second)
+            ratios.append(other / base)
+            spent += base
+        return statistics.median(ratios)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.bench import Bench, build, work_folder
+from benchmarks.bench import Bench, build, run_job, work_folder
 from benchmarks.catalog import COMPILE_SECONDS, REFERENCE, Program
 from benchmarks.tables import print_figures, print_ratios, relative
 from tools.process import Failure, run
@@ -25,10 +25,9 @@ def passes(bench: Bench) -> None:
             on = build(program, bench.minicc(level))
             off = {name: build(program, bench.minicc(level, flag))
                    for name, flag in switches.items()}
-            changed = {name: folder for name, folder in off.items()
-                       if object_code(program, folder) != object_code(program, on)}
-            times = bench.run_times(program, {"on": on, **changed})
-            return {name: times.get(name, times["on"]) / times["on"] for name in switches}
+            return {name: 1.0 if object_code(program, folder) == object_code(program, on)
+                    else bench.stopwatch.duel(run_job(program, on), run_job(program, folder))
+                    for name, folder in off.items()}
 
         print_ratios(f"Speed at -O{level} with each pass, over the speed without it "
                      "(1.00 where the code is the same)",
