@@ -1,6 +1,7 @@
 #include "frontend/lower/signatures.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "mir/support/error.h"
 #include "mir/support/text.h"
@@ -12,6 +13,17 @@ void addField(std::vector<Field>& fields, uint32_t offset, MirType type) {
   // Without repeats, unions inside unions cannot make the list grow exponentially.
   auto isSame = [&](const Field& field) { return field.offset == offset && field.type == type; };
   if (std::none_of(fields.begin(), fields.end(), isSame)) fields.push_back({offset, type});
+}
+
+/// To gcc a bit-field in a union is a whole integer, which can be misaligned, and which is there
+/// even if it has no bits. clang sees only the bits.
+void addUnionBitFields(std::vector<Field>& fields, const Type& type) {
+  for (const Member& member : type.record->members) {
+    if (!member.isBitField) continue;
+    uint64_t size = std::bit_ceil((member.bitWidth + 7U) / 8);
+    addField(fields, 0,
+             size <= std::min(type.size, sizeof(int64_t)) ? integerOfSize(size) : MirType::I8);
+  }
 }
 
 }  // namespace
@@ -49,11 +61,7 @@ const Aggregate& Signatures::aggregateOf(const Type* type) {
   if (type->size <= Aggregate::kLargestWithFields) {
     if (type->isRecord()) {
       for (const Member& member : type->record->members) addMemberFields(fields, member);
-      // To gcc a bit-field in a union is an integer even if it has no bits. clang ignores that one.
-      if (type->is(TypeKind::Union) && type->size != 0 &&
-          std::ranges::any_of(type->record->members, &Member::isBitField)) {
-        addField(fields, 0, MirType::I8);
-      }
+      if (type->is(TypeKind::Union) && type->size != 0) addUnionBitFields(fields, *type);
     } else {
       addFields(fields, type, 0);
     }

@@ -9,10 +9,12 @@ struct pair { long first, second; };
 struct __attribute__((packed)) unaligned { char tag; int value; };
 
 union no_bits { float value; int : 0; };
+struct odd_union { float value; union __attribute__((packed)) { long bits : 63; } u; };
 struct packed_array { struct __attribute__((packed)) { float value; char tag; } items[2]; };
 
 float in_integer_register(union no_bits u, float more);
 float by_first_element(struct packed_array a, int more);
+long as_whole_integer(struct odd_union s, int more);
 struct mixed one_eightbyte(struct mixed m);
 long last_registers(long a, long b, long c, long d, struct pair fits, long spilled);
 long double after_odd_word(long a, long b, long c, long d, long e, long f, long g, long double x);
@@ -49,6 +51,7 @@ double floats(int count, ...) {
 int in_memory(struct unaligned u, int more) { return u.value * 10 + more; }
 float in_integer_register(union no_bits u, float more) { return u.value * 10 + more; }
 float by_first_element(struct packed_array a, int more) { return a.items[1].value * 10 + more; }
+long as_whole_integer(struct odd_union s, int more) { return s.u.bits * 10 + more; }
 #else
 int main(void) {
   struct mixed m = one_eightbyte((struct mixed){1, 1.5f});
@@ -59,6 +62,7 @@ int main(void) {
   if (floats(9, 1., 2., 3., 4., 5., 6., 7., 8., 9.) != 123456789) return 5;
   if (in_integer_register((union no_bits){1}, 2) != 12) return 6;
   if (by_first_element((struct packed_array){{{1}, {3}}}, 4) != 34) return 7;
+  if (as_whole_integer((struct odd_union){0, {5}}, 6) != 56) return 8;
   return in_memory((struct unaligned){0, 7}, 8) != 78;
 }
 #endif
