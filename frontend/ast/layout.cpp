@@ -17,7 +17,7 @@ namespace {
 using BitPosition = unsigned __int128;
 
 uint32_t memberAlignment(const Member& member, const LayoutRules& rules) {
-  uint32_t natural = member.isPacked || rules.isPacked ? 1 : member.type->alignment;
+  uint32_t natural = member.isPacked ? 1 : member.type->alignment;
   uint32_t alignment = std::max(natural, member.alignment);
   return rules.maximumMemberAlignment ? std::min(alignment, rules.maximumMemberAlignment)
                                       : alignment;
@@ -31,7 +31,7 @@ BitPosition placeBitField(const Member& member, BitPosition next, const LayoutRu
     uint32_t limit = rules.maximumMemberAlignment ? rules.maximumMemberAlignment : UINT32_MAX;
     next = alignUp(next, std::min(member.alignment, limit) * uint64_t{8});
   }
-  if (member.isPacked || rules.isPacked || rules.maximumMemberAlignment) return next;
+  if (member.isPacked || rules.maximumMemberAlignment) return next;
   uint64_t end = alignUp(static_cast<uint64_t>(next % boundary) + member.bitWidth, boundary);
   return end > member.type->bits() ? alignUp(next, boundary) : next;
 }
@@ -74,6 +74,7 @@ RecordSize layOutMembers(std::span<Member> members, const LayoutRules& rules) {
   BitPosition end = 0;
   uint32_t recordAlignment = std::max(rules.minimumAlignment, 1U);
   for (Member& member : members) {
+    member.isPacked |= rules.isPacked;
     BitPosition position = rules.isUnion ? 0 : end;
     uint32_t alignment = memberAlignment(member, rules);
     position = member.isBitField ? placeBitField(member, position, rules)

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "frontend/ast/tree.h"
+#include "frontend/lower/eightbytes.h"
 #include "mir/ir/module.h"
 
 namespace minicc::c {
@@ -35,18 +36,12 @@ class Signatures {
  private:
   Parameter parameterOf(const Type* type);
   const Aggregate& aggregateOf(const Type* type);
-  void addMemberFields(std::vector<Field>& fields, const Member& member);
-  void addFields(std::vector<Field>& fields, const Type* type, uint32_t offset);
-  /// Whether, in an array of this packed type, the second element has a misaligned field.
-  bool hasMisalignedNeighbour(const Type* element);
 
   Module& module_;
+  EightbyteClassifier classifier_;
   std::unordered_map<const Type*, const Signature*> signatures_;
   std::unordered_map<const Type*, const Aggregate*> aggregates_;
   std::vector<Parameter> parameters_;
 };
-
-/// Throws a CompileError for a type that can be declared but not computed with.
-void requireSupported(const Type* type, Location location);
 
 }  // namespace minicc::c

@@ -8,8 +8,7 @@
 
 namespace minicc {
 
-/// A scalar inside an aggregate. Fields may overlap. Bit-fields are described as the I8s they
-/// touch.
+/// A scalar inside an aggregate. Fields may overlap.
 struct Field {
   uint32_t offset;
   Type type;
@@ -18,13 +17,11 @@ struct Field {
 /// The layout of something that is passed by value but is not one scalar: a structure, a union, a
 /// 128-bit integer, a complex number or an F80.
 struct Aggregate {
-  /// No convention passes more than this in registers, so larger aggregates need list no fields.
-  static constexpr uint64_t kLargestWithFields = 32;
-
   uint64_t size = 0;
   uint32_t alignment = 1;
   bool isComplex = false;
-  std::span<const Field> fields = {};
+  std::span<const Field> fields = {};  ///< Needed only if it might go in registers.
+  bool isInMemory = false;             ///< It does not, however small it is.
 };
 
 /// One parameter or result.

@@ -23,6 +23,7 @@ Piece pieceOf(const Aggregate& aggregate, uint32_t offset, Class eightbyte) {
 }
 
 Classification classifyAggregate(const Aggregate& aggregate) {
+  if (aggregate.isInMemory) return {Classification::Memory};
   if (aggregate.size > uint64_t{2} * kEightbyte) {
     bool isComplexF80 =
         aggregate.isComplex && !aggregate.fields.empty() && aggregate.fields[0].type == Type::F80;

@@ -42,6 +42,7 @@ std::string parameterType(const Parameter& parameter) {
     append(text, comma(), "align ", aggregate.alignment);
   }
   if (aggregate.isComplex) append(text, comma(), "complex");
+  if (aggregate.isInMemory) append(text, comma(), "memory");
   return text + '}';
 }
 

@@ -303,6 +303,7 @@ const Aggregate& ModuleReader::readAggregate() {
   std::optional<uint64_t> size;
   std::optional<uint32_t> alignment;
   bool isComplex = false;
+  bool isInMemory = false;
   scanner.expect("{");
   for (bool more = !scanner.sees("}"); more; more = scanner.accept(",")) {
     if (scanner.accept("size")) {
@@ -311,6 +312,8 @@ const Aggregate& ModuleReader::readAggregate() {
       alignment = scanner.alignment();
     } else if (scanner.accept("complex")) {
       isComplex = true;
+    } else if (scanner.accept("memory")) {
+      isInMemory = true;
     } else {
       Type type = scanner.expectType();
       uint32_t offset = scanner.accept("at") ? scanner.count(INT32_MAX) : layout.nextOffset(type);
@@ -319,7 +322,8 @@ const Aggregate& ModuleReader::readAggregate() {
   }
   scanner.expect("}");
   uint32_t aligned = alignment.value_or(layout.alignment());
-  return module.keep(Aggregate{size.value_or(layout.size(aligned)), aligned, isComplex, fields});
+  return module.keep(
+      Aggregate{size.value_or(layout.size(aligned)), aligned, isComplex, fields, isInMemory});
 }
 
 }  // namespace syntax

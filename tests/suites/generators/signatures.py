@@ -13,6 +13,8 @@ INTEGERS = {"_Bool": 1, "signed char": 8, "unsigned char": 8, "short": 16, "unsi
 COMMON = [*INTEGERS, "void *", *["float"] * 5, *["double"] * 4]
 RARE = ["long double", "long double", "__int128", "_Complex float", "_Complex double",
         "_Complex long double"]
+ODD = ["signed char", "signed char", "short", "int", "long", "float", "float", "float", "double",
+       "_Complex float", "long double"]
 PROMOTED = {"float": "double", **{name: "int" for name, bits in INTEGERS.items() if bits < 32}}
 
 PRELUDE = """\
@@ -61,6 +63,8 @@ class Signature:
         self.number = number
         self.random = random.Random(number)
         self.definitions: list[str] = []
+        # The corners of the convention are in small aggregates: nested, packed, with bit-fields.
+        self.is_odd = self.chance(0.4)
         count = self.random.choice([0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16])
         self.arguments = [self.value(f"a{index}", self.type()) for index in range(count)]
         self.result = self.value("result", self.type())
@@ -76,23 +80,29 @@ class Signature:
         return self.random.random() < probability
 
     def type(self, depth: int = 0) -> Type:
-        if depth < 3 and self.chance(0.55 if depth == 0 else 0.15):
+        if depth < 3 and self.chance(0.55 if depth == 0 else 0.35 if self.is_odd else 0.15):
             return self.aggregate(depth)
+        if self.is_odd and depth > 0:
+            return Type(self.random.choice(ODD))
         return Type(self.random.choice(RARE if self.chance(0.1) else COMMON))
 
     def aggregate(self, depth: int) -> Type:
         members, lines = [], []
-        for index in range(0 if self.chance(0.01) else self.random.choice([1, 2, 2, 2, 3, 3, 5])):
+        counts = [1, 1, 2, 2, 3] if self.is_odd else [1, 2, 2, 2, 3, 3, 5]
+        for index in range(0 if self.chance(0.01) else self.random.choice(counts)):
             member = self.member(f"m{index}", depth)
             members.append(member)
             suffix = f"[{member.length}]" if member.length else ""
             suffix += f" : {member.width}" if member.width else ""
             lines.append(f"{member.type.name} {member.name}{suffix};")
             if self.chance(0.03):
-                lines.append(f"int : {self.random.choice([0, 3, 17])};")
-        keyword = "union" if self.chance(0.2) else "struct"
+                lines.append(f"int : {self.random.choice([0, 3, 16, 17])};")
+            if self.is_odd and self.chance(0.05):
+                lines.append(f"{self.random.choice(ODD)} empty{index}[0];")
+        keyword = "union" if self.chance(0.4 if self.is_odd else 0.2) else "struct"
         attribute = self.random.choices(
-            ["", " __attribute__((packed))", " __attribute__((aligned(16)))"], [30, 2, 1])[0]
+            ["", " __attribute__((packed))", " __attribute__((aligned(16)))"],
+            [30, 15 if self.is_odd else 2, 1])[0]
         name = f"{keyword} t{self.number}_{len(self.definitions)}"
         self.definitions.append(f"{name} {{ {' '.join(lines)} }}{attribute};\n")
         return Type(name, tuple(members))
@@ -100,7 +110,10 @@ class Signature:
     def member(self, name: str, depth: int) -> Member:
         if self.chance(0.15):
             integer = self.random.choice(list(INTEGERS))
-            return Member(name, Type(integer), width=self.random.randint(1, INTEGERS[integer]))
+            width = self.random.randint(1, INTEGERS[integer])
+            if self.chance(0.3):
+                width = 1 << width.bit_length() - 1
+            return Member(name, Type(integer), width=width)
         length = self.random.randint(1, 4) if self.chance(0.15) else 0
         return Member(name, self.type(depth + 1), length)
 

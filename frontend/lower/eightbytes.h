@@ -1,0 +1,33 @@
+// Reduces a C type of up to 16 bytes to what each half of it holds, as far as a call can tell.
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "frontend/ast/type.h"
+
+namespace minicc::c {
+
+/// The psABI's classes. Memory in either half puts the whole value there.
+enum class Holds : uint8_t { Nothing, Floats, Integers, LongDouble, LongDoubleTop, Memory };
+
+using Eightbytes = std::array<Holds, 2>;
+
+class EightbyteClassifier {
+ public:
+  /// Of a `type` that lies `offset` bytes into an argument. The result begins with the eightbyte
+  /// in which the type begins.
+  Eightbytes classify(const Type* type, uint64_t offset = 0);
+
+ private:
+  Eightbytes classifyRecord(const Type* type, uint64_t offset);
+  Eightbytes classifyArray(const Type* type, uint64_t offset);
+
+  /// Without this, unions inside unions would take exponential time.
+  std::map<std::pair<const Record*, uint64_t>, Eightbytes> records_;
+};
+
+/// Throws a CompileError for a type that can be declared but not computed with.
+void requireSupported(const Type* type, Location location);
+
+}  // namespace minicc::c
