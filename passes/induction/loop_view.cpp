@@ -1,5 +1,7 @@
 #include "passes/induction/loop_view.h"
 
+#include <algorithm>
+
 #include "passes/loops/preheader.h"
 
 namespace minicc {
@@ -34,6 +36,13 @@ std::vector<LoopView> prepareLoops(Function& function, PassContext& context) {
       views.emplace_back(function, forest, loop, preheaders[loop.header]);
   }
   return views;
+}
+
+bool LoopView::startsInnerCycle(BlockId block) const {
+  return block != loop_->header &&
+         std::ranges::any_of(function_->block(block).predecessors, [&](Edge edge) {
+           return contains(edge.block) && forest_->position(edge.block) >= forest_->position(block);
+         });
 }
 
 std::optional<Counter> LoopView::counterAt(Instruction& phi) const {

@@ -44,6 +44,8 @@ class LoopView {
   bool contains(BlockId block) const { return forest_->contains(*loop_, block); }
   /// In this loop, and in none inside it.
   bool owns(BlockId block) const { return forest_->loopOf(block) == loop_->id; }
+  /// Whether a cycle inside this loop starts at `block`: an inner loop, or an irreducible one.
+  bool startsInnerCycle(BlockId block) const;
   bool isInvariant(const Operand& operand) const {
     const Instruction* definition = function_->definition(operand);
     return !definition || !contains(definition->block);

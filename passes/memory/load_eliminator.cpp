@@ -23,6 +23,14 @@ constexpr int kSearchSteps[] = {0, 64, 256};
 /// A load moves into a predecessor only of a block with at most this many.
 constexpr uint32_t kMostPredecessors = 4;
 
+/// A load that was moved out of a condition may have a type that the memory does not hold. Once it
+/// replaces a load of the right type, it must see the stores that that one saw.
+void standInForType(Instruction& load, uint32_t aliasType) {
+  MemoryAccess access = load.access();
+  if (access.aliasType != aliasType) access.aliasType = 0;
+  load.setAccess(access);
+}
+
 }  // namespace
 
 LoadEliminator::LoadEliminator(Function& function, PassContext& context, Forwarding& forwarding)
@@ -52,6 +60,7 @@ LoadEliminator::Scan LoadEliminator::scan(Instruction* from, const Instruction* 
       Operand& address = *at->address();
       forwarding_.resolve(address);  // the walk may not have come here yet
       if (address.id == place_.address.id && aliases_.placeOf(*at).covers(place_)) {
+        if (at->opcode == Opcode::Load) standInForType(*at, place_.aliasType);
         sources_.push_back({at->block, at});
         return Scan::Found;
       }

@@ -106,8 +106,9 @@ void rewrite(Function& function, const LoopView& loop, std::span<Instruction* co
 
 }  // namespace
 
-// Blocks come in an order that every path follows. So one that dominates the back edges is sure to
-// run unless an earlier one can leave the loop, or calls something that may not return.
+// Up to the first inner cycle, which may never end, blocks come in an order that every path
+// follows. So one that dominates the back edges is sure to run unless an earlier one can leave the
+// loop, or calls something that may not return.
 LoopAccesses::LoopAccesses(const Function& function, const LoopView& loop,
                            const Dominators& dominators) {
   BlockId lastCommon;
@@ -118,6 +119,7 @@ LoopAccesses::LoopAccesses(const Function& function, const LoopView& loop,
   bool mayHaveLeft = false;
   for (BlockId id : loop.blocks()) {
     const Block& block = function.block(id);
+    mayHaveLeft = mayHaveLeft || loop.startsInnerCycle(id);
     bool isOnEveryPath = dominators.dominates(id, lastCommon);
     for (Instruction& instruction : block.instructions()) {
       if (!function.has(instruction, {Trait::Loads, Trait::Stores, Trait::Opaque, Trait::MayTrap}))
