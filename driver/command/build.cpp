@@ -13,6 +13,7 @@
 #include <cstring>
 #include <future>
 #include <thread>
+#include <utility>
 
 #include "driver/command/compilation.h"
 #include "driver/command/flags/arguments.h"
@@ -113,17 +114,12 @@ class Outputs {
  public:
   Outputs(const Invocation& invocation, std::span<const Compilation> compilations)
       : inputs_(invocation.responseFiles) {
+    std::string_view previous;
     for (const Input& input : invocation.inputs) {
       if (input.kind != InputKind::LinkerFlag) {
         inputs_.push_back(input.name);
-      } else if (input.name.starts_with("-l")) {
-        for (const char* suffix : {".a", ".so"}) {
-          auto library = findFile(concat("lib", input.name.substr(2), suffix),
-                                  invocation.link.libraryDirectories);
-          if (library) inputs_.push_back(*library);
-        }
-      } else if (size_t at = input.name.find("script="); at != std::string::npos) {
-        inputs_.push_back(input.name.substr(input.name.find('=', at) + 1));
+      } else if (invocation.goal == Goal::Link) {
+        addLinkerInputs(std::exchange(previous, input.name), input.name, invocation.link);
       }
     }
     for (const Compilation& compilation : compilations) {
@@ -156,6 +152,20 @@ class Outputs {
   void write() const { writeFiles(files_); }
 
  private:
+  /// The libraries and scripts that one `word` of the linker's command names.
+  void addLinkerInputs(std::string_view previous, std::string_view word, const LinkOptions& link) {
+    for (const char* suffix : {".a", ".so"}) {
+      if (!word.starts_with("-l")) break;
+      auto library = findFile(concat("lib", word.substr(2), suffix), link.libraryDirectories);
+      if (library) inputs_.push_back(*library);
+    }
+    for (std::string_view flag : {"-T", "--script", "--version-script", "--dynamic-list"}) {
+      if (previous == flag) inputs_.emplace_back(word);
+      if (!word.starts_with(flag) || word == flag) continue;
+      inputs_.emplace_back(word.substr(flag.size() + (word[flag.size()] == '=')));
+    }
+  }
+
   std::vector<std::string> inputs_;
   std::vector<OutputFile> files_;
 };

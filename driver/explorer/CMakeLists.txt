@@ -3,6 +3,9 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_file(MINICC_DAGRE dagre.min.js PATHS /usr/share/nodejs/dagre/dist REQUIRED
           DOC "The dagre graph layout library, from the package node-dagre-layout")
 
+find_file(MINICC_DAGRE_NOTICE copyright PATHS /usr/share/doc/node-dagre-layout NO_DEFAULT_PATH
+          REQUIRED DOC "dagre's copyright and licence, which every copy of it must carry")
+
 # The page's files become one string in the binary. main.js starts the others, so it comes last.
 file(GLOB scripts CONFIGURE_DEPENDS page/*.js page/views/*.js)
 list(REMOVE_ITEM scripts ${CMAKE_CURRENT_SOURCE_DIR}/page/main.js)
@@ -15,6 +18,8 @@ foreach(script IN LISTS scripts)
   string(APPEND SCRIPT "${text}\n")
 endforeach()
 file(READ ${MINICC_DAGRE} DAGRE)
+file(READ ${MINICC_DAGRE_NOTICE} DAGRE_NOTICE)
+string(REPLACE "\n" "\n// " DAGRE_NOTICE "// ${DAGRE_NOTICE}")
 file(READ page/style.css STYLE)
 file(READ page/index.html PAGE)
 string(CONFIGURE "${PAGE}" PAGE @ONLY)

@@ -173,6 +173,10 @@ class Pipeline::Implementation {
   std::string writeReport() const {
     std::string report;
     for (const Job& job : jobs_) report += job.report;
+    const std::string& name = options_.onlyFunction;
+    if (!name.empty() && !options_.observer && !module_.find(name)) {
+      append(report, "minicc: warning: ", module_.sourceName, " has no function '", name, "'\n");
+    }
     if (options_.statistics) report += tally_.describeCounts();
     if (options_.timePasses) report += tally_.describeTimes(now() - start_);
     return report;

@@ -57,15 +57,17 @@ void Runner::run(Job& job, Stage stage, const ModuleFacts* facts) const {
     PassContext context(function, options_.passes);
     context.moduleFacts = facts;
     context.machine = machine_.get();
+    bool isCompact = false;
     for (const Step& step : plan_.steps) {
       if (step.stage != stage || step.pass->form != function.form) continue;
       // After a second return from setjmp, control flows along an edge that the graph lacks.
       if (function.callsReturnsTwice && step.pass->level > 0) continue;
       runStep(job, step, context);
-      if (function.instructionCount() >= job.compactAt) compact(job);
+      isCompact = function.instructionCount() >= job.compactAt;
+      if (isCompact) compact(job);
     }
     // The function now waits in memory for the rest of the module.
-    if (stage == Stage::Local && plan_.usesModuleFacts) compact(job);
+    if (stage == Stage::Local && plan_.usesModuleFacts && !isCompact) compact(job);
     if (stage == Stage::Late) makeOutput(job);
   } catch (...) {
     job.failure = std::current_exception();

@@ -160,14 +160,8 @@ void Machine::accessMemory(const Instruction& instruction) {
     case Store: return memory.store(address, size, read(instruction.use(0)));
     case SetMemory:
       return memory.fill(address, read(instruction.use(1)), instruction.use(2).number);
-    case CopyMemory: {
-      uint64_t from = readAddress(instruction.use(1));
-      size = instruction.use(2).number;
-      if (address != from && (address - from < size || from - address < size)) {
-        throw Failure{"the two ranges of the copy overlap"};
-      }
-      return memory.copy(address, from, size);
-    }
+    case CopyMemory:
+      return memory.copy(address, readAddress(instruction.use(1)), instruction.use(2).number);
     default: break;
   }
 

@@ -110,16 +110,13 @@ Argument duplicate(const Call& call) {
 }
 
 Argument move(const Call& call) {
-  call.memory.copy(call.word(0), call.word(1), call.word(2));
+  call.memory.move(call.word(0), call.word(1), call.word(2));
   return {{call.word(0)}};
 }
 
 Argument copy(const Call& call) {
-  uint64_t distance = call.word(0) - call.word(1);
-  if (distance != 0 && std::min(distance, -distance) < call.word(2)) {
-    throw Failure{"the two ranges of the copy overlap"};
-  }
-  return move(call);
+  call.memory.copy(call.word(0), call.word(1), call.word(2));
+  return {{call.word(0)}};
 }
 
 Argument fill(const Call& call) {

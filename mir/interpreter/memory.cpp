@@ -78,6 +78,13 @@ void Memory::store(uint64_t address, uint64_t size, Scalar scalar) {
 }
 
 void Memory::copy(uint64_t to, uint64_t from, uint64_t size) {
+  if (to != from && std::min(to - from, from - to) < size) {
+    throw Failure{"the two ranges of the copy overlap"};
+  }
+  move(to, from, size);
+}
+
+void Memory::move(uint64_t to, uint64_t from, uint64_t size) {
   if (size == 0) return;
   const Byte* source = locate(from, size, Access::Read);
   std::memmove(locate(to, size, Access::Write), source, size * sizeof(Byte));

@@ -49,8 +49,10 @@ class Memory {
 
   Scalar load(uint64_t address, uint64_t size);
   void store(uint64_t address, uint64_t size, Scalar scalar);
-  /// The two ranges may overlap.
+  /// The two ranges are apart, or the same.
   void copy(uint64_t to, uint64_t from, uint64_t size);
+  /// The two ranges may overlap.
+  void move(uint64_t to, uint64_t from, uint64_t size);
   void fill(uint64_t to, Scalar byte, uint64_t size);
 
   // These are for library functions, and fail on an undefined bit.

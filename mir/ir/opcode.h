@@ -219,4 +219,11 @@ struct OpcodeInfo {
 
 constexpr bool isGeneric(Opcode opcode) { return opcode < Opcode::FirstTarget; }
 
+/// Whether each definition holds what the use in the same position held.
+constexpr bool isMove(Opcode opcode) {
+  using enum Opcode;
+  return opcode == Copy || opcode == Spill || opcode == Reload || opcode == Swap ||
+         opcode == Rename;
+}
+
 }  // namespace minicc

@@ -117,13 +117,6 @@ class Facts {
   std::set<std::pair<Term, Term>> facts_;
 };
 
-bool isMove(const Instruction& instruction) {
-  using enum Opcode;
-  Opcode opcode = instruction.opcode;
-  return opcode == Copy || opcode == Spill || opcode == Reload || opcode == Swap ||
-         opcode == Rename;
-}
-
 class Comparison {
  public:
   Comparison(const Function& allocated, const Function& original)
@@ -178,7 +171,7 @@ class Comparison {
         ++jumps;
         continue;
       }
-      if (!isMove(at)) return true;
+      if (!isMove(at.opcode)) return true;
       Facts::Moves moves;
       for (uint32_t i = 0; i < at.defCount && at.opcode != Opcode::Rename; ++i) {
         moves.emplace_back(placeOf(allocated_, at.def(i)), placeOf(allocated_, at.use(i)));
@@ -198,7 +191,7 @@ class Comparison {
         ++jumps;
         continue;
       }
-      if (!isMove(at)) return true;
+      if (!isMove(at.opcode)) return true;
       path.facts.move({{valueOf(original_, at.def()), valueOf(original_, at.use(0))}});
       path.original = at.next;
     }
