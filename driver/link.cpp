@@ -13,8 +13,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstdio>
 #include <cstring>
+#include <tuple>
 
 #include "driver/system/files.h"
 #include "mir/support/error.h"
@@ -122,6 +124,45 @@ void printCommand(std::span<const std::string> words) {
   std::fprintf(stderr, "%s\n", line.c_str());
 }
 
+/// The objects, libraries and scripts that a linker's command names, as far as minicc can tell.
+std::vector<std::string> filesRead(std::span<const std::string> words) {
+  std::vector<std::string> files, directories, libraries;
+  std::string_view previous;
+  for (std::string_view word : words) {
+    auto collect = [&](std::string_view flag, std::vector<std::string>& values) {
+      if (previous == flag) values.emplace_back(word);
+      if (word.starts_with(flag) && word != flag) {
+        values.emplace_back(word.substr(flag.size() + (word[flag.size()] == '=')));
+      }
+    };
+    collect("-L", directories);
+    collect("-l", libraries);
+    for (const char* flag : {"-T", "--script", "--version-script", "--dynamic-list"}) {
+      collect(flag, files);
+    }
+    // After a flag, any other word may be its value, as in `-soname libx.so`.
+    if (!previous.starts_with('-') || extension(word) == ".a" || extension(word) == ".o") {
+      if (previous != "-o") files.emplace_back(word);
+    }
+    previous = word;
+  }
+  for (const std::string& library : libraries) {
+    for (const char* suffix : {".a", ".so"}) {
+      std::string name =
+          library.starts_with(':') ? library.substr(1) : concat("lib", library, suffix);
+      if (auto path = findFile(name, directories)) files.push_back(*path);
+    }
+  }
+  return files;
+}
+
+/// Tells whether a regular file has been written or replaced. Nothing if there is no such file.
+std::optional<std::tuple<ino_t, time_t, long>> versionOf(const std::string& path) {
+  struct stat status;
+  if (lstat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return std::tuple(status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
 }  // namespace
 
 void linkObjects(std::vector<LinkInput> inputs, const std::string& output,
@@ -130,19 +171,22 @@ void linkObjects(std::vector<LinkInput> inputs, const std::string& output,
   std::vector<OutputFile> objects;
   for (LinkInput& input : inputs) {
     if (!input.object) continue;
-    input.argument = directory.pathOf(concat(objects.size() + 1, '-', input.argument));
+    input.argument =
+        directory.pathOf(concat(objects.size() + 1, '-', input.argument).substr(0, NAME_MAX));
     objects.push_back({input.argument, std::move(*input.object)});
   }
   writeFiles(objects);
 
   LinkerCommand command(inputs, output, options);
+  if (access(output.c_str(), F_OK) == 0)
+    refuseToOverwrite(filesRead(command.words().subspan(1)), output);
   if (options.verbose) printCommand(command.words());
+  auto before = versionOf(output);
   try {
     runProgram(command.words());
   } catch (const CompileError&) {
     // A linker that was interrupted has not cleaned up.
-    struct stat status;
-    if (lstat(output.c_str(), &status) == 0 && S_ISREG(status.st_mode)) unlink(output.c_str());
+    if (auto after = versionOf(output); after && after != before) unlink(output.c_str());
     throw;
   }
 }

@@ -28,8 +28,8 @@ struct LinkInput {
   std::optional<std::string> object = {};
 };
 
-/// Throws a CompileError, and leaves no output, if the linker fails. Its own messages go to
-/// standard error.
+/// Throws a CompileError, and leaves no partial output, if the linker fails or if the output is one
+/// of its inputs. The linker's own messages go to standard error.
 void linkObjects(std::vector<LinkInput> inputs, const std::string& output,
                  const LinkOptions& options);
 

@@ -2,6 +2,7 @@
 // and dominance are left to the verifier, which explains itself better.
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 
 #include "driver/api/state.h"
@@ -27,10 +28,6 @@ constexpr std::array kConditions = {
     Inner::Eq,  Inner::Ne,  Inner::SLt, Inner::SLe, Inner::SGt, Inner::SGe, Inner::ULt, Inner::ULe,
     Inner::UGt, Inner::UGe, Inner::FEq, Inner::FNe, Inner::FLt, Inner::FLe, Inner::FGt, Inner::FGe};
 
-auto lookUp(const auto& table, auto enumerator) {
-  return table.at(static_cast<size_t>(enumerator));
-}
-
 FunctionState& stateOf(Function* function) { return *static_cast<FunctionState*>(function); }
 
 }  // namespace
@@ -50,7 +47,12 @@ const minicc::Signature& translate(minicc::Module& module, const Signature& sign
 
 // Handles
 
-Value Access::makeValue(Operand operand, const void* owner) {
+uint64_t newSerial() {
+  static std::atomic<uint64_t> last = 0;
+  return ++last;
+}
+
+Value Access::makeValue(Operand operand, uint64_t owner) {
   Value value;
   std::ranges::copy(std::bit_cast<std::array<uint64_t, 2>>(operand), value.bits_);
   value.owner_ = owner;
@@ -63,7 +65,7 @@ Operand Access::operandOf(Value value) {
   return operand;
 }
 
-Block Access::makeBlock(BlockId id, const void* owner) {
+Block Access::makeBlock(BlockId id, uint64_t owner) {
   Block block;
   block.index_ = id.index();
   block.owner_ = owner;
@@ -72,12 +74,12 @@ Block Access::makeBlock(BlockId id, const void* owner) {
 
 Value Value::integer(Type type, int64_t number) {
   if (!isInteger(translate(type))) throw Error("Value::integer needs an integer type");
-  return Access::makeValue(Operand::ofInteger(translate(type), number), nullptr);
+  return Access::makeValue(Operand::ofInteger(translate(type), number), 0);
 }
 
 Value Value::floating(Type type, double number) {
   if (!isFloat(translate(type))) throw Error("Value::floating needs F32 or F64");
-  return Access::makeValue(Operand::ofFloat(translate(type), number), nullptr);
+  return Access::makeValue(Operand::ofFloat(translate(type), number), 0);
 }
 
 Type Value::type() const {
@@ -90,15 +92,15 @@ void FunctionState::fail(std::string_view message) const {
 }
 
 Operand FunctionState::operand(Value value) const {
-  const void* owner = Access::ownerOf(value);
-  if (owner && owner != this && owner != &builder.function().module()) {
+  uint64_t owner = Access::ownerOf(value);
+  if (owner && owner != serial && owner != moduleSerial) {
     fail("a value belongs to another function or module");
   }
   return Access::operandOf(value);
 }
 
 BlockId FunctionState::block(Block block) const {
-  if (Access::ownerOf(block) != this) fail("a block does not belong to this function");
+  if (Access::ownerOf(block) != serial) fail("a block does not belong to this function");
   return Access::idOf(block);
 }
 
@@ -110,7 +112,7 @@ Builder& FunctionState::open() {
   return builder;
 }
 
-Value FunctionState::result(Operand operand) const { return Access::makeValue(operand, this); }
+Value FunctionState::result(Operand operand) const { return Access::makeValue(operand, serial); }
 
 // Function
 
@@ -129,7 +131,7 @@ Value Function::local(uint64_t size, uint32_t alignment) {
 
 Block Function::addBlock() {
   FunctionState& self = stateOf(this);
-  return Access::makeBlock(self.builder.function().newBlock(), &self);
+  return Access::makeBlock(self.builder.function().newBlock(), self.serial);
 }
 
 void Function::moveTo(Block block) {

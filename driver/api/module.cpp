@@ -66,7 +66,7 @@ SymbolId Module::State::define(std::string_view name, SymbolKind kind, Linkage l
 }
 
 Value Module::State::addressOf(SymbolId symbol) const {
-  return Access::makeValue(Operand::ofSymbol(symbol), &module);
+  return Access::makeValue(Operand::ofSymbol(symbol), serial);
 }
 
 Module::State& Access::stateOf(Module& module) {
@@ -107,7 +107,7 @@ Function& Module::defineFunction(std::string_view name, const Signature& signatu
   SymbolId symbol = state.define(name, SymbolKind::Function, linkage);
   state.module.functions.push_back(
       std::make_unique<minicc::Function>(state.module, symbol, translate(state.module, signature)));
-  return state.functions.emplace_back(*state.module.functions.back(), state.sources);
+  return state.functions.emplace_back(*state.module.functions.back(), state.sources, state.serial);
 }
 
 Value Module::defineData(std::string_view name, uint64_t size, uint32_t alignment,
@@ -126,7 +126,7 @@ Value Module::defineData(std::string_view name, uint64_t size, uint32_t alignmen
 Value Module::string(std::string_view text) {
   State& state = Access::stateOf(*this);
   SymbolId id = withPublicErrors(state.sources, [&] {
-    return state.module.addUnique("string", SymbolKind::Data, minicc::Linkage::Private);
+    return state.module.addUnique("minicc.string", SymbolKind::Data, minicc::Linkage::Private);
   });
   Symbol& symbol = state.module.symbol(id);
   symbol.isDefined = symbol.isConstant = true;
@@ -140,7 +140,7 @@ std::string Module::compile(Output output, const Options& options) && {
   State& state = Access::stateOf(spent);
   if (options.level > 2) throw Error("the level must be 0, 1 or 2");
   PipelineOptions pipelineOptions;
-  pipelineOptions.output = kOutputs[static_cast<size_t>(output)];
+  pipelineOptions.output = lookUp(kOutputs, output);
   pipelineOptions.passes.level = options.level;
   pipelineOptions.debugInfo = options.debugInfo;
   pipelineOptions.threads = std::max(options.threads, 1U);

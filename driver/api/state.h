@@ -11,10 +11,20 @@
 
 namespace minicc::api {
 
+/// Names a module or a function. Unlike its address, the number is never used again.
+uint64_t newSerial();
+
+/// Translates an enumerator by a table in the order of its public enumeration.
+auto lookUp(const auto& table, auto enumerator) {
+  auto index = static_cast<size_t>(enumerator);
+  if (index >= std::size(table)) throw Error("a value is outside its enumeration");
+  return table[index];
+}
+
 /// Every Function is one of these.
 struct FunctionState : Function {
-  FunctionState(minicc::Function& function, SourceManager& sources)
-      : builder(Builder::startFunction(function)), sources(sources) {}
+  FunctionState(minicc::Function& function, SourceManager& sources, uint64_t moduleSerial)
+      : builder(Builder::startFunction(function)), sources(sources), moduleSerial(moduleSerial) {}
 
   [[noreturn]] void fail(std::string_view message) const;
   /// These fail for what belongs to another function or module.
@@ -26,6 +36,8 @@ struct FunctionState : Function {
 
   Builder builder;
   SourceManager& sources;
+  const uint64_t moduleSerial;
+  const uint64_t serial = newSerial();
 };
 
 struct Module::State {
@@ -38,16 +50,18 @@ struct Module::State {
   SourceManager sources;
   minicc::Module module;
   std::deque<FunctionState> functions;
+  const uint64_t serial = newSerial();
 };
 
 /// The way into the public classes.
 struct Access {
-  /// `owner` is the FunctionState or minicc::Module in which the value has its meaning, or null.
-  static Value makeValue(Operand operand, const void* owner);
+  /// `owner` is the serial number of the function or module in which the value has its meaning, or
+  /// 0.
+  static Value makeValue(Operand operand, uint64_t owner);
   static Operand operandOf(Value value);
-  static const void* ownerOf(const auto& handle) { return handle.owner_; }
+  static uint64_t ownerOf(const auto& handle) { return handle.owner_; }
 
-  static Block makeBlock(BlockId id, const void* owner);
+  static Block makeBlock(BlockId id, uint64_t owner);
   static BlockId idOf(Block block) { return BlockId(block.index_); }
 
   static Module::State& stateOf(Module& module);

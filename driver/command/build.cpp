@@ -13,7 +13,6 @@
 #include <cstring>
 #include <future>
 #include <thread>
-#include <utility>
 
 #include "driver/command/compilation.h"
 #include "driver/command/flags/arguments.h"
@@ -114,56 +113,44 @@ class Outputs {
  public:
   Outputs(const Invocation& invocation, std::span<const Compilation> compilations)
       : inputs_(invocation.responseFiles) {
-    std::string_view previous;
     for (const Input& input : invocation.inputs) {
-      if (input.kind != InputKind::LinkerFlag) {
-        inputs_.push_back(input.name);
-      } else if (invocation.goal == Goal::Link) {
-        addLinkerInputs(std::exchange(previous, input.name), input.name, invocation.link);
-      }
+      if (input.kind != InputKind::LinkerFlag) inputs_.push_back(input.name);
     }
     for (const Compilation& compilation : compilations) {
       inputs_.insert(inputs_.end(), compilation.headers.begin(), compilation.headers.end());
     }
   }
 
-  void protectInputsFrom(const std::string& path) const {
-    if (path == "-" || access(path.c_str(), F_OK) != 0) return;
-    for (const std::string& input : inputs_) {
-      if (isSameFile(input, path)) {
-        usageError(concat("the output '", path, "' would overwrite the input '", input, "'"));
-      }
-    }
+  /// For a file that the linker writes.
+  void reserve(const std::string& path) {
+    refuseToOverwrite(inputs_, path);
+    if (find(path)) refuseSecondOutput(path);
   }
 
   /// Texts that `canBeJoined` follow each other if they go to the same file.
   void add(OutputFile file, bool canBeJoined) {
-    auto earlier = std::ranges::find(files_, file.path, &OutputFile::path);
-    if (earlier == files_.end()) {
-      protectInputsFrom(file.path);
+    OutputFile* earlier = find(file.path);
+    if (!earlier) {
+      refuseToOverwrite(inputs_, file.path);
       files_.push_back(std::move(file));
-    } else if (canBeJoined || file.path == "-" || file.path == "/dev/null") {
-      earlier->contents += file.contents;
-    } else {
-      usageError(concat("two outputs would both be written to '", file.path, "'"));
+      return;
     }
+    if (!canBeJoined) refuseSecondOutput(file.path);
+    earlier->contents += file.contents;
   }
 
   void write() const { writeFiles(files_); }
 
  private:
-  /// The libraries and scripts that one `word` of the linker's command names.
-  void addLinkerInputs(std::string_view previous, std::string_view word, const LinkOptions& link) {
-    for (const char* suffix : {".a", ".so"}) {
-      if (!word.starts_with("-l")) break;
-      auto library = findFile(concat("lib", word.substr(2), suffix), link.libraryDirectories);
-      if (library) inputs_.push_back(*library);
-    }
-    for (std::string_view flag : {"-T", "--script", "--version-script", "--dynamic-list"}) {
-      if (previous == flag) inputs_.emplace_back(word);
-      if (!word.starts_with(flag) || word == flag) continue;
-      inputs_.emplace_back(word.substr(flag.size() + (word[flag.size()] == '=')));
-    }
+  OutputFile* find(const std::string& path) {
+    auto found = std::ranges::find_if(
+        files_, [&](const OutputFile& file) { return isSamePath(file.path, path); });
+    return found == files_.end() ? nullptr : &*found;
+  }
+
+  static void refuseSecondOutput(const std::string& path) {
+    if (path == "-" || path == "/dev/null") return;
+    usageError(concat("two outputs would both be written to '", path, "'"));
   }
 
   std::vector<std::string> inputs_;
@@ -234,7 +221,7 @@ int build(Invocation invocation) {
 
   if (invocation.goal == Goal::Link) {
     std::string program = invocation.output.empty() ? "a.out" : invocation.output;
-    outputs.protectInputsFrom(program);
+    outputs.reserve(program);
     linkObjects(linkInputs(invocation, compilations), program, invocation.link);
   }
   outputs.write();

@@ -1,6 +1,7 @@
 #include "driver/system/files.h"
 
 #include <fcntl.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,6 +18,8 @@
 namespace minicc {
 
 namespace {
+
+namespace fs = std::filesystem;
 
 [[noreturn]] void cannotWrite(const OutputFile& file) {
   std::string_view reason = std::strerror(errno);
@@ -42,15 +45,15 @@ void writeAs(const std::string& path, int openFlags, const OutputFile& file) {
 
 /// The regular file, old or new, that `path` leads to. There is none for a device or a pipe, nor
 /// for /dev/stdout, which stands for a descriptor that is open already.
-std::optional<std::string> fileToReplace(const std::string& path) {
-  namespace fs = std::filesystem;
-  if (path == "-") return std::nullopt;
-  std::error_code error;
-  fs::file_status status = fs::symlink_status(path, error);
-  if (!fs::exists(status) || fs::is_regular_file(status)) return path;
-  if (path.starts_with("/dev/") || path.starts_with("/proc/")) return std::nullopt;
-  fs::path target = fs::canonical(path, error);
-  return fs::is_regular_file(target, error) ? std::optional(target.string()) : std::nullopt;
+std::optional<std::string> fileToReplace(std::string path) {
+  for (int links = 0; path != "-" && links < MAXSYMLINKS; ++links) {
+    std::error_code error;
+    fs::file_status status = fs::symlink_status(path, error);
+    if (!fs::exists(status) || fs::is_regular_file(status)) return path;
+    if (!fs::is_symlink(status) || path.starts_with("/dev/") || path.starts_with("/proc/")) break;
+    path = fs::path(path).parent_path() / fs::read_symlink(path, error);
+  }
+  return std::nullopt;
 }
 
 /// Files that are written beside their destinations, and removed unless they get there.
@@ -107,11 +110,24 @@ void writeFiles(std::span<const OutputFile> files) {
   drafts.commit();
 }
 
-bool isSameFile(const std::string& first, const std::string& second) {
-  struct stat one, other;
-  return stat(first.c_str(), &one) == 0 && S_ISREG(one.st_mode) &&
-         stat(second.c_str(), &other) == 0 && one.st_dev == other.st_dev &&
-         one.st_ino == other.st_ino;
+void refuseToOverwrite(std::span<const std::string> inputs, const std::string& output) {
+  struct stat written, read;
+  if (output == "-" || stat(output.c_str(), &written) != 0 || !S_ISREG(written.st_mode)) return;
+  for (const std::string& input : inputs) {
+    int status = input == "-" ? fstat(STDIN_FILENO, &read) : stat(input.c_str(), &read);
+    if (status != 0 || read.st_dev != written.st_dev || read.st_ino != written.st_ino) continue;
+    throw CompileError{{},
+                       concat("the output '", output, "' would overwrite the input '", input, "'")};
+  }
+}
+
+bool isSamePath(const std::string& first, const std::string& second) {
+  auto resolve = [](const std::string& path) {
+    std::error_code ignored;
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  };
+  return first == second ||
+         (fileName(first) == fileName(second) && resolve(first) == resolve(second));
 }
 
 std::string_view fileName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
@@ -157,7 +173,7 @@ TemporaryDirectory::TemporaryDirectory() {
 
 TemporaryDirectory::~TemporaryDirectory() {
   std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
+  fs::remove_all(path_, ignored);
 }
 
 std::string TemporaryDirectory::pathOf(std::string_view name) const {

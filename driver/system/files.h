@@ -19,8 +19,10 @@ struct OutputFile {
 /// Gives every file its new contents, or none of them. Devices and pipes are simply written to.
 void writeFiles(std::span<const OutputFile> files);
 
-/// Whether two paths lead to the same regular file.
-bool isSameFile(const std::string& first, const std::string& second);
+/// Fails if `output` leads to the same regular file as one of `inputs`.
+void refuseToOverwrite(std::span<const std::string> inputs, const std::string& output);
+/// Whether two paths lead to the same place, where there need be no file yet.
+bool isSamePath(const std::string& first, const std::string& second);
 
 /// "dir/name.c" gives "name.c", "name" and ".c".
 std::string_view fileName(std::string_view path);

@@ -41,6 +41,7 @@ struct Attributes {
     kHasMode = 1 << 21,
     kNoStrictAliasing = 1 << 22,
     kUnavailable = 1 << 23,
+    kRetain = 1 << 24,
   };
   static constexpr uint16_t kDefaultPriority = UINT16_MAX;
 

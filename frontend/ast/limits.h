@@ -27,11 +27,15 @@ inline constexpr uint64_t kMaxTypeSize = uint64_t{1} << 60;
 /// Bytes in one variable, so that 32-bit displacements reach all of it.
 inline constexpr uint64_t kMaxObjectSize = INT32_MAX;
 
-/// Bytes in a static object that is constant or not all zero, all of which the compiler holds in
-/// memory.
+/// Bytes in a static object that is constant or not all zero, and in all initializers of static
+/// objects together. The compiler holds them in memory.
 inline constexpr uint64_t kMaxInitializedSize = uint64_t{1} << 28;
 
-/// Values in the initializer of a local variable, or addresses in that of a static one.
+/// Instructions of MIR that one function is lowered to. Cleanups, and ranges in initializers, make
+/// many out of little text.
+inline constexpr uint32_t kMaxInstructions = 3'000'000;
+
+/// Values in the initializer of a local variable, or addresses or unions in that of a static one.
 inline constexpr uint64_t kMaxInitializerEntries = uint64_t{1} << 22;
 
 /// The largest alignment that ELF linkers honour.

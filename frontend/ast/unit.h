@@ -26,6 +26,7 @@ struct Unit {
   TypeTable types;
   std::vector<Global*> globals;
   std::vector<TopLevelAsm> assembly;
+  uint64_t initializedSize = 0;  ///< the bytes that static initializers hold so far
 };
 
 }  // namespace minicc::c

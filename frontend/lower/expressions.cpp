@@ -145,8 +145,11 @@ Value FunctionLowering::lowerAssign(const BinaryExpr& expr, bool isUsed) {
 }
 
 Value FunctionLowering::lowerUpdate(const UpdateExpr& update, bool isUsed) {
+  // The operand is scaled by a size that a cast in the target may compute.
+  bool isTargetFirst = update.type->isVariablyModified;
+  Place place = isTargetFirst ? placeOf(update.target) : Place();
   Value operand = evaluate(update.operand);
-  Place place = placeOf(update.target);
+  if (!isTargetFirst) place = placeOf(update.target);
   builder_.location = update.location;
   if (place.type->has(kAtomic)) return updateAtomically(update, place, operand);
   Value old = load(place);

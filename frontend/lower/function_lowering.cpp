@@ -1,5 +1,9 @@
 #include "frontend/lower/function_lowering.h"
 
+#include <algorithm>
+
+#include "frontend/lower/demote.h"
+
 #include "mir/support/text.h"
 
 namespace minicc::c {
@@ -181,6 +185,19 @@ bool FunctionLowering::reachesEnd() const {
   return false;
 }
 
+/// Whether values are live at a label that only jumps from nearby may reach: the address of a
+/// variable-length array, or the operands around a statement expression. The one indirect jump
+/// leads there from everywhere.
+static bool followsValues(const Label* label) {
+  for (const JumpScope* scope = label->scope; scope; scope = scope->outer) {
+    if (scope->kind == JumpScope::Kind::VariableArray ||
+        scope->kind == JumpScope::Kind::StatementExpression) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void FunctionLowering::finishBody() {
   std::vector<BlockId> targets;
   for (const Label* label : definition_.addressTakenLabels) targets.push_back(blockOf(*label));
@@ -206,6 +223,9 @@ void FunctionLowering::finishBody() {
     if (block && !function_.block(block).last && !function_.block(block).isRemoved) {
       Builder(function_, block, builder_.location).unreachable();
     }
+  }
+  if (dispatchPhi_ && std::ranges::any_of(definition_.addressTakenLabels, followsValues)) {
+    demoteValuesToSlots(function_);
   }
 }
 

@@ -88,6 +88,7 @@ class FunctionLowering {
   bool reachesEnd() const;
 
   // statements.cpp
+  void checkSize() const;
   void lower(const Stmt* statement);
   void lowerBlock(const BlockStmt& block);
   void lowerDeclaration(const DeclarationStmt& declaration);

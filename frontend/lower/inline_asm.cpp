@@ -74,6 +74,15 @@ bool allowsImmediate(std::string_view letters, Int128 number) {
   });
 }
 
+/// The register of a variable declared with `asm("r10")`, seen through casts that change no bit.
+const Identifier* registerOfVariable(const Expr* expr) {
+  while (expr->is(ExprKind::Convert) && operandOf(expr)->type->size == expr->type->size &&
+         operandOf(expr)->type->isFloating() == expr->type->isFloating()) {
+    expr = operandOf(expr);
+  }
+  return expr->is(ExprKind::LocalName) ? expr->as<LocalExpr>().local->asmRegister : nullptr;
+}
+
 }  // namespace
 
 class AsmLowering {
@@ -156,7 +165,10 @@ class AsmLowering {
 
   /// One of MIR's constraints, a flag such as "@ccz", or the operand that this one matches.
   std::string choose(const AsmOperand& operand) {
-    std::string_view letters = operand.constraint.substr(0, operand.constraint.find(','));
+    // Of several alternatives the first is taken, unless only memory can hold the operand.
+    size_t end = isWordSize(operand.expr->type->size) ? operand.constraint.find(',')
+                                                      : std::string_view::npos;
+    std::string_view letters = operand.constraint.substr(0, end);
     letters.remove_prefix(std::min(letters.find_first_not_of("=+&% "), letters.size()));
     bool isOutput = choices_.size() < statement_.outputCount;
     if (isOutput && letters.starts_with("@cc")) return std::string(letters);
@@ -168,8 +180,8 @@ class AsmLowering {
     bool fitsWord =
         isWordSize(expr->type->size) && !expr->type->isArray() && expr->type->isComplete;
     if (expr->is(ExprKind::Integer) && allowsImmediate(letters, integerOf(expr))) return "i";
-    if (fitsWord && expr->is(ExprKind::LocalName) && !has("m")) {
-      if (const Identifier* name = expr->as<LocalExpr>().local->asmRegister) {
+    if (fitsWord && (!has("m") || has("rqRlx"))) {
+      if (const Identifier* name = registerOfVariable(expr)) {
         return concat('{', lowering_.function_.target().nameOf(findRegister(name->name())), '}');
       }
     }
@@ -254,6 +266,7 @@ class AsmLowering {
     positions_[index] = operands_.size();
     std::string constraint(choice);
     if (choice == "m") return add(lowering_.placeOf(expr).address, constraint);
+    const Type* outputType = nullptr;
     if (startsWithOperand(choice)) {
       size_t partner = takeOperand(choice);
       if (partner >= statement_.outputCount || choices_[partner] == "m") {
@@ -265,9 +278,15 @@ class AsmLowering {
       }
       constraint = concat(positions_[partner]);
       choice = choices_[partner];
+      outputType = typeOf(operands_[positions_[partner]]);
     }
     const Type* type = registerType(choice, expr->type);
-    add(lowering_.reinterpret(lowering_.evaluate(expr), expr->type, type).first, constraint);
+    Value value = lowering_.reinterpret(lowering_.evaluate(expr), expr->type, type);
+    // A narrow input that shares its register with a wider output fills it with zeros.
+    if (outputType && type->isInteger() && outputType->size > type->size) {
+      value = lowering_.convert(value, lowering_.types_.toUnsigned(type), outputType);
+    }
+    add(value.first, constraint);
   }
 
   void addTiedInputs() {

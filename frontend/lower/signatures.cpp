@@ -32,7 +32,14 @@ const Signature& Signatures::of(const Type* function) {
 const Signature& Signatures::make(const Type* result, std::span<const Type* const> parameters,
                                   bool isVariadic) {
   parameters_.clear();
-  for (const Type* type : parameters) parameters_.push_back(parameterOf(type));
+  for (const Type* type : parameters) {
+    bool isTransparent = type->isRecord() && type->record->isTransparent &&
+                         !type->record->members.empty() && !type->record->members[0].isBitField &&
+                         type->record->members[0].type->size == type->size;
+    parameters_.push_back(
+        isTransparent ? Parameter{.aggregate = &aggregateOf(type->record->members[0].type->plain)}
+                      : parameterOf(type));
+  }
   if (!result->isVoid()) parameters_.push_back(parameterOf(result->plain));
   std::span<const Parameter> all = parameters_;
   return module_.keep(

@@ -1,7 +1,10 @@
 // Statements, and the initialization of local variables.
 #include <algorithm>
 
+#include "frontend/ast/limits.h"
 #include "frontend/lower/function_lowering.h"
+#include "mir/support/error.h"
+#include "mir/support/text.h"
 
 namespace minicc::c {
 namespace {
@@ -20,12 +23,19 @@ bool returnsRecord(const Expr* value) {
 
 }  // namespace
 
+void FunctionLowering::checkSize() const {
+  if (function_.instructionCount() <= kMaxInstructions) return;
+  throw CompileError{builder_.location, concat("the function has more than ", kMaxInstructions,
+                                               " instructions, which is minicc's limit")};
+}
+
 void FunctionLowering::lower(const Stmt* statement) {
   if (!statement) return;
   if (!isLive_ && !statement->hasLabel && statement->kind != StmtKind::Declaration) return;
   // The jump to a label keeps the location of the code before it, out of a debugger's way.
   if (statement->kind == StmtKind::Label) return placeLabel(*statement->as<LabelStmt>().label);
   builder_.location = statement->location;
+  checkSize();
   switch (statement->kind) {
     case StmtKind::Expression: return discard(statement->as<ExprStmt>().expr);
     case StmtKind::Declaration: return lowerDeclaration(statement->as<DeclarationStmt>());
@@ -113,6 +123,7 @@ void FunctionLowering::initialize(const Place& object, const Initializer& initia
   if (initializer.needsZeroing) emit().setMemory(object.address, kZeroByte, object.type->size);
   uint64_t zeroFrom = initializer.needsZeroing ? 0 : UINT64_MAX;
   for (const InitializerEntry& entry : initializer.entries) {
+    checkSize();
     if (entry.size == 0 && isZero(entry.value)) continue;
     if (entry.offset >= zeroFrom && isZero(entry.value)) continue;
     zeroFrom = std::max(zeroFrom, entry.offset + entry.size);

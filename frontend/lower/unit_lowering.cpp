@@ -35,6 +35,12 @@ bool isNeeded(const Global& global) {
          (global.attributes.section || !global.isReadOnly());
 }
 
+/// Whether an inline body can become a function of this file.
+bool canBeCopied(const FunctionDefinition* definition) {
+  return definition && !definition->forwardsArguments && definition->addressTakenLabels.empty() &&
+         !definition->function->attributes.has(A::kNoInline);
+}
+
 std::string_view linkerName(const Global& global) {
   if (isWeakReference(global)) return global.attributes.alias->name();
   return (global.attributes.asmName ? global.attributes.asmName : global.name)->name();
@@ -109,12 +115,19 @@ void UnitLowering::describe(const Global& global, Symbol& symbol) const {
   symbol.location = global.location;
   if (attributes.section) symbol.section = module.keep(attributes.section->name());
   symbol.isKept = attributes.has(kAlwaysEmitted);
+  symbol.isRetained = isDefined && attributes.has(A::kRetain);
+  // A linker retains whole sections.
+  if (symbol.isRetained && !attributes.section && !attributes.alias) {
+    symbol.section = global.isFunction()    ? ".text.retained"
+                     : global.isThreadLocal ? ".tdata.retained"
+                                            : ".data.retained";
+  }
   if (global.linkage != Linkage::External) {
     symbol.linkage = global.name ? MirLinkage::Internal : MirLinkage::Private;
     return;
   }
   bool isCommon = global.isTentative && !global.isDefined && !global.isThreadLocal &&
-                  !attributes.section && !attributes.alias && !attributes.has(A::kNoCommon) &&
+                  symbol.section.empty() && !attributes.alias && !attributes.has(A::kNoCommon) &&
                   (language.common || attributes.has(A::kCommon));
   symbol.linkage = attributes.has(A::kWeak) ? MirLinkage::Weak
                    : isCommon               ? MirLinkage::Common
@@ -127,13 +140,15 @@ void UnitLowering::describe(const Global& global, Symbol& symbol) const {
 }
 
 SymbolId UnitLowering::calleeOf(const Global& function, const Global& caller) {
-  if (!function.isInlineOnly) return symbolOf(function);
+  // There may be no external function to call, once the body turns out to be inline only.
+  bool awaitsBody = function.isInline && !function.isDefined && !isFinishing_ &&
+                    function.linkage == Linkage::External &&
+                    function.attributes.has(A::kAlwaysInline);
+  if (!function.isInlineOnly && !awaitsBody) return symbolOf(function);
   State& state = stateOf(function);
-  const FunctionDefinition* definition = state.unusedDefinition;
   // A GNU inline body that calls its own name means the external function.
   bool callsOriginal = &function == &caller && function.attributes.has(A::kGnuInline);
-  if (!definition || definition->forwardsArguments || !definition->addressTakenLabels.empty() ||
-      function.attributes.has(A::kNoInline) || callsOriginal) {
+  if (!awaitsBody && (!canBeCopied(state.unusedDefinition) || callsOriginal)) {
     return symbolOf(function);
   }
   if (!state.inlineCopy) {
@@ -141,9 +156,24 @@ SymbolId UnitLowering::calleeOf(const Global& function, const Global& caller) {
         module.addUnique(function.name->name(), SymbolKind::Function, MirLinkage::Internal);
     module.symbol(state.inlineCopy).isDefined = true;
     module.noteUse(state.inlineCopy);
-    requested_.push_back({definition, state.inlineCopy});
+    awaitsBody ? awaited_.push_back(&function)
+               : requested_.push_back({state.unusedDefinition, state.inlineCopy});
   }
   return state.inlineCopy;
+}
+
+/// Gives a body to the copy that calls went to before the function was defined.
+void UnitLowering::defineAwaitedCopy(const Global& function) {
+  State state = stateOf(function);
+  if (isDefinedHere(function)) {
+    SymbolId original = symbolOf(function);
+    module.symbol(state.inlineCopy).aliasOf = original;
+  } else if (canBeCopied(state.unusedDefinition)) {
+    requested_.push_back({state.unusedDefinition, state.inlineCopy});
+  } else {
+    diagnostics.error(function.location,
+                      concat(function.name, " is 'always_inline', but has no body to inline"));
+  }
 }
 
 SymbolId UnitLowering::constant(std::string_view bytes, uint64_t size, uint32_t alignment) {
@@ -172,6 +202,7 @@ SymbolId UnitLowering::runtimeFunction(std::string_view name) {
 void UnitLowering::define(const FunctionDefinition& definition) {
   const Global& function = *definition.function;
   stateOf(function).unusedDefinition = &definition;
+  functions_.push_back(&function);
   bool canWait = definition.isKept && (function.isInlineOnly || !isNeeded(function));
   if (!canWait) symbolOf(function);
   requestDefinition(function);
@@ -216,9 +247,11 @@ void UnitLowering::defineData(const Global& global, SymbolId id) {
   const StaticData& data = global.data;
   const Attributes& attributes = global.attributes;
   symbol.size = std::max(global.type->size, data.extent);
-  // The objects in a named section are often walked as one array, so they get no extra padding.
+  // The objects in a named section are often walked as one array, so they get no extra padding,
+  // unless other files may count on it.
+  bool isUnpadded = attributes.section && global.linkage != Linkage::External;
   symbol.alignment =
-      storageAlignment(global.type, std::max(attributes.alignment, attributes.section ? 1U : 0U));
+      storageAlignment(global.type, std::max(attributes.alignment, isUnpadded ? 1U : 0U));
   symbol.isConstant = global.isReadOnly() && symbol.linkage != MirLinkage::Common;
   if (symbol.size > kMaxInitializedSize && (symbol.isConstant || !data.bytes.empty())) {
     diagnostics.error(global.location,
@@ -283,14 +316,24 @@ void UnitLowering::settle(const Global& global, SymbolId id) {
     defineData(global, id);
   } else {
     symbol.alignment = std::max(symbol.alignment, attributes.alignment);
+  }
+}
+
+/// Those of equal priority run in the order of their definitions.
+void UnitLowering::listInitializers() {
+  for (const Global* function : functions_) {
+    const Attributes& attributes = function->attributes;
+    if (function->isInlineOnly) continue;
     if (attributes.has(A::kConstructor))
-      module.constructors.push_back({id, attributes.constructorPriority});
+      module.constructors.push_back({symbolOf(*function), attributes.constructorPriority});
     if (attributes.has(A::kDestructor))
-      module.destructors.push_back({id, attributes.destructorPriority});
+      module.destructors.push_back({symbolOf(*function), attributes.destructorPriority});
   }
 }
 
 void UnitLowering::finish() {
+  isFinishing_ = true;
+  for (const Global* function : awaited_) defineAwaitedCopy(*function);
   for (const Global* global : unit_.globals) {
     if (!isDefinedHere(*global) || !isNeeded(*global)) continue;
     symbolOf(*global);
@@ -300,6 +343,7 @@ void UnitLowering::finish() {
   for (size_t i = 0; lowerRequested(), i < named_.size(); ++i) {
     settle(*named_[i], stateOf(*named_[i]).symbol);
   }
+  listInitializers();
   for (auto [text, location] : unit_.assembly)
     module.assembly.push_back({std::string(text), location});
   if (debug) debug->finish();

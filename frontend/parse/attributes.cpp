@@ -42,7 +42,7 @@ constexpr Row kRows[] = {
   {"section", Row::Section},              {"transparent_union", Row::Flag, A::kTransparentUnion},
   {"alias", Row::Alias},                  {"weakref", Row::Alias, A::kWeakReference},
   {"weak", Row::Flag, A::kWeak},          {"visibility", Row::Visibility, A::kHasVisibility},
-  {"used", Row::Flag, A::kUsed},          {"retain", Row::Flag, A::kUsed},
+  {"used", Row::Flag, A::kUsed},          {"retain", Row::Flag, A::kUsed | A::kRetain},
   {"common", Row::Flag, A::kCommon},      {"nocommon", Row::Flag, A::kNoCommon},
   {"constructor", Row::Priority, A::kConstructor}, {"destructor", Row::Priority, A::kDestructor},
   {"cleanup", Row::Cleanup},              {"optimize", Row::Optimize},

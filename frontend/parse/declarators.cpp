@@ -61,7 +61,12 @@ void Parser::parseDerivations(Declarator& declarator, Naming naming) {
   } else if (at(K::LeftParen)) {
     Nested nested(*this);
     Location location = advance();
+    uint32_t flagsBefore = declarator.attributes.flags;
     parseAttributes(declarator.attributes);
+    // In `void (__attribute__((noreturn)) *f())()`, it is f's result that does not return.
+    constexpr uint32_t kOfPointee =
+        Attributes::kNoReturn | Attributes::kPure | Attributes::kConstFunction;
+    if (at(K::Star)) declarator.attributes.flags &= flagsBefore | ~kOfPointee;
     if (atNestedDeclarator(naming)) {
       parseDerivations(declarator, naming);
       parseAttributes(declarator.attributes);

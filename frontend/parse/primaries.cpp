@@ -98,7 +98,10 @@ Expr* Parser::parseGeneric() {
   advance();
   expect(K::LeftParen);
   Location location = token_.location;
-  const Type* controlling = rvalue(context_, parseAssignment())->type->plain;
+  const Type* controlling = [&] {
+    Override notStatic(build_.inStaticInitializer, false);
+    return rvalue(context_, parseAssignment())->type->plain;
+  }();
   std::vector<const Type*> listed;
   Expr* chosen = nullptr;
   Expr* fallback = nullptr;

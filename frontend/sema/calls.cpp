@@ -30,6 +30,9 @@ void convertArguments(Context& context, const Type* type, const Identifier* name
 }  // namespace
 
 Expr* checkCall(Context& context, Expr* callee, std::span<Expr*> arguments, Location location) {
+  while (callee->is(ExprKind::Dereference) && operandOf(callee)->is(ExprKind::AddressOf)) {
+    callee = operandOf(operandOf(callee));  // (*f)() calls f directly.
+  }
   Global* function = callee->type->isFunction() ? globalOf(callee) : nullptr;
   if (function && !function->builtinIsKnown) recognizeLibraryFunction(context, *function);
   callee = function ? context.build.addressOf(callee) : rvalue(context, callee);

@@ -82,7 +82,11 @@ void mergeTypes(Context& context, Global& previous, const Declarator& declarator
   }
   if (context.types.compatible(previous.type, type) &&
       agreesWithDefinition(context, previous, type)) {
+    uint32_t alignment = std::max(previous.type->alignment, type->alignment);
     previous.type = context.types.composite(previous.type, type);
+    if (alignment > previous.type->alignment) {  // One of the two is an aligned typedef.
+      previous.attributes.alignment = std::max(previous.attributes.alignment, alignment);
+    }
     return;
   }
   // The type of an implicit declaration was a guess, and a harmless one if nothing is returned.

@@ -1,6 +1,7 @@
 // The arithmetic behind TreeBuilder's folding. Integers are computed in 128 bits and then wrapped;
 // floating-point values are computed in their own type, so that they are rounded only once.
 #include <cmath>
+#include <complex>
 
 #include "frontend/ast/constant.h"
 #include "frontend/sema/tree_builder.h"
@@ -206,7 +207,7 @@ Expr* TreeBuilder::foldAddresses(ExprKind kind, const Type* type, Expr* left, Ex
 }
 
 /// Folds by the school formulas. They mistreat infinities and can overflow on the way, so a product
-/// or quotient of two complex floating-point numbers is left to the library where it can be.
+/// or quotient of two complex floating-point numbers is left to the library.
 Expr* TreeBuilder::foldComplex(ExprKind kind, Expr* left, Expr* right, Location location) {
   using enum ExprKind;
   auto compute = [&](ExprKind op, Expr* x, Expr* y) { return binary(op, x, y, location); };
@@ -228,9 +229,11 @@ Expr* TreeBuilder::foldComplex(ExprKind kind, Expr* left, Expr* right, Location 
   if (!b || !d)
     return compute(MakeComplex, compute(kind, a, c), compute(kind, b ? b : a, d ? d : c));
   const Type* part = a->type;
-  if (part->isFloating() && !inStaticInitializer) return nullptr;
-  for (Expr** value : {&a, &b, &c, &d}) {
-    if (part->isFloating()) *value = convert(*value, types_.basic(TypeKind::LongDouble));
+  if (part->isFloating()) {
+    if (!inStaticInitializer) return nullptr;
+    std::complex<long double> x(realOf(a), realOf(b)), y(realOf(c), realOf(d));
+    x = kind == Divide ? x / y : x * y;
+    return compute(MakeComplex, real(x.real(), part, location), real(x.imag(), part, location));
   }
   if (kind == Divide) d = unary(Negate, d, location);
   Expr* x = compute(Subtract, compute(Multiply, a, c), compute(Multiply, b, d));
@@ -240,7 +243,7 @@ Expr* TreeBuilder::foldComplex(ExprKind kind, Expr* left, Expr* right, Location 
     x = compute(Divide, x, norm);
     y = compute(Divide, y, norm);
   }
-  return compute(MakeComplex, convert(x, part), convert(y, part));
+  return compute(MakeComplex, x, y);
 }
 
 }  // namespace minicc::c

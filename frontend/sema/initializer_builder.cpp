@@ -21,6 +21,15 @@ uint64_t skipPadding(const Type* type, uint64_t index) {
 
 }  // namespace
 
+/// Visits a part's offset in each element of the ranges, given that in the last element.
+void InitializerBuilder::forEachInRanges(std::span<const Range> ranges, uint64_t lastOffset,
+                                         const auto& visit) {
+  if (ranges.empty()) return visit(lastOffset);
+  for (uint64_t i = ranges[0].count; i-- > 0;) {
+    forEachInRanges(ranges.subspan(1), lastOffset - i * ranges[0].stride, visit);
+  }
+}
+
 InitializerBuilder::InitializerBuilder(Context& context, const Type* type, bool isStatic)
     : context_(context), type_(type), isStatic_(isStatic) {}
 
@@ -85,7 +94,7 @@ InitializerBuilder::Part InitializerBuilder::nextPart(Location location) {
   } else if (cursor.count == kUnbounded) {
     checkFlexibleArray(cursors_.size() - 1, false, location);
   } else if (cursor.object.type->is(TypeKind::Union)) {
-    selectUnionMember();
+    selectUnionMember(location);
   }
   return part;
 }
@@ -114,13 +123,16 @@ void InitializerBuilder::finishElement() {
 }
 
 /// A union forgets its old member when another one is initialized.
-void InitializerBuilder::selectUnionMember() {
+void InitializerBuilder::selectUnionMember(Location location) {
   const Cursor& cursor = cursors_.back();
-  auto key = std::pair(cursor.object.offset, cursor.object.type->record);
-  auto [active, isFirst] = activeMembers_.try_emplace(key, cursor.index);
-  if (!isFirst && std::exchange(active->second, cursor.index) != cursor.index) {
-    clear(cursor.object, {});
-  }
+  const Type* type = cursor.object.type;
+  forEachInRanges(ranges_, cursor.object.offset, [&](uint64_t offset) {
+    auto [active, isFirst] = activeMembers_.try_emplace({offset, type->record}, cursor.index);
+    checkEntryCount(activeMembers_.size(), location);
+    if (!isFirst && std::exchange(active->second, cursor.index) != cursor.index) {
+      storeOnce({offset, type->size, nullptr, nullptr}, location);
+    }
+  });
 }
 
 void InitializerBuilder::openBrace(Location location) {
@@ -277,17 +289,15 @@ void InitializerBuilder::store(InitializerEntry entry, Location location) {
     Expr* first = context_.build.sequence(setup, entry.value);
     storeOnce({entry.offset, entry.size, entry.bitField, first}, location);
   }
-  storeInRanges(entry, 0, location);
+  forEachInRanges(ranges_, entry.offset, [&](uint64_t offset) {
+    storeOnce({offset, entry.size, entry.bitField, entry.value}, location);
+  });
 }
 
-void InitializerBuilder::storeInRanges(InitializerEntry entry, size_t rangeCount,
-                                       Location location) {
-  if (rangeCount == ranges_.size()) return storeOnce(entry, location);
-  const Range& range = ranges_[rangeCount];
-  entry.offset -= (range.count - 1) * range.stride;
-  for (uint64_t i = 0; i < range.count; ++i, entry.offset += range.stride) {
-    storeInRanges(entry, rangeCount + 1, location);
-  }
+void InitializerBuilder::checkEntryCount(size_t count, Location location) {
+  if (count < kMaxInitializerEntries) return;
+  context_.reject(location, "initializer has more than ", kMaxInitializerEntries,
+                  " values, which is minicc's limit");
 }
 
 void InitializerBuilder::storeOnce(const InitializerEntry& entry, Location location) {
@@ -296,10 +306,12 @@ void InitializerBuilder::storeOnce(const InitializerEntry& entry, Location locat
     context_.reject(location, "initializer reaches beyond ", kMaxInitializedSize,
                     " bytes, which is minicc's limit");
   }
-  if (std::max(entries_.size(), writer_.addressCount()) >= kMaxInitializerEntries) {
-    context_.reject(location, "initializer has more than ", kMaxInitializerEntries,
-                    " values, which is minicc's limit");
+  if (isStatic_ &&
+      context_.unit.initializedSize + entry.offset + entry.size > kMaxInitializedSize) {
+    context_.reject(location, "the file has more than ", kMaxInitializedSize,
+                    " bytes of initialized data, which is minicc's limit");
   }
+  checkEntryCount(std::max(entries_.size(), writer_.addressCount()), location);
   if (entry.offset < end_ || entry.bitField) hasOverlap_ = true;
   end_ = std::max(end_, entry.offset + entry.size);
   storedBytes_ += entry.size;
@@ -333,6 +345,12 @@ void InitializerBuilder::mergeConstantEntries() {
   entries_ = {{0, end_, nullptr, data}};
   storedBytes_ = end_;
   hasOverlap_ = false;
+}
+
+StaticData InitializerBuilder::finishStatic() const {
+  StaticData data = writer_.finish(context_.unit.arena);
+  context_.unit.initializedSize += data.bytes.size();
+  return data;
 }
 
 Initializer InitializerBuilder::finishAutomatic() {

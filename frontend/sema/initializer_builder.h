@@ -33,7 +33,7 @@ class InitializerBuilder {
   bool isStatic() const { return isStatic_; }
   /// The object's type, with the length of an array now known.
   const Type* finishType();
-  StaticData finishStatic() const { return writer_.finish(context_.unit.arena); }
+  StaticData finishStatic() const;
   Initializer finishAutomatic();
   Expr* finishCompoundLiteral(Location location);
 
@@ -67,11 +67,13 @@ class InitializerBuilder {
   void advance();
   void finishElement();
   void enterForDesignator(Location location);
-  void selectUnionMember();
+  void selectUnionMember(Location location);
   bool takesString(const Type* type, const Expr* value) const;
   void storeString(const Part& array, Expr* string);
   void store(InitializerEntry entry, Location location);
-  void storeInRanges(InitializerEntry entry, size_t rangeCount, Location location);
+  static void forEachInRanges(std::span<const Range> ranges, uint64_t lastOffset,
+                              const auto& visit);
+  void checkEntryCount(size_t count, Location location);
   void storeOnce(const InitializerEntry& entry, Location location);
   void clear(const Part& part, Location location);
   void mergeConstantEntries();

@@ -408,7 +408,8 @@ Expr* checkAlignof(Context& context, Expr* operand, Location location) {
   if (operand->is(ExprKind::MemberAccess)) declared = operand->as<MemberExpr>().member->alignment;
   if (operand->is(ExprKind::LocalName)) declared = operand->as<LocalExpr>().local->alignment;
   if (operand->is(ExprKind::GlobalName)) declared = globalOf(operand)->attributes.alignment;
-  if (declared == 0) return checkAlignofType(context, operand->type->innermostElement(), location);
+  if (declared == 0 && operand->type->isArray()) declared = operand->type->alignment;
+  if (declared == 0) return checkAlignofType(context, operand->type, location);
   return context.build.integer(declared, context.types.sizeType(), location);
 }
 

@@ -170,11 +170,17 @@ Enumerator* declareEnumerator(Context& context, Identifier* name, Expr* value,
   const Type* type = context.types.intType();
   Int128 number = 0;
   if (value) {
-    number = integerOf(checkIntegerConstant(context, value, "the value of an enumerator"));
-    if (!fits(number, type)) type = context.types.integer(sizeof(int64_t), number <= INT64_MAX);
+    value = checkIntegerConstant(context, value, "the value of an enumerator");
+    number = integerOf(value);
+    // Until the list ends, what is no int keeps the type of its expression.
+    type = value->type->isInt128()
+               ? context.types.integer(sizeof(int64_t), number <= INT64_MAX)
+               : context.types.integer(value->type->size, value->type->isSigned);
   } else if (previous) {
     number = valueOf(*previous) + 1;
-    type = previous->type;
+    type = number > UINT32_MAX && previous->type->size < sizeof(int64_t)
+               ? context.types.integer(sizeof(int64_t), false)
+               : previous->type;
   }
   if (!fits(number, type)) context.error(location, "overflow in enumeration values");
   requireNewName(context, name, location);

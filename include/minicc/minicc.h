@@ -51,6 +51,7 @@ class Value {
  public:
   /// No value at all. Only assignment is valid.
   Value() = default;
+  /// Takes as many of the number's low bits as the type has.
   static Value integer(Type type, int64_t number);
   static Value floating(Type type, double number);
 
@@ -59,14 +60,14 @@ class Value {
  private:
   friend struct Access;
   uint64_t bits_[2] = {};
-  const void* owner_ = nullptr;
+  uint64_t owner_ = 0;
 };
 
 class Block {
  private:
   friend struct Access;
   uint32_t index_ = 0;
-  const void* owner_ = nullptr;
+  uint64_t owner_ = 0;
 };
 
 struct Case {
@@ -144,14 +145,16 @@ class Module {
   /// Writable data that starts as `bytes`, and then zeros. Returns its address.
   Value defineData(std::string_view name, uint64_t size, uint32_t alignment,
                    std::string_view bytes = {}, Linkage linkage = Linkage::External);
-  /// The address of a read-only copy of `text`, with a zero byte after it.
+  /// The address of a read-only copy of `text`, with a zero byte after it. Names that start with
+  /// "minicc." are kept for such symbols.
   Value string(std::string_view text);
 
   // These verify the module, and use it up.
 
   /// The bytes of the output file.
   std::string compile(Output output, const Options& options = {}) &&;
-  /// Links with the C library, and with any objects and libraries in `linkerArguments`.
+  /// Links with the C library, and with any objects and libraries in `linkerArguments`. The linker
+  /// is a child process, so SIGCHLD must not be ignored.
   void writeProgram(const std::string& path, const Options& options = {},
                     const std::vector<std::string>& linkerArguments = {}) &&;
 

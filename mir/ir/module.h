@@ -48,6 +48,7 @@ struct Symbol {
   bool isThreadLocal = false;
   bool isConstant = false;  ///< Data that is never written.
   bool isKept = false;      ///< Emitted even if nothing refers to it.
+  bool isRetained = false;  ///< The linker keeps its named section, even with --gc-sections.
   /// Whether code can reach it relative to the program counter. See Module::noteUse.
   bool isDirect = false;
   bool isUseNoted = false;

@@ -62,6 +62,7 @@ std::string symbolAttributes(const Symbol& symbol) {
   if (symbol.isThreadLocal) text += " thread";
   if (symbol.isConstant) text += " const";
   if (symbol.isKept) text += " kept";
+  if (symbol.isRetained) text += " retained";
   if (!symbol.section.empty()) append(text, " section ", quoted(symbol.section));
   bool hasContents = symbol.kind == SymbolKind::Data && symbol.isDefined && !symbol.aliasOf;
   if (hasContents || symbol.alignment != 1) append(text, " align ", symbol.alignment);

@@ -22,6 +22,7 @@ FrameUse checkInstructions(Report& report);
 void checkMeaning(Report& report, const Instruction& instruction);
 void checkSignature(Report& report, Site site, const Signature& signature);
 void checkFrame(Report& report, const FrameUse& use, Thoroughness thoroughness);
+void checkSlotAlignments(Report& report);
 
 /// Before allocation: each value has one definition, which dominates its uses.
 void checkSsa(Report& report, Analyses& analyses);

@@ -23,6 +23,7 @@ std::vector<Fault> verify(const Function& function, Thoroughness thoroughness) {
   FrameUse frameUse = checkInstructions(report);
   if (!report.faults.empty()) return std::move(report.faults);
 
+  if (function.form != Form::Generic) checkSlotAlignments(report);
   if (function.form == Form::Framed) checkFrame(report, frameUse, thoroughness);
   if (thoroughness == Thoroughness::Full) {
     Analyses analyses(function);

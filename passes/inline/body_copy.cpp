@@ -98,10 +98,15 @@ Location BodyCopy::translate(Location location) {
   };
   for (; callee_.inlinedAt(site) && !copyOf(site); site = callee_.inlinedAt(site)->callSite)
     chain.push_back(site);
-  Location result = callee_.inlinedAt(site)
-                        ? copyOf(site)
-                        : caller_.addInlinedLocation(
-                              {site, caller_.withoutState(call_.location), callee_.symbol});
+  Location unshared;
+  Location& outermost = callee_.inlinedAt(site) ? copyOf(site)
+                        : chain.empty()         ? unshared
+                                                : outermostSites_[site.index()];
+  if (!outermost) {
+    outermost =
+        caller_.addInlinedLocation({site, caller_.withoutState(call_.location), callee_.symbol});
+  }
+  Location result = outermost;
   for (; !chain.empty(); chain.pop_back()) {
     InlinedLocation link = *callee_.inlinedAt(chain.back());
     link.callSite = result;

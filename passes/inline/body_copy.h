@@ -1,6 +1,7 @@
 // The mechanics of inlining: a copy of one function's body inside another, or inside itself.
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "mir/ir/function.h"
@@ -41,6 +42,7 @@ class BodyCopy {
   IdVector<ValueId, Operand> values_;
   IdVector<SlotId, SlotId> slots_;
   std::vector<Location> callSites_;  ///< For the callee's own inlined locations.
+  std::unordered_map<uint32_t, Location> outermostSites_;  ///< For the calls where those begin.
   std::pair<Location, Location> lastLocation_;
   std::vector<Instruction*> returns_;
   std::vector<Instruction*> specializedCalls_;

@@ -75,7 +75,7 @@ bool ArgumentPlacer::fitsInRegisters(const Classification& classification) const
 }
 
 Register ArgumentPlacer::takeRegister(Type type) {
-  if (isFloat(type))
+  if (classOf(type) == RegisterClass::Float)
     return floats_ < kFloatArgumentCount ? kFloatArguments[floats_++] : Register::None;
   return integers_ < kIntegerArgumentCount ? kIntegerArguments[integers_++] : Register::None;
 }

@@ -13,6 +13,16 @@ namespace minicc::x86 {
 namespace {
 
 constexpr uint32_t kAddressSize = 8;
+/// Code reaches data by 32-bit displacements.
+constexpr uint64_t kMaxDataSize = INT32_MAX;
+/// Of all the data that takes room in the object file, which is made in memory.
+constexpr uint64_t kMaxStoredSize = uint64_t{1} << 29;
+
+void checkSize(const Symbol& symbol, uint64_t size, uint64_t limit) {
+  if (size <= limit) return;
+  throw CompileError{symbol.location, concat("with '", symbol.name, "' there are more than ", limit,
+                                             " bytes of data, which is minicc's limit")};
+}
 
 class ModuleEmitter {
  public:
@@ -118,10 +128,13 @@ class ModuleEmitter {
   void emitData(SymbolId id) {
     const Symbol& symbol = module_.symbol(id);
     isEmitted_[id.index()] = true;
+    checkSize(symbol, symbol.size, kMaxDataSize);
     if (symbol.linkage == Linkage::Common && !symbol.isThreadLocal && symbol.section.empty()) {
       return output_.defineCommon(id);
     }
     Section section = sections_.sectionOf(symbol);
+    if (section.type != Section::Zeros)
+      checkSize(symbol, storedSize_ += symbol.size, kMaxStoredSize);
     output_.switchTo(section);
     output_.declare(id, symbol);
     if (symbol.alignment > 1) output_.align(symbol.alignment);
@@ -198,6 +211,7 @@ class ModuleEmitter {
   std::vector<bool> isReferenced_;
   std::vector<bool> isEmitted_;
   std::set<uint64_t> literals_;
+  uint64_t storedSize_ = 0;
 };
 
 }  // namespace

@@ -73,6 +73,7 @@ SectionChooser::SectionChooser(const Module& module) {
     if (symbol.section.empty() || !symbol.isDefined) continue;
     Section& section = named_.emplace(symbol.section, sectionNamed(symbol.section)).first->second;
     section.flags |= usualSection(symbol).flags & ~(Section::kMerged | Section::kStrings);
+    if (symbol.isRetained) section.flags |= Section::kRetained;
   }
 }
 

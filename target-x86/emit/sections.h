@@ -14,6 +14,7 @@ struct Section {
   enum Type : uint8_t { Bits = 1, Note = 7, Zeros = 8, InitArray = 14, FiniArray, PreinitArray };
   static constexpr uint32_t kWritable = 0x1, kLoaded = 0x2, kExecutable = 0x4;
   static constexpr uint32_t kMerged = 0x10, kStrings = 0x20, kThreadLocal = 0x400;
+  static constexpr uint32_t kRetained = 0x200000;
 
   std::string_view name;
   uint32_t flags = 0;

@@ -175,7 +175,8 @@ void Selector::selectParameters() {
   };
   if (saveArea_) {
     saveRest(Type::I64, placer.integersTaken() * kEightbyte, kEightbyte);
-    saveRest(Type::F64, kSavedFloatsStart + placer.floatsTaken() * kSavedFloatSize,
+    // Whole registers, since the list may go to a function that reads vectors from it.
+    saveRest(Type::V128, kSavedFloatsStart + placer.floatsTaken() * kSavedFloatSize,
              kSavedFloatSize);
   }
 

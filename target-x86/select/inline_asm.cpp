@@ -40,6 +40,7 @@ void Selector::selectInlineAsm(Instruction& instruction) {
   for (std::string_view constraint : assembly.constraints) {
     if (constraint.starts_with('&')) constraint.remove_prefix(1);
     Register reg = namedRegister(function_.target(), constraint);
+    if (reg == kRsp || reg == kRbp) refuse(constraint, "names a reserved register");
     if (reg != Register::None) unavailable.insert(reg);
   }
   uint32_t firstUntied = 0;

@@ -20,9 +20,9 @@ constexpr std::string_view kTuningFeatures[] = {
     "ivopts", "jump-tables", "loop-*", "lto*", "merge-*", "move-loop-*", "optimize-*",
     "partial-inlining", "peel-loops", "peephole*", "predictive-commoning", "prefetch-loop-arrays",
     "rename-registers", "reorder-*", "rerun-*", "sched*", "semantic-interposition", "shrink-wrap*",
-    "split-loops", "split-paths", "split-wide-types", "strength-reduce", "thread-jumps",
-    "toplevel-reorder", "tracer", "tree-*", "unit-at-a-time", "unroll-*", "unswitch-loops",
-    "use-linker-plugin", "vect*", "web", "whole-program",
+    "split-loops", "split-paths", "split-wide-types", "strength-reduce", "thread-jumps", "tracer",
+    "tree-*", "unit-at-a-time", "unroll-*", "unswitch-loops", "use-linker-plugin", "vect*", "web",
+    "whole-program",
     // Licences to round otherwise, which minicc does not take.
     "associative-math", "cx-limited-range", "excess-precision=*", "fast-math", "finite-math-only",
     "float-store", "fp-contract=*", "math-errno", "reciprocal-math", "signed-zeros",

@@ -143,6 +143,8 @@ void FunctionReader::readSlot() {
 }
 
 SymbolId FunctionReader::readLabel() {
+  if (function_->isInlineOnly)
+    fail(scanner_.peek(), "an 'inline_only' function can have no labels");
   SymbolId label = reader_.readSymbolDefinition(SymbolKind::Label);
   reader_.module.symbol(label).linkage = Linkage::Private;
   function_->labels.push_back(label);

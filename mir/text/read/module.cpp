@@ -20,7 +20,7 @@ namespace syntax {
 namespace {
 
 /// All bytes up to the last that is not zero are held in memory.
-constexpr uint64_t kLargestInitializedSize = 1 << 30;
+constexpr uint64_t kLargestInitializedSize = 1 << 28;
 
 void appendBytes(Symbol& data, std::string_view bytes, const Token& where) {
   if (data.size + bytes.size() > kLargestInitializedSize) {
@@ -202,6 +202,12 @@ void ModuleReader::checkSymbols() const {
     };
     bool isData = symbol.kind == SymbolKind::Data;
     if (symbol.isThreadLocal && !isData) refuse(" is not data, so it cannot be 'thread'");
+    if (symbol.isRetained && symbol.section.empty() && !symbol.aliasOf) {
+      refuse(" is 'retained', but names no section");
+    }
+    if (symbol.linkage == Linkage::Private && !symbol.isDefined) {
+      refuse(" is 'private', but not defined");
+    }
     bool isZero = isData && symbol.bytes.empty() && symbol.relocations.empty();
     if (symbol.linkage == Linkage::Common && !isZero) refuse(" is 'common', but not 'zero' data");
 
@@ -264,6 +270,8 @@ bool ModuleReader::acceptSymbolAttribute(Symbol& symbol) {
     symbol.isConstant = true;
   } else if (scanner.accept("kept")) {
     symbol.isKept = true;
+  } else if (scanner.accept("retained")) {
+    symbol.isRetained = true;
   } else if (scanner.accept("section")) {
     symbol.section = module.keep(scanner.string());
   } else if (scanner.accept("align")) {

@@ -50,6 +50,16 @@ void checkOverlaps(Report& report, const FrameUse& use) {
 
 }  // namespace
 
+void checkSlotAlignments(Report& report) {
+  const Function& function = report.function;
+  if (function.frame.usesFramePointer) return;
+  for (const Slot& slot : function.slots) {
+    if (slot.alignment <= function.target().stackAlignment) continue;
+    return report.add("frame-pointer", {}, "a slot aligned to ", slot.alignment,
+                      " needs a frame pointer");
+  }
+}
+
 void checkFrame(Report& report, const FrameUse& use, Thoroughness thoroughness) {
   const Function& function = report.function;
   const Target& target = function.target();

@@ -23,6 +23,8 @@ constexpr OperandRule kPhiOperand{kAnyPlain};
 constexpr OperandRule kResult{Accept::Value, kScalars};
 constexpr OperandRule kArgument{kAnyPlain, kScalars};
 constexpr OperandRule kInConvention{Accept::Value, kScalars, Fixed};
+/// A variadic function saves whole vector registers.
+constexpr OperandRule kReceived = kInConvention.of(kRegisterTypes);
 constexpr OperandRule kRenamed{{Accept::Value, Accept::SpilledValue, Accept::Undef},
                                kRegisterTypes};
 constexpr OperandRule kAsmOperand{kAnyPlain | Accept::Address, kScalars};
@@ -131,8 +133,9 @@ class InstructionChecker {
       case Opcode::Switch:
       case Opcode::JumpTable: return nullptr;
       default:
-        if (isDef ? info_->is(Trait::Terminator) : info_->opcode == Opcode::Parameters)
-          return nullptr;
+        bool isEntry = info_->opcode == Opcode::Parameters;
+        if (isDef ? info_->is(Trait::Terminator) : isEntry) return nullptr;
+        if (isEntry && form_ != Form::Generic) return &kReceived;
         return form_ != Form::Generic ? &kInConvention : isDef ? &kResult : &kArgument;
     }
   }

@@ -34,8 +34,9 @@ class GasOutput : public Output {
     appendGasString(text_, section.name);
     text_ += ",\"";
     constexpr std::pair<uint32_t, char> kLetters[] = {
-        {Section::kLoaded, 'a'}, {Section::kWritable, 'w'}, {Section::kExecutable, 'x'},
-        {Section::kMerged, 'M'}, {Section::kStrings, 'S'},  {Section::kThreadLocal, 'T'}};
+        {Section::kLoaded, 'a'},  {Section::kWritable, 'w'}, {Section::kExecutable, 'x'},
+        {Section::kMerged, 'M'},  {Section::kStrings, 'S'},  {Section::kThreadLocal, 'T'},
+        {Section::kRetained, 'R'}};
     for (auto [flag, letter] : kLetters) {
       if (section.flags & flag) text_ += letter;
     }

@@ -57,6 +57,16 @@ bool needsSize(const NativeInstruction& instruction) {
          shape != Shape::Transfer && !isControlWord;
 }
 
+/// A number that tells the files of a program apart, even those with the same name.
+size_t fingerprintOf(const Module& module) {
+  std::string text = module.sourceName;
+  for (uint32_t i = 0; i < module.symbolCount(); ++i) {
+    const Symbol& symbol = module.symbol(SymbolId(i));
+    if (symbol.isDefined) append(text, ' ', symbol.name);
+  }
+  return std::hash<std::string>()(text);
+}
+
 class NasmOutput : public Output {
  public:
   explicit NasmOutput(const Emission& emission)
@@ -119,6 +129,7 @@ class NasmOutput : public Output {
 
   void declare(SymbolId id, const Symbol& meaning) override {
     const Symbol& symbol = module_.symbol(id);
+    if (symbol.isRetained) refuse(symbol.location, "a section that the linker must retain");
     if (symbol.linkage == Linkage::Private && !symbol.isThreadLocal) return;
     bool isData = meaning.kind == SymbolKind::Data;
     append(text_, isData ? "" : "\n",
@@ -219,7 +230,7 @@ class NasmOutput : public Output {
     const Symbol& symbol = module_.symbol(anchor.symbol());
     if (symbol.isLocal() && symbol.isThreadLocal) {
       // NASM reaches only global thread-local data, so this gets a name that no other file has.
-      return concat("$tls.", anchor.number, '.', std::hash<std::string>()(module_.sourceName));
+      return concat("$tls.", anchor.number, '.', fingerprint_);
     }
     if (isIdentifier(symbol.name)) return text;
     if (symbol.isLocal()) return concat("..@symbol", anchor.number);
@@ -318,6 +329,7 @@ class NasmOutput : public Output {
 
   const Emission& emission_;
   const Module& module_;
+  const size_t fingerprint_ = fingerprintOf(module_);
   std::string heading_;
   std::string text_;
   std::string section_;

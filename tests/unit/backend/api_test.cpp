@@ -160,6 +160,13 @@ TEST(Api, MisuseIsAnError) {
                std::move(module).compile(Output::Assembly);
              }),
              "has been compiled");
+  EXPECT_HAS(failureOf([](Module&, Function& f) { f.load(Type(99), i32(0)); }), "enumeration");
+}
+
+TEST(Api, RefusesTheHandlesOfAModuleThatIsGone) {
+  Value stale;
+  failureOf([&](Module&, Function& f) { stale = f.local(4, 4); });
+  EXPECT_HAS(failureOf([&](Module&, Function& f) { f.load(Type::I32, stale); }), "another");
 }
 
 }  // namespace
