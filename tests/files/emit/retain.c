@@ -6,6 +6,6 @@
 // RUN: not %minicc --emit=nasm %s 2>&1 | grep 'retain.c:.*must retain'
 __attribute__((retain)) static const char plain[] = "TAG_plain";
 __attribute__((retain, section("named"))) static const char placed[] = "TAG_named";
-__attribute__((used, section("dropped"))) static const char dropped[] = "TAG_dropped";
+__attribute__((used, section("dropped"))) static const char lost[] = "TAG_dropped";
 __attribute__((retain)) static void unused_function(void) {}
 int main(void) {}
