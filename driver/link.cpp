@@ -124,21 +124,36 @@ void printCommand(std::span<const std::string> words) {
   std::fprintf(stderr, "%s\n", line.c_str());
 }
 
+/// The file that `-l` with this name stands for.
+std::optional<std::string> findLibrary(std::string_view name, bool isStatic,
+                                       std::span<const std::string> directories) {
+  if (name.starts_with(':')) return findFile(name.substr(1), directories);
+  for (const std::string& directory : directories) {
+    for (const char* suffix : {isStatic ? ".a" : ".so", ".a"}) {
+      if (auto path = findFile(concat("lib", name, suffix), {&directory, 1})) return path;
+    }
+  }
+  return std::nullopt;
+}
+
 /// The objects, libraries and scripts that a linker's command names, as far as minicc can tell.
 std::vector<std::string> filesRead(std::span<const std::string> words) {
-  std::vector<std::string> files, directories, libraries;
+  std::vector<std::string> files, directories;
+  std::vector<std::pair<std::string_view, bool>> libraries;
+  bool isStatic = false;
   std::string_view previous;
   for (std::string_view word : words) {
-    auto collect = [&](std::string_view flag, std::vector<std::string>& values) {
-      if (previous == flag) values.emplace_back(word);
-      if (word.starts_with(flag) && word != flag) {
-        values.emplace_back(word.substr(flag.size() + (word[flag.size()] == '=')));
-      }
+    if (word.starts_with("--")) word.remove_prefix(1);  // Linkers take one dash or two.
+    auto valueOf = [&](std::string_view flag) -> std::optional<std::string_view> {
+      if (previous == flag) return word;
+      if (!word.starts_with(flag) || word == flag) return std::nullopt;
+      return word.substr(flag.size() + (word[flag.size()] == '='));
     };
-    collect("-L", directories);
-    collect("-l", libraries);
-    for (const char* flag : {"-T", "--script", "--version-script", "--dynamic-list"}) {
-      collect(flag, files);
+    isStatic = word == "-static" || word == "-Bstatic" || (isStatic && word != "-Bdynamic");
+    if (auto directory = valueOf("-L")) directories.emplace_back(*directory);
+    if (auto name = valueOf("-l")) libraries.emplace_back(*name, isStatic);
+    for (const char* flag : {"-T", "-script", "-version-script", "-dynamic-list"}) {
+      if (auto script = valueOf(flag)) files.emplace_back(*script);
     }
     // After a flag, any other word may be its value, as in `-soname libx.so`.
     if (!previous.starts_with('-') || extension(word) == ".a" || extension(word) == ".o") {
@@ -146,12 +161,8 @@ std::vector<std::string> filesRead(std::span<const std::string> words) {
     }
     previous = word;
   }
-  for (const std::string& library : libraries) {
-    for (const char* suffix : {".a", ".so"}) {
-      std::string name =
-          library.starts_with(':') ? library.substr(1) : concat("lib", library, suffix);
-      if (auto path = findFile(name, directories)) files.push_back(*path);
-    }
+  for (auto [name, wantsArchive] : libraries) {
+    if (auto path = findLibrary(name, wantsArchive, directories)) files.push_back(*path);
   }
   return files;
 }

@@ -74,10 +74,9 @@ bool allowsImmediate(std::string_view letters, Int128 number) {
   });
 }
 
-/// The register of a variable declared with `asm("r10")`, seen through casts that change no bit.
+/// The register of a variable declared with `asm("r10")`, seen through casts to its own type.
 const Identifier* registerOfVariable(const Expr* expr) {
-  while (expr->is(ExprKind::Convert) && operandOf(expr)->type->size == expr->type->size &&
-         operandOf(expr)->type->isFloating() == expr->type->isFloating()) {
+  while (expr->is(ExprKind::Convert) && operandOf(expr)->type->plain == expr->type) {
     expr = operandOf(expr);
   }
   return expr->is(ExprKind::LocalName) ? expr->as<LocalExpr>().local->asmRegister : nullptr;
@@ -166,8 +165,8 @@ class AsmLowering {
   /// One of MIR's constraints, a flag such as "@ccz", or the operand that this one matches.
   std::string choose(const AsmOperand& operand) {
     // Of several alternatives the first is taken, unless only memory can hold the operand.
-    size_t end = isWordSize(operand.expr->type->size) ? operand.constraint.find(',')
-                                                      : std::string_view::npos;
+    bool fitsAnyRegister = isWordSize(operand.expr->type->size) || operand.expr->type->isFloating();
+    size_t end = fitsAnyRegister ? operand.constraint.find(',') : std::string_view::npos;
     std::string_view letters = operand.constraint.substr(0, end);
     letters.remove_prefix(std::min(letters.find_first_not_of("=+&% "), letters.size()));
     bool isOutput = choices_.size() < statement_.outputCount;

@@ -41,6 +41,18 @@ bool canBeCopied(const FunctionDefinition* definition) {
          !definition->function->attributes.has(A::kNoInline);
 }
 
+/// A linker retains whole sections, so it must not be one of those that hold everything else.
+std::string retainedSectionOf(const Global& global) {
+  bool isZero = global.data.bytes.empty() && global.data.addresses.empty();
+  std::string_view name = global.attributes.section ? global.attributes.section->name()
+                          : global.isFunction()     ? ".text"
+                          : global.isThreadLocal    ? ".tdata"
+                          : isZero                  ? ".bss"
+                                                    : ".data";
+  constexpr std::string_view kShared[] = {".text", ".data", ".bss", ".rodata", ".tdata", ".tbss"};
+  return concat(name, std::ranges::count(kShared, name) != 0 ? ".retained" : "");
+}
+
 std::string_view linkerName(const Global& global) {
   if (isWeakReference(global)) return global.attributes.alias->name();
   return (global.attributes.asmName ? global.attributes.asmName : global.name)->name();
@@ -116,12 +128,8 @@ void UnitLowering::describe(const Global& global, Symbol& symbol) const {
   if (attributes.section) symbol.section = module.keep(attributes.section->name());
   symbol.isKept = attributes.has(kAlwaysEmitted);
   symbol.isRetained = isDefined && attributes.has(A::kRetain);
-  // A linker retains whole sections.
-  if (symbol.isRetained && !attributes.section && !attributes.alias) {
-    symbol.section = global.isFunction()    ? ".text.retained"
-                     : global.isThreadLocal ? ".tdata.retained"
-                                            : ".data.retained";
-  }
+  if (symbol.isRetained && !attributes.alias)
+    symbol.section = module.keep(retainedSectionOf(global));
   if (global.linkage != Linkage::External) {
     symbol.linkage = global.name ? MirLinkage::Internal : MirLinkage::Private;
     return;
@@ -140,40 +148,33 @@ void UnitLowering::describe(const Global& global, Symbol& symbol) const {
 }
 
 SymbolId UnitLowering::calleeOf(const Global& function, const Global& caller) {
-  // There may be no external function to call, once the body turns out to be inline only.
-  bool awaitsBody = function.isInline && !function.isDefined && !isFinishing_ &&
-                    function.linkage == Linkage::External &&
-                    function.attributes.has(A::kAlwaysInline);
-  if (!function.isInlineOnly && !awaitsBody) return symbolOf(function);
+  if (function.isInline && !function.isDefined && function.attributes.has(A::kAlwaysInline)) {
+    calledEarly_.push_back(&function);
+  }
+  if (!function.isInlineOnly) return symbolOf(function);
   State& state = stateOf(function);
   // A GNU inline body that calls its own name means the external function.
   bool callsOriginal = &function == &caller && function.attributes.has(A::kGnuInline);
-  if (!awaitsBody && (!canBeCopied(state.unusedDefinition) || callsOriginal)) {
-    return symbolOf(function);
-  }
+  if (!canBeCopied(state.unusedDefinition) || callsOriginal) return symbolOf(function);
   if (!state.inlineCopy) {
     state.inlineCopy =
         module.addUnique(function.name->name(), SymbolKind::Function, MirLinkage::Internal);
     module.symbol(state.inlineCopy).isDefined = true;
     module.noteUse(state.inlineCopy);
-    awaitsBody ? awaited_.push_back(&function)
-               : requested_.push_back({state.unusedDefinition, state.inlineCopy});
+    requested_.push_back({state.unusedDefinition, state.inlineCopy});
   }
   return state.inlineCopy;
 }
 
-/// Gives a body to the copy that calls went to before the function was defined.
-void UnitLowering::defineAwaitedCopy(const Global& function) {
-  State state = stateOf(function);
-  if (isDefinedHere(function)) {
-    SymbolId original = symbolOf(function);
-    module.symbol(state.inlineCopy).aliasOf = original;
-  } else if (canBeCopied(state.unusedDefinition)) {
-    requested_.push_back({state.unusedDefinition, state.inlineCopy});
-  } else {
-    diagnostics.error(function.location,
-                      concat(function.name, " is 'always_inline', but has no body to inline"));
-  }
+/// Calls that came before an always_inline body went to the external function, which need not exist
+/// if that body is inline only. Its symbol then becomes this file's own.
+void UnitLowering::adoptInlineBody(const Global& function) {
+  const State& state = stateOf(function);
+  Symbol& symbol = module.symbol(state.symbol);
+  if (!function.isInlineOnly || !canBeCopied(state.unusedDefinition) || symbol.isDefined) return;
+  symbol.isDefined = true;
+  symbol.linkage = MirLinkage::Internal;
+  requested_.push_back({state.unusedDefinition, state.symbol});
 }
 
 SymbolId UnitLowering::constant(std::string_view bytes, uint64_t size, uint32_t alignment) {
@@ -332,8 +333,7 @@ void UnitLowering::listInitializers() {
 }
 
 void UnitLowering::finish() {
-  isFinishing_ = true;
-  for (const Global* function : awaited_) defineAwaitedCopy(*function);
+  for (const Global* function : calledEarly_) adoptInlineBody(*function);
   for (const Global* global : unit_.globals) {
     if (!isDefinedHere(*global) || !isNeeded(*global)) continue;
     symbolOf(*global);

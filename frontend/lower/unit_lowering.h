@@ -65,17 +65,16 @@ class UnitLowering {
   void defineData(const Global& global, SymbolId id);
   void defineAlias(const Global& global, SymbolId id);
   void settle(const Global& global, SymbolId id);
-  void defineAwaitedCopy(const Global& function);
+  void adoptInlineBody(const Global& function);
   void listInitializers();
 
   Unit& unit_;
   const FunctionSink& sink_;
   std::vector<State> states_;         ///< by Global::index
   std::vector<const Global*> named_;  ///< those that have a symbol, other than strings and labels
-  std::vector<const Global*> functions_;  ///< in the order of their definitions
-  std::vector<const Global*> awaited_;    ///< always_inline, and called before they were defined
+  std::vector<const Global*> functions_;    ///< in the order of their definitions
+  std::vector<const Global*> calledEarly_;  ///< always_inline, and called before they were defined
   std::vector<Work> requested_;
-  bool isFinishing_ = false;
   std::vector<bool> hasDefinition_;  ///< by symbol
   std::unordered_multimap<std::string_view, SymbolId> constants_;
   /// What an alias may name. It is filled for the first alias.

@@ -199,6 +199,10 @@ class ModuleEmitter {
       const Symbol& symbol = module_.symbol(SymbolId(i));
       if (symbol.kind == SymbolKind::Label) continue;
       if (symbol.isDefined) internalError(concat("'", symbol.name, "' is used, but was left out"));
+      if (symbol.linkage == Linkage::Private) {
+        throw CompileError{symbol.location,
+                           concat("'", symbol.name, "' is private, but not defined")};
+      }
       output_.declareUndefined(SymbolId(i));
     }
   }

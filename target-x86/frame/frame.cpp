@@ -35,6 +35,7 @@ constexpr uint32_t kSmallestSpill = 4;
 struct Needs {
   RegisterSet written;
   bool hasCalls = false;
+  bool makesPointers = false;  ///< To slots, which code that names none can then reach.
   IdVector<SlotId, uint8_t> isNamed;
   std::vector<BlockId> blocks;  ///< Those that cannot run without the frame.
 };
@@ -44,6 +45,11 @@ void checkSparesFramePointer(const Function& function, const Instruction& assemb
   throw CompileError{function.sourceOf(assembly.location),
                      concat("asm: 'rbp' cannot be clobbered, as it is the frame pointer of '",
                             function.name(), "'")};
+}
+
+bool isOnlyAccessed(const Function& function, const Instruction& instruction, const Operand& slot) {
+  return slot.isAddress() && function.has(instruction, {Trait::Loads, Trait::Stores}) &&
+         instruction.opcode != Opcode::InlineAsm;
 }
 
 Needs findNeeds(const Function& function) {
@@ -59,6 +65,8 @@ Needs findNeeds(const Function& function) {
         } else if (operand.isSlot() || operand.is(OperandFlag::InSlot)) {
           needs.isNamed[operand.isSlot() ? operand.slot() : operand.spillSlot()] = true;
           needsFrame = true;
+          needs.makesPointers |=
+              operand.isSlot() && !isOnlyAccessed(function, instruction, operand);
         }
       }
       if (instruction.opcode == Opcode::InlineAsm) checkSparesFramePointer(function, instruction);
@@ -144,7 +152,7 @@ bool layOutFrame(Function& function, Analyses* analyses) {
   if (frame.size == 0 && frame.savedRegisters.empty() && !frame.usesFramePointer) return false;
   // The prologue of a large frame needs a free register, and only at the entry is one sure to be.
   bool mayMove = analyses && !frame.usesFramePointer && frame.size < kPageSize;
-  if (mayMove && shrinkWrap(function, *analyses, needs.blocks)) return true;
+  if (mayMove && shrinkWrap(function, *analyses, needs.blocks, needs.makesPointers)) return true;
   wrapWholeFunction(function);
   return false;
 }

@@ -7,7 +7,9 @@
 //
 // The prologue goes to the nearest block that dominates every user of the frame and is in no loop.
 // The frame then exists in exactly the blocks that this one dominates, and an epilogue stands on
-// each way out of them. Linear in the number of blocks.
+// each way out of them. If a pointer to a local may outlive the frame in that way, and a signal
+// handler overwrite what it points to, the prologue stays at the entry. Linear in the number of
+// blocks.
 
 #include "target-x86/frame/shrink_wrap.h"
 
@@ -33,9 +35,19 @@ BlockId findPlaceForPrologue(const Function& function, Analyses& analyses,
   return place;
 }
 
+/// Whether the block ends the function, and follows no pointer on the way.
+bool onlyReturns(const Function& function, BlockId id) {
+  const Block& block = function.block(id);
+  for (const Instruction& instruction : block.body()) {
+    if (function.readsMemory(instruction) || function.writesMemory(instruction)) return false;
+  }
+  return block.terminator().opcode == Return;
+}
+
 }  // namespace
 
-bool shrinkWrap(Function& function, Analyses& analyses, std::span<const BlockId> users) {
+bool shrinkWrap(Function& function, Analyses& analyses, std::span<const BlockId> users,
+                bool hasPointersToSlots) {
   BlockId start = findPlaceForPrologue(function, analyses, users);
   if (start == function.entry()) return false;
 
@@ -49,6 +61,7 @@ bool shrinkWrap(Function& function, Analyses& analyses, std::span<const BlockId>
     for (uint32_t i = 0; i < block.successors.size(); ++i) {
       if (dominators.dominates(start, block.successor(i))) continue;
       if (block.terminator().opcode == IndirectJump) return false;
+      if (hasPointersToSlots && !onlyReturns(function, block.successor(i))) return false;
       exits.push_back({id, i});
     }
   }

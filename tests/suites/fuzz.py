@@ -15,7 +15,7 @@ from functools import partial
 
 from tests.suites.flags import varied_flags
 from tests.suites.random_programs import GENERATORS, Program
-from tests.suites.reduce import blame, isolate_signature, shrink
+from tests.suites.reduce import blame, isolate_signature, shrink_c, shrink_mir
 from tests.suites.workspace import workspace
 from tools.cases import Case, add_jobs_option, run_cases
 from tools.process import Failure
@@ -30,7 +30,7 @@ def investigate(kind: str, seed: int, program: Program, flags: list[str], second
     if kind == "abi":
         program = isolate_signature(seed, flags, folder)
     elif seconds > 0:
-        program = shrink(program, flags, seconds)
+        program = (shrink_mir if kind == "mir" else shrink_c)(program, flags, seconds)
     return blame(program, flags)
 
 
@@ -64,7 +64,7 @@ def main() -> int:
                         help="the first seed (default: a random one)")
     parser.add_argument("--seconds", type=int, default=600, help="the time budget (default: 600)")
     parser.add_argument("--reduce-seconds", type=int, default=600, metavar="SECONDS",
-                        help="C-Vise's time for each failure; 0 for none (default: 600)")
+                        help="the time to reduce a failure; 0 for none (default: 600)")
     parser.add_argument("--only", dest="kinds", choices=ROUND, action="append",
                         help="one kind of program; may be repeated")
     add_jobs_option(parser)

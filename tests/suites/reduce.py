@@ -7,15 +7,19 @@ the file is still a valid program and still shows the symptom.
 import re
 import shlex
 import sys
+import tempfile
+import time
 from pathlib import Path
 
 from tests.suites.random_programs import (C_FLAGS, RUN_SECONDS, Program, interpreted,
                                           reference_output, signature_numbers, signatures_program)
+from tests.suites.reduce_mir import reduce_mir
 from tools.cases import Skip
 from tools.paths import minicc
 from tools.process import Failure, check, expect_output, run
 
 WRONG_CODE = "wrong code"
+ENDLESS_SECONDS = 0.2  # a random MIR program is interpreted in a tenth of this
 # A reducer soon finds its way into undefined behaviour, where compilers may differ.
 UNDEFINED_BEHAVIOUR_WARNINGS = [
     "uninitialized", "return-type", "implicit-int", "implicit-function-declaration", "format",
@@ -37,8 +41,6 @@ def symptom(program: Program, flags: list[str]) -> str | None:
 
 
 def valid_program(source: Path, must_run: bool) -> Program:
-    if source.suffix == ".mir":
-        return interpreted(source)
     check(["clang-19", "-fsyntax-only", *C_FLAGS[1:], source,
            *(f"-Werror={name}" for name in UNDEFINED_BEHAVIOUR_WARNINGS)])
     if not must_run:
@@ -55,14 +57,27 @@ def write_script(path: Path, text: str) -> Path:
     return path
 
 
-def shrink(program: Program, flags: list[str], seconds: int) -> Program:
+def shrink_mir(program: Program, flags: list[str], seconds: int) -> Program:
+    source, goal = program.source, symptom(program, flags)
+    deadline = time.monotonic() + seconds
+
+    def still_fails(text: str) -> bool:
+        source.write_text(text)
+        result = run([minicc(), "--interpret", source], timeout=ENDLESS_SECONDS)
+        return result.status == 0 and symptom(Program(source, result.stdout, [[]]), flags) == goal
+    source.write_text(reduce_mir(source.read_text(), still_fails,
+                                 lambda: time.monotonic() < deadline))
+    return interpreted(source)
+
+
+def shrink_c(program: Program, flags: list[str], seconds: int) -> Program:
     source, goal = program.source, symptom(program, flags) or ""
     test = shlex.join(["env", f"MINICC={minicc()}", sys.executable, "-m", "tests.suites.reduce",
                        source.name, goal, *flags])
-    language = ["--not-c"] if source.suffix == ".mir" else []
     # C-Vise keeps the smallest file so far in place, so running out of time loses nothing.
-    run(["cvise", *language, write_script(source.with_name("interesting.sh"), test), source.name],
-        source.parent, seconds)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        run(["cvise", "--tidy", write_script(source.with_name("interesting.sh"), test),
+             source.name], source.parent, seconds, {"TMPDIR": scratch})
     return valid_program(source, goal == WRONG_CODE)
 
 

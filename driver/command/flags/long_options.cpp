@@ -183,6 +183,9 @@ class LongOptions {
     addAnswer("--version", "Print the version", versionText);
     addAnswer("--help", "Print this text", [this] {
       std::string groups = CLI::Formatter().make_groups(&app_, CLI::AppFormatMode::Normal);
+      // CLI11 shows a flag's default value in a syntax that users cannot type.
+      constexpr std::string_view kDefault = "{all}";
+      groups.replace(groups.find(kDefault), kDefault.size(), kDefault.size(), ' ');
       return kIntroduction + groups + '\n' + kExamples;
     });
   }

@@ -205,9 +205,6 @@ void ModuleReader::checkSymbols() const {
     if (symbol.isRetained && symbol.section.empty() && !symbol.aliasOf) {
       refuse(" is 'retained', but names no section");
     }
-    if (symbol.linkage == Linkage::Private && !symbol.isDefined) {
-      refuse(" is 'private', but not defined");
-    }
     bool isZero = isData && symbol.bytes.empty() && symbol.relocations.empty();
     if (symbol.linkage == Linkage::Common && !isZero) refuse(" is 'common', but not 'zero' data");
 

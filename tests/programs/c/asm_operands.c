@@ -8,11 +8,15 @@ int main(void) {
   asm("mov %%r10, %0" : "=r"(copy) : "rm"(pinned));
   CHECK(copy == 42);
   pinned = 43;
-  asm("mov %%r10, %0" : "=r"(copy) : "r"((unsigned long)pinned));
+  asm("mov %%r10, %0" : "=r"(copy) : "r"((long)pinned));
   CHECK(copy == 43);
 
   asm("" : "=r"(copy) : "0"((unsigned)OPAQUE(0x1122334455667788)));
   CHECK(copy == 0x55667788);
+
+  int rounded;
+  asm("fistl %0" : "=m,m"(rounded) : "t,m"(-2.0L));
+  CHECK(rounded == -2);
 
   struct { long words[4]; } large = {{7}};
   asm volatile("" : : "r,m"(large) : "memory");
