@@ -192,8 +192,8 @@ void TypeTable::completeRecord(const Type* type, uint64_t size, uint32_t alignme
   }
 }
 
-void TypeTable::completeEnumeration(const Type* type, const Type* underlying) {
-  completeRecord(type, underlying->size, underlying->alignment, false);
+void TypeTable::completeEnumeration(const Type* type, const Type* underlying, bool mayAlias) {
+  completeRecord(type, underlying->size, underlying->alignment, mayAlias);
   for (Type* variant = const_cast<Type*>(type->plain); variant; variant = variant->nextVariant) {
     variant->kind = underlying->kind;
     variant->isSigned = underlying->isSigned;

@@ -84,6 +84,7 @@ struct Record {
   Location location;
   bool isBeingDefined = false;
   bool hasConstMember = false;
+  bool hasVolatileMember = false;
   bool isTransparent = false;  ///< a union that is passed as its first member
   std::span<Member> members;
   std::span<IndexEntry> index;  ///< every name in reach, sorted by its address
@@ -150,6 +151,11 @@ struct Type {
 
   /// The type itself, or for an array of any rank, the type of its scalars or records.
   const Type* innermostElement() const;
+  /// Whether it is volatile, or any part of it is.
+  bool holdsVolatile() const {
+    const Type* element = innermostElement();
+    return element->has(kVolatile) || (element->record && element->record->hasVolatileMember);
+  }
 
   static constexpr uint64_t kVariableLength = UINT64_MAX;
 };
@@ -191,7 +197,7 @@ class TypeTable {
 
   /// Gives a record and all its variants their size.
   void completeRecord(const Type* type, uint64_t size, uint32_t alignment, bool mayAlias);
-  void completeEnumeration(const Type* type, const Type* underlying);
+  void completeEnumeration(const Type* type, const Type* underlying, bool mayAlias);
 
   /// Adds qualifiers. Those of an array go to its elements.
   const Type* qualified(const Type* type, Qualifiers qualifiers) {

@@ -165,7 +165,7 @@ Value FunctionLowering::load(const Place& place) {
   if (type->isComplex() || type->isInt128()) {
     return {load(halfOf(place, 0)).first, load(halfOf(place, 1)).first};
   }
-  if (!type->has(kVolatile) || type->size == 0) return {place.address};
+  if (!type->holdsVolatile() || type->size == 0) return {place.address};
   Place copy = temporary(type);
   MemoryAccess access;
   access.isVolatile = true;
@@ -185,7 +185,7 @@ void FunctionLowering::store(const Place& place, Value value) {
     store(halfOf(place, 1), {value.second});
   } else if (type->size != 0) {
     MemoryAccess access;
-    access.isVolatile = type->has(kVolatile);
+    access.isVolatile = type->holdsVolatile();
     emit().copyMemory(place.address, value.first, type->size, access);
   }
 }

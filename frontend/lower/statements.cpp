@@ -120,7 +120,10 @@ void FunctionLowering::allocateArray(const Local& array, const JumpScope& scope)
 
 void FunctionLowering::initialize(const Place& object, const Initializer& initializer) {
   constexpr Operand kZeroByte = Operand::ofInteger(MirType::I8, 0);
-  if (initializer.needsZeroing) emit().setMemory(object.address, kZeroByte, object.type->size);
+  MemoryAccess access;
+  access.isVolatile = object.type->holdsVolatile();
+  if (initializer.needsZeroing)
+    emit().setMemory(object.address, kZeroByte, object.type->size, access);
   uint64_t zeroFrom = initializer.needsZeroing ? 0 : UINT64_MAX;
   for (const InitializerEntry& entry : initializer.entries) {
     checkSize();
@@ -129,10 +132,10 @@ void FunctionLowering::initialize(const Place& object, const Initializer& initia
     zeroFrom = std::max(zeroFrom, entry.offset + entry.size);
     Operand address = object.address.at(entry.offset);
     if (!entry.value) {
-      emit().setMemory(address, kZeroByte, entry.size);
+      emit().setMemory(address, kZeroByte, entry.size, access);
     } else if (entry.value->type->isArray()) {
       Operand source = placeOf(entry.value).address;
-      if (entry.size != 0) emit().copyMemory(address, source, entry.size);
+      if (entry.size != 0) emit().copyMemory(address, source, entry.size, access);
     } else if (initializer.cannotSeeObject && returnsRecord(entry.value) &&
                entry.size == object.type->size &&
                object.alignment >= entry.value->type->alignment) {
@@ -140,7 +143,7 @@ void FunctionLowering::initialize(const Place& object, const Initializer& initia
     } else {
       const Type* type = entry.value->type->plain;
       Place part =
-          partOf(object, types_.qualified(type, object.type->qualifiers & kVolatile), entry.offset);
+          partOf(object, types_.qualified(type, access.isVolatile ? kVolatile : 0), entry.offset);
       part.bitField = entry.bitField;
       part.isPunned = !object.type->isScalar();
       store(part, evaluate(entry.value));

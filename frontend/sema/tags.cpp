@@ -154,6 +154,8 @@ void completeRecord(Context& context, const Type* type, std::span<const Member> 
     const Type* element = member.type->innermostElement();
     return element->has(kConst) || (element->record && element->record->hasConstMember);
   });
+  record.hasVolatileMember = std::ranges::any_of(
+      members, [](const Member& member) { return member.type->holdsVolatile(); });
   checkFlexibleArrays(context, type);
   indexMembers(context, record);
   LayoutRules rules{isUnion, attributes.has(Attributes::kPacked), attributes.alignment, packing};
@@ -213,7 +215,7 @@ void completeEnumeration(Context& context, const Type* type,
   if (!holdsAll(underlying)) {
     context.error(enumeration.location, "the enumeration's values do not fit in ", underlying);
   }
-  types.completeEnumeration(type, underlying);
+  types.completeEnumeration(type, underlying, attributes.has(Attributes::kMayAlias));
   enumeration.isBeingDefined = false;
   enumeration.enumerators = context.unit.arena.copy(enumerators);
   for (Enumerator* enumerator : enumerators) {

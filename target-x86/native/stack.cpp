@@ -146,12 +146,18 @@ void Expander::expandAlloca(Register reg) {
   emit(M::Add, bottom, kStackPointer);
   emit(M::And, bottom, N::ofImmediate(-int64_t{frame_.alignment}));
 
-  uint32_t probe = newLabel();
-  define(probe);
-  emit(M::Or, kTopOfStack, N::ofImmediate(0));
+  // Step down while more than a page is left. The probe only reads, since the first one falls on
+  // live data, which another thread may be changing.
+  uint32_t step = newLabel(), probe = newLabel();
+  emit(M::Add, bottom, N::ofImmediate(kPageSize));
+  emit(M::Jmp, label(probe));
+  define(step);
   emit(M::Sub, kStackPointer, N::ofImmediate(kPageSize));
+  define(probe);
+  emit(M::Cmp, kTopOfStack, N::ofImmediate(0));
   emit(M::Cmp, kStackPointer, bottom);
-  emitIf(ConditionCode::A, M::JumpIf, label(probe));
+  emitIf(ConditionCode::A, M::JumpIf, label(step));
+  emit(M::Sub, bottom, N::ofImmediate(kPageSize));
   emit(M::Mov, kStackPointer, bottom);
 
   uint64_t outgoing = 0;

@@ -42,15 +42,18 @@ void Selector::selectFloatToInt(Instruction& conversion, bool isSigned) {
   Operand x = conversion.use(0);
   Type to = conversion.def().type;
   if (isSigned && to >= Type::I32) return become(FloatToInt, {registerOrMemory(x)});
-  Operand direct =
-      builder_.convert(Opcode::FloatToSigned, to < Type::I32 ? Type::I32 : Type::I64, x);
-  if (to != Type::I64) return becomeCopy(direct);
+  if (to != Type::I64) {
+    return becomeCopy(
+        builder_.convert(Opcode::FloatToSigned, to < Type::I32 ? Type::I32 : Type::I64, x));
+  }
 
-  // From 2^63 up the direct conversion gives just the top bit, and x - 2^63 gives the others.
-  Operand reduced = builder_.binary(Opcode::FSub, x, Operand::ofFloat(x.type, kTwoToThe63));
-  Operand lowBits = builder_.convert(Opcode::FloatToSigned, to, reduced);
-  Operand isLarge = builder_.binary(Opcode::AShr, direct, 63);
-  becomeCopy(builder_.binary(Opcode::Or, direct, builder_.binary(Opcode::And, lowBits, isLarge)));
+  // From 2^63 up, the top bit is taken off first, so that the conversion raises no exception.
+  Operand limit = Operand::ofFloat(x.type, kTwoToThe63);
+  Operand excess = builder_.select(Condition::FGe, x, limit, limit, Operand::ofFloat(x.type, 0));
+  Operand lowBits =
+      builder_.convert(Opcode::FloatToSigned, to, builder_.binary(Opcode::FSub, x, excess));
+  Operand isLarge = builder_.resizeInteger(to, builder_.compare(Condition::FGe, x, limit), false);
+  becomeCopy(builder_.binary(Opcode::Xor, lowBits, builder_.binary(Opcode::Shl, isLarge, 63)));
 }
 
 void Selector::selectBitcast(Instruction& cast) {

@@ -27,7 +27,8 @@ def without_unused_values(function: str) -> str:
     while True:
         mentions = Counter(VALUE.findall(function))
         shorter = re.sub(r"^  (%\w+)\S* = (?!call).*\n",
-                         lambda line: line[0] if mentions[line[1]] > 1 else "", function, flags=re.M)
+                         lambda line: line[0] if mentions[line[1]] > 1 else "",
+                         function, flags=re.M)
         if shorter == function:
             return function
         function = shorter

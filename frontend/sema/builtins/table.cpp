@@ -247,8 +247,20 @@ const Type* prototypeOf(Context& context, const Match& match) {
                                 letters.ends_with('.'));
 }
 
+/// Whether the standard leaves to programs a name that minicc would otherwise give a meaning.
+bool isFreeName(const LanguageOptions& language, std::string_view name) {
+  static constexpr Row kNotInC[] = {{"index rindex bcmp", B::Library, ""},
+                                    {"ffs roundeven", B::Library, "rm"}};
+  static constexpr Row kNotInC89[] = {
+      {"llabs imaxabs copysign nan creal cimag conj round trunc fmax fmin", B::Library, "r"}};
+  return !language.gnu &&
+         (findInFamilies(kNotInC, name).row ||
+          (language.standard == Standard::C89 && findInFamilies(kNotInC89, name).row));
+}
+
 Match findLibraryFunction(const Context& context, const Identifier* name) {
-  bool isKnown = context.language.builtins && context.language.hosted;
+  bool isKnown = context.language.builtins && context.language.hosted &&
+                 !isFreeName(context.language, name->name());
   return isKnown ? findInFamilies(kLibrary, name->name()) : Match();
 }
 

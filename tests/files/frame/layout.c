@@ -28,7 +28,9 @@ void large(void) {
   use(buffer);
 }
 
+// The first probe falls on live data, so it must not write.
 // CHECK-LABEL: growing:
-// CHECK: orq $0, (%rsp)
-// CHECK-NEXT: subq $4096, %rsp
+// CHECK: subq $4096, %rsp
+// CHECK-NEXT: :
+// CHECK-NEXT: cmpq $0, (%rsp)
 void growing(unsigned long size) { use(__builtin_alloca(size)); }
