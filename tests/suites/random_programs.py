@@ -24,10 +24,10 @@ class Program:
     source: Path
     expected: str
     # The further arguments of each build that must be made of it.
-    builds: list[list[str]] = field(default_factory=lambda: [C_FLAGS])
+    builds: list[list[str]] = field(default_factory=lambda: [[*C_FLAGS, "-lm"]])
 
     def command(self, flags: list[str], build: list[str]) -> list[str]:
-        return [minicc(), "--verify-each", *flags, self.source.name, *build, "-lm", "-o", "program"]
+        return [minicc(), "--verify-each", *flags, self.source.name, *build, "-o", "program"]
 
     def verify(self, flags: list[str]) -> None:
         folder = self.source.parent
