@@ -6,6 +6,7 @@
 #include <llvm/MC/MCParser/MCAsmParser.h>
 #include <llvm/MC/MCParser/MCTargetAsmParser.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/TargetSelect.h>
 
 #include "mir/support/text.h"
@@ -22,6 +23,10 @@ const llvm::Target& registeredTarget() {
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmParser();
+    // MC would end the process for some faults of assembly text, such as two sizes for one `.comm`.
+    llvm::install_fatal_error_handler([](void*, const char* reason, bool) {
+      throw CompileError{{}, concat("in assembly: ", reason)};
+    });
     std::string error;
     return llvm::TargetRegistry::lookupTarget(kTriple, error);
   }();
@@ -122,7 +127,12 @@ void McSession::parse(std::string_view text, llvm::MCStreamer& streamer, Locator
       target_.createMCAsmParser(*subtarget_, *parser, *instructions_, options_));
   parser->setTargetParser(*instructionParser);
   isParsing_ = true;
-  parser->Run(/*NoInitialTextSection=*/true, /*NoFinalize=*/true);
+  try {
+    parser->Run(/*NoInitialTextSection=*/true, /*NoFinalize=*/true);
+  } catch (CompileError& error) {
+    error.location = locators_.back()(0);
+    throw;
+  }
   isParsing_ = false;
   if (firstError_) throw CompileError(*firstError_);
 }

@@ -82,9 +82,15 @@ class ObjectOutput : public Output {
   }
 
   void switchTo(const Section& section) override {
-    if (std::string_view(streamer_.getCurrentSectionOnly()->getName()) == section.name) return;
-    streamer_.switchSection(context_.getELFSection(llvm::StringRef(section.name), section.type,
-                                                   section.flags, section.entrySize));
+    auto* current = static_cast<llvm::MCSectionELF*>(streamer_.getCurrentSectionOnly());
+    if (std::string_view(current->getName()) == section.name &&
+        (section.flags & ~current->getFlags()) == 0)
+      return;
+    llvm::MCSectionELF* known = context_.getELFSection(llvm::StringRef(section.name), section.type,
+                                                       section.flags, section.entrySize);
+    // If assembly text came first, MC has kept the flags that it gave.
+    known->setFlags(known->getFlags() | section.flags);
+    streamer_.switchSection(known);
   }
 
   void align(uint32_t boundary) override { streamer_.emitValueToAlignment(llvm::Align(boundary)); }
@@ -149,11 +155,13 @@ class ObjectOutput : public Output {
 
   void defineCommon(SymbolId id) override {
     const Symbol& symbol = module_.symbol(id);
+    claim(id);
     markVisibility(id);
     streamer_.emitCommonSymbol(symbolOf(id), symbol.size, llvm::Align(symbol.alignment));
   }
 
   void defineAlias(SymbolId alias, SymbolId original) override {
+    claim(alias);
     streamer_.emitAssignment(symbolOf(alias), Reference::create(symbolOf(original), context_));
   }
 
@@ -233,9 +241,11 @@ class ObjectOutput : public Output {
     if (symbol.visibility == Visibility::Internal) mark(id, llvm::MCSA_Internal);
   }
 
-  /// Assembly text may have taken the name.
+  /// Assembly text may have taken the name, and MC leaves it to its caller to define each only
+  /// once.
   void claim(SymbolId id) {
-    if (symbolOf(id)->isUndefined(/*SetUsed=*/false) && !symbolOf(id)->isCommon()) return;
+    const MCSymbol& name = *symbolOf(id);
+    if (!name.isVariable() && !name.isCommon() && name.isUndefined(/*SetUsed=*/false)) return;
     const Symbol& symbol = module_.symbol(id);
     throw CompileError{symbol.location,
                        concat("'", symbol.name, "' is already defined by assembly code")};
