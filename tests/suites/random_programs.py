@@ -68,10 +68,12 @@ def csmith_program(options: list[str], seed: int, folder: Path) -> Program:
 def loops_program(seed: int, folder: Path) -> Program:
     source = folder / "test.c"
     source.write_text(loops.generate(seed))
+    # Without the flag, gcc 12 turns `0.0 - (double)i` into `-(double)i`, which is -0.0 for 0.
+    compiler = ["gcc", "-frounding-math"]
 
     def record(entry: Path) -> None:
-        (entry / "expected").write_text(reference_output(source, ["gcc"]))
-    entry = cached(f"loops/{digest(source.read_text())}", record)
+        (entry / "expected").write_text(reference_output(source, compiler))
+    entry = cached(f"loops/{digest(' '.join(compiler) + source.read_text())}", record)
     return Program(source, (entry / "expected").read_text())
 
 
