@@ -60,6 +60,8 @@ bool Expander::flagsDescribe(N value) const {
   if (code_.instructions.empty()) return false;
   const NativeInstruction& last = code_.instructions.back();
   const N& result = last.operands[0];
+  // The linker may turn the addition of a thread-local's offset into a `lea`.
+  if (last.operands[1].kind == NativeKind::ThreadOffset) return false;
   bool setsFlags = (last.mnemonic >= M::Add && last.mnemonic <= M::Xor) || last.mnemonic == M::Neg;
   return setsFlags && result.isRegister() && result.reg == value.reg && result.size == value.size;
 }
