@@ -201,7 +201,7 @@ void Selector::alignSlotsByHand() {
       BlockId source = user->isPhi() ? function_.blockOf(*user).predecessor(i) : BlockId();
       builder_.moveBefore(source ? function_.block(source).terminator() : *user);
       use = function_.newValue(Type::I64);
-      insert(Lea, Type::I64, {use}, {address});
+      insert(Lea, Type::I64, {use}, {legalize(address, {})});
     }
   }
 }
