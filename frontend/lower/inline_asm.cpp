@@ -188,27 +188,43 @@ class AsmLowering {
       return {letters[letters.find_first_of("tuf")]};
     if (fitsWord) {
       if (has("xvX") && (expr->type->isFloating() || !has("rqRlgXp"))) return "x";
-      if (has("rqRlgXp")) return "r";
+      if (has("rqlgXp")) return "r";
+      if (has("R")) return {freeRegister('R', "acdbSD")};
       if (has("abcdSD")) return {letters[letters.find_first_of("abcdSD")]};
       if (has("A")) return "a";
-      if (has("Q")) return {freeByteRegister()};
+      if (has("Q")) return {freeRegister('Q', "acdb")};
     }
     if (has("moVgX") && !bitFieldOf(expr) && (expr->isLvalue || expr->type->isComplete)) return "m";
     if (fitsWord && !isOutput && has("insIJKLMNeZ")) return "i";
     refuse("the constraint '", operand.constraint, "' is not supported for the type ", expr->type);
   }
 
-  /// For `Q`: one of the registers that have a high byte.
-  char freeByteRegister() const {
-    for (std::string_view letter : {"a", "c", "d", "b"}) {
-      auto names = [&](const AsmOperand& each) { return hasAnyOf(each.constraint, letter); };
-      if (std::none_of(statement_.operands.begin(), statement_.operands.end(), names) &&
-          std::find(choices_.begin(), choices_.end(), letter) == choices_.end() &&
-          !assembly_.clobbers.contains(findRegister(concat(letter, 'x')))) {
-        return letter[0];
+  /// `choice` names one register, by a letter or in braces.
+  Register registerOfChoice(std::string_view choice) const {
+    return findRegister(choice == "S"        ? "rsi"
+                        : choice == "D"      ? "rdi"
+                        : choice.size() == 1 ? concat('r', choice, 'x')
+                                             : std::string(choice.substr(1, choice.size() - 2)));
+  }
+
+  /// One of `letters` whose register the statement has no other use for. MIR has no constraint for
+  /// the registers with a high byte (`Q`), or for those that need no REX prefix (`R`).
+  char freeRegister(char constraint, std::string_view letters) const {
+    for (const char& each : letters) {
+      std::string_view letter(&each, 1);
+      Register candidate = registerOfChoice(letter);
+      auto takesIt = [&](const AsmOperand& operand) {
+        const Identifier* name = registerOfVariable(operand.expr);
+        return hasAnyOf(operand.constraint, letter) ||
+               (name && findRegister(name->name()) == candidate);
+      };
+      if (std::ranges::none_of(statement_.operands, takesIt) &&
+          std::ranges::find(choices_, letter) == choices_.end() &&
+          !assembly_.clobbers.contains(candidate)) {
+        return each;
       }
     }
-    refuse("no register is left for the constraint 'Q'");
+    refuse("no register is left for the constraint '", constraint, '\'');
   }
 
   /// The type in which a value of `type` is in the register that `choice` asks for.
@@ -231,14 +247,12 @@ class AsmLowering {
     assembly_.constraints.push_back(std::move(constraint));
   }
 
-  /// `choice` names one register, by a letter or in braces.
   void refuseIfClobbered(std::string_view choice) const {
-    std::string name = choice == "S"        ? "rsi"
-                       : choice == "D"      ? "rdi"
-                       : choice.size() == 1 ? concat('r', choice, 'x')
-                                            : std::string(choice.substr(1, choice.size() - 2));
-    if (assembly_.clobbers.contains(findRegister(name)))
-      refuse("'", name, "' is both an operand and clobbered");
+    Register chosen = registerOfChoice(choice);
+    if (assembly_.clobbers.contains(chosen)) {
+      refuse("'", lowering_.function_.target().nameOf(chosen),
+             "' is both an operand and clobbered");
+    }
   }
 
   void addDefinition(size_t index) {

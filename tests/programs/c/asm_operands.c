@@ -2,7 +2,16 @@
 // NO-NASM: inline assembly
 #include "check.h"
 
+// A high byte cannot be encoded beside r8 to r15, which are all that the arguments leave free.
+__attribute__((noinline)) long second_byte(long a, long b, long c, long d) {
+  unsigned byte;
+  asm("movzbl %h1, %0" : "=&R"(byte) : "Q"(a));
+  return byte + a * b + c * d;
+}
+
 int main(void) {
+  CHECK(second_byte(OPAQUE(0x1234), 2, 3, 4) == 0x12 + 0x2468 + 12);
+
   register long pinned asm("r10") = 42;
   long copy;
   asm("mov %%r10, %0" : "=r"(copy) : "rm"(pinned));
@@ -10,6 +19,10 @@ int main(void) {
   pinned = 43;
   asm("mov %%r10, %0" : "=r"(copy) : "r"((long)pinned));
   CHECK(copy == 43);
+
+  register long in_rax asm("rax") = 1;
+  asm("lea (%1,%2), %0" : "=r"(copy) : "Q"(OPAQUE(20L)), "r"(in_rax));
+  CHECK(copy == 21);
 
   asm("" : "=r"(copy) : "0"((unsigned)OPAQUE(0x1122334455667788)));
   CHECK(copy == 0x55667788);
