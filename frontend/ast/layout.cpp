@@ -17,7 +17,9 @@ namespace {
 using BitPosition = unsigned __int128;
 
 uint32_t memberAlignment(const Member& member, const LayoutRules& rules) {
-  uint32_t natural = member.isPacked ? 1 : member.type->alignment;
+  // For a bit-field, `#pragma pack` takes the place of `packed`.
+  bool isPacked = member.isPacked && !(member.isBitField && rules.maximumMemberAlignment);
+  uint32_t natural = isPacked ? 1 : member.type->alignment;
   uint32_t alignment = std::max(natural, member.alignment);
   return rules.maximumMemberAlignment ? std::min(alignment, rules.maximumMemberAlignment)
                                       : alignment;

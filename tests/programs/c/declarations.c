@@ -18,6 +18,7 @@ enum __attribute__((packed)) small { kByte = 200 };
 enum large { kNegative = -1, kHuge = 1l << 40 };
 #pragma pack(push, 2)
 struct two { char a; long b; };
+struct __attribute__((packed)) packed_bits { char a; int b : 16; };
 #pragma pack(pop)
 struct natural { char a; long b; };
 typedef unsigned __attribute__((mode(HI))) half;
@@ -59,6 +60,7 @@ int main(void) {
   CHECK((*chooser(functions))[0](5) == 6 && (***functions)(1) == 2);
 
   CHECK(sizeof(enum small) == 1 && sizeof kByte == 4 && sizeof kHuge == 8 && (enum large)-1 < 0);
+  CHECK(sizeof(struct packed_bits) == 4 && _Alignof(struct packed_bits) == 2);
   CHECK(offsetof(struct two, b) == 2 && offsetof(struct natural, b) == 8);
   CHECK(HAS_TYPE((half)0, unsigned short) && _Alignof(loose) == 1);
   struct { unsigned narrow : 31, full : 32; } bits = {0};
