@@ -124,9 +124,10 @@ Header* HeaderSearch::load(std::string_view prefix, std::string_view name, Locat
       throw CompileError{location, concat("cannot read '", path, "': ", std::strerror(errno))};
     }
     if (file) header.file = normalize(file);
-    if (file && !onceFiles_.empty()) {
-      header.isOnce = std::count(onceFiles_.begin(), onceFiles_.end(), identify(path)) != 0;
-    }
+  }
+  // The file may have been read by another path since this one was first tried.
+  if (header.file && !header.isEmbedded && !header.isOnce && !onceFiles_.empty()) {
+    header.isOnce = std::ranges::count(onceFiles_, identify(header)) != 0;
   }
   return header.file ? &header : nullptr;
 }
@@ -139,13 +140,16 @@ const SourceFile* HeaderSearch::normalize(const SourceFile* file) {
 
 void HeaderSearch::markOnce(Header& header) {
   header.isOnce = true;
-  onceFiles_.push_back(identify(std::string(header.file->name)));
+  onceFiles_.push_back(identify(header));
 }
 
-HeaderSearch::FileIdentity HeaderSearch::identify(const std::string& path) {
-  struct stat status{};
-  stat(path.c_str(), &status);
-  return {status.st_dev, status.st_ino};
+FileIdentity HeaderSearch::identify(Header& header) {
+  if (header.identity == FileIdentity()) {
+    struct stat status{};
+    stat(std::string(header.file->name).c_str(), &status);
+    header.identity = {status.st_dev, status.st_ino};
+  }
+  return header.identity;
 }
 
 }  // namespace minicc::c

@@ -16,10 +16,16 @@ namespace minicc::c {
 /// The text of a file of frontend/include, which the build embeds. Empty if there is no such file.
 std::string_view embeddedHeader(std::string_view name);
 
+struct FileIdentity {
+  uint64_t device, inode;
+  bool operator==(const FileIdentity&) const = default;
+};
+
 struct Header {
   const SourceFile* file = nullptr;  ///< Null for a path that was tried in vain.
   /// If all of the file is inside #ifndef `guard`, it need not be read while that is defined.
   Identifier* guard = nullptr;
+  FileIdentity identity{};  ///< Looked up when it is first needed.
   bool isEmbedded = false;
   bool isOnce = false;
   bool wasEntered = false;
@@ -55,12 +61,8 @@ class HeaderSearch {
     std::string prefix;  ///< With its last slash.
     bool isSystem;
   };
-  struct FileIdentity {
-    uint64_t device, inode;
-    bool operator==(const FileIdentity&) const = default;
-  };
 
-  static FileIdentity identify(const std::string& path);
+  static FileIdentity identify(Header& header);
   void addDirectories(std::span<const std::string> paths, bool isSystem);
   FoundHeader search(std::string_view name, size_t firstDirectory, Location location);
   Header* load(std::string_view prefix, std::string_view name, Location location);
