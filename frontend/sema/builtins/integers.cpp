@@ -55,6 +55,9 @@ class OverflowCheck {
     call_.requireArguments(3);
     std::span<Expr*> arguments = call_.arguments;
     bool storesResult = !call_.function.name->name().ends_with("_p");
+    if (call_.type->parameters.size() == 3) {
+      arguments[2] = build_.convert(arguments[2], call_.type->parameters[2]);
+    }
     const Type* result = resultType(storesResult);
     const Type* wide = wideType(result);
     if (!wide) return buildWithSigns(operation, result, storesResult);

@@ -40,6 +40,8 @@ int main(int count, char** arguments) {
   __int128 wide, lowest = (unsigned __int128)1 << 127;
   CHECK(__builtin_mul_overflow(OPAQUE((__int128)-1), lowest, &wide));
   CHECK(!__builtin_mul_overflow(OPAQUE((__int128)-2), -(lowest / 2), &wide) && wide == lowest);
+  unsigned sum;
+  CHECK(!__builtin_sadd_overflow(OPAQUE(-1), 0, (void*)&sum) && sum == UINT_MAX);
   _Static_assert(__builtin_add_overflow_p(INT_MAX, 1, 0) && !__builtin_mul_overflow_p(5, 5, 0), "");
 
   CHECK(__builtin_constant_p(3 * 4) && !__builtin_constant_p(count) && __builtin_expect(count, 0) == 1);
