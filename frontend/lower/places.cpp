@@ -30,7 +30,9 @@ AliasType aliasTypeOf(const Type* type) {
 /// offset alone keeps programs right that cast between structures with a common beginning.
 uint8_t aliasPartOf(const Member& member) {
   const Type* element = member.type->innermostElement();
-  if (member.isBitField || aliasTypeOf(element) == kAnything) return 0;
+  // Programs lay other structures over a flexible array.
+  bool isFlexible = member.type->size == 0;
+  if (member.isBitField || isFlexible || aliasTypeOf(element) == kAnything) return 0;
   return 1 + member.offset / element->size % (kAliasParts - 1);
 }
 

@@ -135,8 +135,10 @@ uint32_t Parser::flagsOfOptimizeOption(std::string_view option) {
   auto mentions = [&](const char* word) { return option.find(word) != std::string_view::npos; };
   uint32_t flags = 0;
   if (mentions("wrapv") || mentions("no-strict-overflow")) flags |= A::kWrapv;
-  if (mentions("no-strict-aliasing") || mentions("O0") || mentions("O1"))
-    flags |= A::kNoStrictAliasing;
+  if (option.starts_with('"')) option = option.substr(1, option.size() - 2);
+  bool isLowLevel =
+      mentions("O0") || mentions("O1") || mentions("Og") || option == "0" || option == "1";
+  if (isLowLevel || mentions("no-strict-aliasing")) flags |= A::kNoStrictAliasing;
   return flags;
 }
 
@@ -213,7 +215,9 @@ void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attrib
       context_.reject(location, "the argument of 'cleanup' is not a function");
     default:
       do {
-        std::string option = at(TokenKind::String) ? expectString() : (parseAssignment(), "");
+        std::string option = at(TokenKind::String)
+                                 ? expectString()
+                                 : concat(int64_t(parseIntegerConstant("the level of 'optimize'")));
         attributes.flags |= flagsOfOptimizeOption(option);
       } while (accept(TokenKind::Comma));
   }

@@ -148,7 +148,9 @@ Token Parser::obeyPragmas() {
     } else if (name == "GCC" && words[1].spelling() == "optimize") {
       // These only define more, so it is safe that `pop_options` does not end them.
       for (const Token& word : words) {
-        if (word.is(K::String)) optimizeFlags_ |= flagsOfOptimizeOption(word.spelling());
+        if (word.is(K::String) || word.is(K::Number)) {
+          optimizeFlags_ |= flagsOfOptimizeOption(word.spelling());
+        }
       }
     } else if (name == "GCC") {
       obeyVisibility(std::span(words).subspan(2), words[0].location);

@@ -31,6 +31,7 @@ AliasAnalysis::AliasAnalysis(const Function& function, PassContext& context)
     : function_(function),
       facts_(context.moduleFacts),
       origins_(function.valueCount(), kOutside),
+      mayBeNull_(function.valueCount()),
       escapedValues_(function.valueCount()),
       escapedSlots_(function.slots.size()) {
   std::span<const Operand> values =
@@ -98,14 +99,30 @@ void AliasAnalysis::findOrigins(std::span<const BlockId> order) {
 
 bool AliasAnalysis::updateOrigin(const Instruction& instruction) {
   Origin merged;
+  bool isNullable = false;
   std::span<const Operand> inputs = pointerInputs(instruction);
   for (const Operand& input : inputs) {
+    isNullable |= mayBeNull(input);
     if (inputs.size() > 1 && (input.isUndef() || input.isImmediate(0))) continue;
     Origin origin = originOf(input);
     if (origin.kind != Origin::Unset)
       merged = merged.kind == Origin::Unset || merged == origin ? origin : kOutside;
   }
-  return std::exchange(origins_[instruction.def().value()], merged) != merged;
+  ValueId result = instruction.def().value();
+  bool wasNullable = std::exchange(mayBeNull_[result], isNullable);
+  return std::exchange(origins_[result], merged) != merged || wasNullable != isNullable;
+}
+
+bool AliasAnalysis::mayBeNull(const Operand& pointer) const {
+  return pointer.isValue() ? mayBeNull_[pointer.value()] : pointer.isImmediate(0);
+}
+
+/// The distance between two pointers into one object does not tell where that is. From null it
+/// does.
+bool AliasAnalysis::isDistance(const Instruction& instruction) const {
+  return instruction.opcode == Opcode::Sub &&
+         originOf(instruction.use(0)) == originOf(instruction.use(1)) &&
+         !mayBeNull(instruction.use(0)) && !mayBeNull(instruction.use(1));
 }
 
 void AliasAnalysis::noteEscapes(const Instruction& instruction) {
@@ -116,15 +133,13 @@ void AliasAnalysis::noteEscapes(const Instruction& instruction) {
     if (!origin.isIdentified()) continue;
 
     bool isCompared = function_.has(instruction, Trait::Conditional) && &use <= &instruction.use(1);
-    bool isDistance = instruction.opcode == Opcode::Sub &&
-                      originOf(instruction.use(0)) == originOf(instruction.use(1));
     std::span<const Operand> inputs = pointerInputs(instruction);
     bool isInput = &use >= inputs.data() && &use < inputs.data() + inputs.size();
     LibraryFunction callee = libraryFunctionOf(instruction);
     bool isOnlyAccessed =
         callee != LibraryFunction::None && callee <= LibraryFunction::CompareBytes;
     if (isInput ? originOf(instruction.def()) == origin
-                : isCompared || isDistance || isOnlyAccessed)
+                : isCompared || isDistance(instruction) || isOnlyAccessed)
       continue;
 
     if (origin.kind == Origin::Slot) {

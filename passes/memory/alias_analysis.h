@@ -86,6 +86,8 @@ class AliasAnalysis {
   std::span<const Operand> pointerInputs(const Instruction& instruction) const;
   void findOrigins(std::span<const BlockId> order);
   bool updateOrigin(const Instruction& instruction);
+  bool mayBeNull(const Operand& pointer) const;
+  bool isDistance(const Instruction& instruction) const;
   void noteEscapes(const Instruction& instruction);
   bool mayAccessOpaquely(const Instruction& instruction, const Place& place, bool writes) const;
   bool isConstant(const Place& place) const;
@@ -93,6 +95,7 @@ class AliasAnalysis {
   const Function& function_;
   const ModuleFacts* facts_;
   IdVector<ValueId, Origin> origins_;
+  IdVector<ValueId, uint8_t> mayBeNull_;  ///< A null that joins a pointer leaves its origin alone.
   IdVector<ValueId, uint8_t> escapedValues_;
   IdVector<SlotId, uint8_t> escapedSlots_;
   std::vector<uint32_t> escapedSymbols_;  ///< Sorted. Only those that the module keeps to itself.

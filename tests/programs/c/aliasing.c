@@ -33,6 +33,25 @@ struct shape current, previous;
 NOINLINE int advance(void) { return ++current.corner.x; }
 NOINLINE int x_of(struct shape s, int unused) { return s.corner.x; }
 
+struct message { int length, payload[]; };
+struct pair { int first, second; };
+NOINLINE int over_payload(struct message* m, struct pair* p) {
+  p->first = 1;
+  m->payload[0] = 2;
+  return p->first;
+}
+
+NOINLINE void set_at(unsigned long address) { *(int*)address = 7; }
+NOINLINE int by_distance_from_null(int is_relative) {
+  int x = 1;
+  int* base = is_relative ? &x : 0;
+  unsigned long offset = (unsigned long)&x - (unsigned long)base;
+  if (!is_relative) set_at(offset);
+  return x;
+}
+
+NOINLINE __attribute__((optimize(0))) int by_level(int* p, short* q) { *p = 1; *q = 2; return *p; }
+
 #pragma GCC optimize("no-strict-aliasing")
 NOINLINE int by_pragma(int* p, short* q) { *p = 1; *q = 2; return *p; }
 
@@ -50,7 +69,10 @@ int main(void) {
   int x = x_of(previous = current, advance());
   CHECK(x == previous.corner.x);
   CHECK(by_parameter(&x, OPAQUE((void*)&x)) == 2 && by_cast(&x, OPAQUE(&x)) == 2);
-  CHECK(by_pragma(&x, OPAQUE((void*)&x)) == 2);
+  CHECK(by_pragma(&x, OPAQUE((void*)&x)) == 2 && by_level(&x, OPAQUE((void*)&x)) == 2);
+  CHECK(by_distance_from_null(OPAQUE(0)) == 7);
+  struct message* message = malloc(sizeof(struct message) + sizeof(struct pair));
+  CHECK(over_payload(OPAQUE(message), OPAQUE((void*)message->payload)) == 2);
   struct shape shape;
   struct point* p = OPAQUE(&shape.corner);
   union number number, *n = OPAQUE(&number);
