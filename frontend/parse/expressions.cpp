@@ -234,8 +234,13 @@ Expr* Parser::parseCall(Expr* callee) {
   return checkCall(context_, callee, arguments.items(), callee->location);
 }
 
+Expr* Parser::parseConstantExpression() {
+  Override wanted(build_.wantsConstant, true);
+  return rvalue(context_, parseConditional());
+}
+
 Int128 Parser::parseIntegerConstant(std::string_view what) {
-  return integerOf(checkIntegerConstant(context_, parseConditional(), what));
+  return integerOf(checkIntegerConstant(context_, parseConstantExpression(), what));
 }
 
 }  // namespace minicc::c

@@ -240,6 +240,7 @@ class Parser {
   Expr* parseStatementExpression(Location location);
   Expr* parsePostfixAfter(Expr* expr);
   Expr* parseCall(Expr* callee);
+  Expr* parseConstantExpression();
   Int128 parseIntegerConstant(std::string_view what);
 
   // primaries.cpp

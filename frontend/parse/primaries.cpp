@@ -138,7 +138,10 @@ Expr* Parser::parseSpecialBuiltin(Builtin builtin, Location location) {
   if (builtin == Builtin::Offsetof) {
     result = parseOffsetof(location);
   } else if (builtin == Builtin::ChooseExpr) {
-    bool choosesFirst = parseIntegerConstant("the condition of '__builtin_choose_expr'") != 0;
+    // Macros choose by whether an expression is constant in the standard's sense.
+    Expr* condition = parseConditional();
+    bool choosesFirst = integerOf(checkIntegerConstant(
+                            context_, condition, "the condition of '__builtin_choose_expr'")) != 0;
     for (bool isFirst : {true, false}) {
       expect(K::Comma);
       Expr* value = parseAssignment();

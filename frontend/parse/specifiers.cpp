@@ -278,7 +278,7 @@ void Parser::parseMemberDeclaration(StackedList<Member>& members) {
   do {
     Declarator declarator =
         parseDeclarator(specifiers, at(K::Colon) ? Naming::Abstract : Naming::Named);
-    Expr* width = accept(K::Colon) ? parseConditional() : nullptr;
+    Expr* width = accept(K::Colon) ? parseConstantExpression() : nullptr;
     if (width) {
       parseAttributes(declarator.attributes);
       if (declarator.attributes.vectorSize != 0) applyVectorSize(context_, declarator);
@@ -301,7 +301,7 @@ void Parser::parseEnumerators(const Type* type, Attributes& attributes) {
     Location location = token_.location;
     Identifier* name = expectIdentifier();
     skipAttributes();
-    Expr* value = accept(K::Equal) ? parseConditional() : nullptr;
+    Expr* value = accept(K::Equal) ? parseConstantExpression() : nullptr;
     previous = declareEnumerator(context_, name, value, previous, location);
     enumerators.add(previous);
   } while (accept(K::Comma));

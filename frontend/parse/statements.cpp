@@ -87,8 +87,8 @@ Stmt* Parser::parseLabel() {
   Expr* high = nullptr;
   if (!accept(K::KwDefault)) {
     advance();
-    low = parseConditional();
-    if (accept(K::Ellipsis)) high = parseConditional();
+    low = parseConstantExpression();
+    if (accept(K::Ellipsis)) high = parseConstantExpression();
   }
   expect(K::Colon);
   return function.defineCase(low, high, location);

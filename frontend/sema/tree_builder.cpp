@@ -211,7 +211,7 @@ Expr* TreeBuilder::share(Expr* value, Expr*& setup) {
 }
 
 Expr* TreeBuilder::readIfConstant(Expr* lvalue) {
-  if (!inStaticInitializer) return lvalue;
+  if (!readsConstants()) return lvalue;
   if (lvalue->is(ExprKind::LocalName)) {
     Expr* value = lvalue->as<LocalExpr>().local->constantValue;
     return value ? value : lvalue;

@@ -27,6 +27,9 @@ class TreeBuilder {
   /// A static initializer must be computed now, so it also folds what would otherwise be left to
   /// raise a floating-point exception, and reads constants.
   bool inStaticInitializer = false;
+  /// In a case label and the like, where gcc and clang take the value of a `const` variable too.
+  bool wantsConstant = false;
+  bool readsConstants() const { return inStaticInitializer || wantsConstant; }
 
   Local* newLocal(const Identifier* name, const Type* type, Location location) {
     return arena_->make<Local>(Decl{DeclKind::Local, location, name, type}, localCount_++);
