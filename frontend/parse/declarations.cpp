@@ -105,7 +105,7 @@ void Parser::parseInitDeclarator(const Specifiers& specifiers, Declarator& decla
   // With __auto_type the initializer is read first, for its type.
   Expr* value = nullptr;
   if (specifiers.isAutoType) {
-    Override isStatic(build_.inStaticInitializer, !isAutomatic);
+    Override isStatic(build_.folding, isAutomatic ? Folding::Plain : Folding::Static);
     expect(K::Equal);
     value = rvalue(context_, parseAssignment());
     if (bitFieldOf(value)) context_.reject(value->location, "'__auto_type' applied to a bit-field");
@@ -164,7 +164,7 @@ void Parser::parseLocalVariable(const Specifiers& specifiers, const Declarator& 
 
 void Parser::parseStaticVariable(Global& variable, Identifier* name, Expr* value) {
   requireInitializable(context_, variable);
-  Override isStatic(build_.inStaticInitializer, true);
+  Override isStatic(build_.folding, Folding::Static);
   InitializerBuilder builder(context_, variable.type, true);
   variable.isBeingInitialized = true;
   if (value) {
@@ -206,7 +206,7 @@ void Parser::parseDesignators(InitializerBuilder& builder) {
   }
   if (!at(K::Dot) && !at(K::LeftBracket)) return;
   builder.beginDesignation();
-  Override notStatic(build_.inStaticInitializer, false);
+  Override plain(build_.folding, Folding::Plain);
   bool needsEqual = at(K::Dot);
   for (bool isFirst = true; at(K::Dot) || at(K::LeftBracket); isFirst = false) {
     if (!isFirst) needsEqual = true;

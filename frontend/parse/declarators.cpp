@@ -130,7 +130,7 @@ Parser::Derivation Parser::parseArraySuffix(Naming naming) {
     array.length =
         build_.local(build_.newLocal(nullptr, types_.intType(), advance()), array.location);
   } else if (!at(K::RightBracket) || array.isStatic) {
-    Override notStatic(build_.inStaticInitializer, false);
+    Override plain(build_.folding, Folding::Plain);
     array.length = rvalue(context_, parseAssignment());
   }
   expect(K::RightBracket);

@@ -113,7 +113,7 @@ Expr* Parser::parsePrefixOperator() {
 /// `sizeof` or `_Alignof`.
 Expr* Parser::parseSizeof() {
   Nested nested(*this);
-  Override notStatic(build_.inStaticInitializer, false);
+  Override plain(build_.folding, Folding::Plain);
   bool isSizeof = at(K::KwSizeof);
   Location location = advance();
   Expr* operand = nullptr;
@@ -147,7 +147,7 @@ Expr* Parser::parseParenthesized() {
     TypeName name = parseParenthesizedType();
     if (at(K::LeftBrace)) return parseCompoundLiteral(name, location);
     // A static pointer has the sizes of its own type, and could not compute those of the cast's.
-    if (build_.inStaticInitializer) name.sizes = nullptr;
+    if (build_.inStaticInitializer()) name.sizes = nullptr;
     return build_.sequence(name.sizes, checkCast(context_, name.type, parseUnary(), location));
   }
   Expr* expr = at(K::LeftBrace) ? parseStatementExpression(location) : parseExpression();
@@ -163,9 +163,9 @@ Expr* Parser::parseCompoundLiteral(TypeName name, Location location) {
   if ((!type->isComplete && !type->isArray()) || type->size > kMaxObjectSize) {
     context_.reject(location, "a compound literal cannot have the type ", type);
   }
-  Override isStatic(build_.inStaticInitializer,
-                    build_.inStaticInitializer || context_.scopes.atFileScope());
-  InitializerBuilder builder(context_, type, build_.inStaticInitializer);
+  Override isStatic(build_.folding,
+                    context_.scopes.atFileScope() ? Folding::Static : build_.folding);
+  InitializerBuilder builder(context_, type, build_.inStaticInitializer());
   parseInitializer(builder);
   Expr* literal = builder.finishCompoundLiteral(location);
   if (name.sizes) {
@@ -177,7 +177,7 @@ Expr* Parser::parseCompoundLiteral(TypeName name, Location location) {
 Expr* Parser::parseStatementExpression(Location location) {
   FunctionChecker* function = context_.function;
   if (!function) context_.reject(location, "a statement expression is allowed only in a function");
-  Override notStatic(build_.inStaticInitializer, false);
+  Override plain(build_.folding, Folding::Plain);
   Override ownSizes(context_.pendingSizes, nullptr);
   Override noParameters(openParameters_, nullptr);
   Scopes::Scope scope(context_.scopes);
@@ -235,7 +235,7 @@ Expr* Parser::parseCall(Expr* callee) {
 }
 
 Expr* Parser::parseConstantExpression() {
-  Override wanted(build_.wantsConstant, true);
+  Override constant(build_.folding, std::max(build_.folding, Folding::Constant));
   return rvalue(context_, parseConditional());
 }
 

@@ -99,7 +99,7 @@ Expr* Parser::parseGeneric() {
   expect(K::LeftParen);
   Location location = token_.location;
   const Type* controlling = [&] {
-    Override notStatic(build_.inStaticInitializer, false);
+    Override plain(build_.folding, Folding::Plain);
     return rvalue(context_, parseAssignment())->type->plain;
   }();
   std::vector<const Type*> listed;
@@ -138,10 +138,14 @@ Expr* Parser::parseSpecialBuiltin(Builtin builtin, Location location) {
   if (builtin == Builtin::Offsetof) {
     result = parseOffsetof(location);
   } else if (builtin == Builtin::ChooseExpr) {
-    // Macros choose by whether an expression is constant in the standard's sense.
-    Expr* condition = parseConditional();
-    bool choosesFirst = integerOf(checkIntegerConstant(
-                            context_, condition, "the condition of '__builtin_choose_expr'")) != 0;
+    Expr* condition = nullptr;
+    {
+      // Macros choose by whether an expression is constant in the standard's sense.
+      Override plain(build_.folding, Folding::Plain);
+      condition = checkIntegerConstant(context_, parseConditional(),
+                                       "the condition of '__builtin_choose_expr'");
+    }
+    bool choosesFirst = integerOf(condition) != 0;
     for (bool isFirst : {true, false}) {
       expect(K::Comma);
       Expr* value = parseAssignment();

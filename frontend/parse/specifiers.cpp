@@ -181,7 +181,7 @@ const Type* Parser::parseTypeof() {
   if (startsTypeName(token_)) {
     name = parseTypeName();
   } else {
-    Override notStatic(build_.inStaticInitializer, false);
+    Override plain(build_.folding, Folding::Plain);
     Expr* operand = parseExpression();
     if (bitFieldOf(operand)) context_.reject(operand->location, "'typeof' applied to a bit-field");
     name.type = operand->type;

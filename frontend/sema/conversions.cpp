@@ -56,7 +56,7 @@ const Member* transparentMember(Context& context, const Type* type, const Expr* 
 }
 
 Expr* makeUnion(Context& context, const Type* type, const Member& member, Expr* value) {
-  InitializerBuilder builder(context, type->plain, context.build.inStaticInitializer);
+  InitializerBuilder builder(context, type->plain, context.build.inStaticInitializer());
   builder.openBrace(value->location);
   builder.beginDesignation();
   builder.designate(member);

@@ -107,7 +107,7 @@ std::optional<bool> TreeBuilder::constantTruth(const Expr* expr) const {
   if (expr->is(ExprKind::Real)) return realOf(expr) != 0;
   if (isConstantNumber(expr)) return *constantTruth(leftOf(expr)) || *constantTruth(rightOf(expr));
   if (expr->is(ExprKind::AddressOf) && isString(operandOf(expr))) return true;
-  if (!inStaticInitializer || !expr->type->isPointer()) return std::nullopt;
+  if (!inStaticInitializer() || !expr->type->isPointer()) return std::nullopt;
   auto address = evaluateAddress(expr);
   return address && isNeverNull(*address) ? std::optional(true) : std::nullopt;
 }
@@ -164,7 +164,7 @@ Expr* TreeBuilder::foldBinary(ExprKind kind, const Type* type, Expr* left, Expr*
   }
   if (kind >= ExprKind::MakeComplex) return nullptr;
   if (!isConstantNumber(left) || !isConstantNumber(right)) {
-    return inStaticInitializer ? foldAddresses(kind, type, left, right, location) : nullptr;
+    return inStaticInitializer() ? foldAddresses(kind, type, left, right, location) : nullptr;
   }
   if (left->type->isComplex() || right->type->isComplex()) {
     return foldComplex(kind, left, right, location);
@@ -177,7 +177,7 @@ Expr* TreeBuilder::foldBinary(ExprKind kind, const Type* type, Expr* left, Expr*
   long double value = computeReal(kind, type, realOf(left), realOf(right));
   bool raisesException =
       !std::isfinite(value) && std::isfinite(realOf(left)) && std::isfinite(realOf(right));
-  return raisesException && !inStaticInitializer ? nullptr : real(value, type, location);
+  return raisesException && !inStaticInitializer() ? nullptr : real(value, type, location);
 }
 
 Expr* TreeBuilder::foldLogical(ExprKind kind, Expr* left, Expr* right, Location location) {
@@ -230,7 +230,7 @@ Expr* TreeBuilder::foldComplex(ExprKind kind, Expr* left, Expr* right, Location 
     return compute(MakeComplex, compute(kind, a, c), compute(kind, b ? b : a, d ? d : c));
   const Type* part = a->type;
   if (part->isFloating()) {
-    if (!inStaticInitializer) return nullptr;
+    if (!inStaticInitializer()) return nullptr;
     std::complex<long double> x(realOf(a), realOf(b)), y(realOf(c), realOf(d));
     x = kind == Divide ? x / y : x * y;
     return compute(MakeComplex, real(x.real(), part, location), real(x.imag(), part, location));

@@ -101,7 +101,7 @@ Expr* TreeBuilder::addressOf(Expr* lvalue, const Type* pointerType, Location loc
 
 Expr* TreeBuilder::cast(Expr* expr, const Type* type, Location location) {
   type = type->plain;
-  if (isConstantNumber(expr) || (inStaticInitializer && type->isBool())) {
+  if (isConstantNumber(expr) || (inStaticInitializer() && type->isBool())) {
     if (Expr* folded = foldCast(expr, type, location)) return folded;
   }
   return makeUnary(ExprKind::Convert, type, expr, location);
@@ -134,7 +134,7 @@ Expr* TreeBuilder::binary(ExprKind kind, Expr* left, Expr* right, Location locat
   } else if (kind == ExprKind::MakeComplex) {
     type = types_.complexOf(type);
   }
-  if (isConstantNumber(left) || inStaticInitializer) {
+  if (isConstantNumber(left) || inStaticInitializer()) {
     if (Expr* folded = foldBinary(kind, type, left, right, location)) return folded;
   }
   return makeBinary(kind, type, left, right, location);
@@ -204,7 +204,7 @@ Expr* TreeBuilder::statements(BlockStmt* body, ExprStmt* result, Location locati
 }
 
 Expr* TreeBuilder::share(Expr* value, Expr*& setup) {
-  if (isConstantNumber(value) || (inStaticInitializer && evaluateAddress(value))) return value;
+  if (isConstantNumber(value) || (inStaticInitializer() && evaluateAddress(value))) return value;
   Expr* temporary = local(newLocal(nullptr, value->type->plain, value->location), value->location);
   setup = sequence(setup, assign(temporary, value, value->location));
   return temporary;

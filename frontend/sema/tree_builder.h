@@ -10,6 +10,16 @@
 
 namespace minicc::c {
 
+/// How much of an expression is computed as it is built.
+enum class Folding : uint8_t {
+  Plain,
+  /// Also reads `const` variables, as gcc and clang do in a case label and the like.
+  Constant,
+  /// A static initializer must be computed now, so it also folds addresses, and what would
+  /// otherwise be left to raise a floating-point exception.
+  Static,
+};
+
 class TreeBuilder {
  public:
   explicit TreeBuilder(Unit& unit) : unit_(unit), types_(unit.types) {}
@@ -24,12 +34,9 @@ class TreeBuilder {
   Arena& arena() { return *arena_; }
   uint32_t localCount() const { return localCount_; }
 
-  /// A static initializer must be computed now, so it also folds what would otherwise be left to
-  /// raise a floating-point exception, and reads constants.
-  bool inStaticInitializer = false;
-  /// In a case label and the like, where gcc and clang take the value of a `const` variable too.
-  bool wantsConstant = false;
-  bool readsConstants() const { return inStaticInitializer || wantsConstant; }
+  Folding folding = Folding::Plain;
+  bool inStaticInitializer() const { return folding == Folding::Static; }
+  bool readsConstants() const { return folding != Folding::Plain; }
 
   Local* newLocal(const Identifier* name, const Type* type, Location location) {
     return arena_->make<Local>(Decl{DeclKind::Local, location, name, type}, localCount_++);

@@ -6,6 +6,11 @@ enum { kEight = 2 * kFour };
 struct flags { unsigned low : kFour; };
 _Static_assert(kFour == 4, "");
 
+// That does not make it a constant where macros ask.
+#define IS_CONSTANT(x) (sizeof(int) == sizeof *(1 ? (void*)((long)(x) * 0) : (int*)8))
+_Static_assert(IS_CONSTANT(4) && !IS_CONSTANT(kFour), "");
+_Static_assert(__builtin_choose_expr(__builtin_constant_p(kFour), 0, 1), "");
+
 static int classify(int x) {
   const int two = 2;
   switch (x) {
