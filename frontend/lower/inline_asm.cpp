@@ -189,10 +189,14 @@ class AsmLowering {
     if (fitsWord) {
       if (has("xvX") && (expr->type->isFloating() || !has("rqRlgXp"))) return "x";
       if (has("rqlgXp")) return "r";
-      if (has("R")) return {freeRegister('R', "acdbSD")};
+      // Failing that, the assembler says so if the text needs more than any register.
+      if (has("R")) return {freeRegister("acdbSD").value_or('r')};
       if (has("abcdSD")) return {letters[letters.find_first_of("abcdSD")]};
       if (has("A")) return "a";
-      if (has("Q")) return {freeRegister('Q', "acdb")};
+      if (has("Q")) {
+        if (std::optional<char> letter = freeRegister("acdb")) return {*letter};
+        refuse("no register is left for the constraint 'Q'");
+      }
     }
     if (has("moVgX") && !bitFieldOf(expr) && (expr->isLvalue || expr->type->isComplete)) return "m";
     if (fitsWord && !isOutput && has("insIJKLMNeZ")) return "i";
@@ -209,13 +213,13 @@ class AsmLowering {
 
   /// One of `letters` whose register the statement has no other use for. MIR has no constraint for
   /// the registers with a high byte (`Q`), or for those that need no REX prefix (`R`).
-  char freeRegister(char constraint, std::string_view letters) const {
+  std::optional<char> freeRegister(std::string_view letters) const {
     for (const char& each : letters) {
       std::string_view letter(&each, 1);
       Register candidate = registerOfChoice(letter);
       auto takesIt = [&](const AsmOperand& operand) {
         const Identifier* name = registerOfVariable(operand.expr);
-        return hasAnyOf(operand.constraint, letter) ||
+        return hasAnyOf(operand.constraint, letter == "a" ? "aA" : letter) ||
                (name && findRegister(name->name()) == candidate);
       };
       if (std::ranges::none_of(statement_.operands, takesIt) &&
@@ -224,7 +228,7 @@ class AsmLowering {
         return each;
       }
     }
-    refuse("no register is left for the constraint '", constraint, '\'');
+    return std::nullopt;
   }
 
   /// The type in which a value of `type` is in the register that `choice` asks for.

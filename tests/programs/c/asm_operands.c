@@ -24,6 +24,11 @@ int main(void) {
   asm("lea (%1,%2), %0" : "=r"(copy) : "Q"(OPAQUE(20L)), "r"(in_rax));
   CHECK(copy == 21);
 
+  asm("lea (%1,%2), %0" : "=r"(copy) : "R"(OPAQUE(30L)), "A"(OPAQUE(1L)));
+  CHECK(copy == 31);
+  asm("lea (%1,%2), %0" : "=R"(copy) : "R"(OPAQUE(40L)), "R"(OPAQUE(1L)) : "rax", "rbx", "rcx", "rdx");
+  CHECK(copy == 41);
+
   asm("" : "=r"(copy) : "0"((unsigned)OPAQUE(0x1122334455667788)));
   CHECK(copy == 0x55667788);
 
