@@ -28,17 +28,6 @@ void convertArguments(Context& context, const Type* type, const Identifier* name
   }
 }
 
-/// A `static inline memset` that calls `__builtin_memset` means the library's function, so it
-/// cannot keep that symbol for itself.
-void renameIfWrapper(Context& context, const Global& builtin) {
-  if (!context.function) return;
-  Global& caller = *context.function->definition().function;
-  if (caller.name == builtin.attributes.asmName && caller.linkage == Linkage::Internal &&
-      caller.isInline && !caller.attributes.asmName) {
-    caller.attributes.asmName = context.identifiers.intern(concat(caller.name->name(), ".inline"));
-  }
-}
-
 }  // namespace
 
 Expr* checkCall(Context& context, Expr* callee, std::span<Expr*> arguments, Location location) {
@@ -56,7 +45,10 @@ Expr* checkCall(Context& context, Expr* callee, std::span<Expr*> arguments, Loca
     context.reject(location, "the called function returns the incomplete type ", type->base);
   }
   convertArguments(context, type, function ? function->name : nullptr, arguments, location);
-  if (function && function->builtin != Builtin::None) renameIfWrapper(context, *function);
+  if (function && function->builtin != Builtin::None && context.function) {
+    Global& caller = *context.function->definition().function;
+    if (caller.name == function->attributes.asmName) yieldLibraryName(context, caller);
+  }
   if (function && function->builtin > Builtin::Library && !function->isDefined) {
     BuiltinCall call{context, *function, type, arguments, location};
     if (Expr* rewritten = rewriteBuiltinCall(call)) return rewritten;

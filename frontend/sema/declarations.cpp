@@ -266,6 +266,7 @@ Global* declareGlobal(Context& context, const Specifiers& specifiers, const Decl
   }
 
   Global* global = findLinked(context, name);
+  bool isFirst = !global;
   if (global) {
     checkRedeclaration(context, *global, specifiers, declarator, isDefinition);
   } else {
@@ -285,6 +286,8 @@ Global* declareGlobal(Context& context, const Specifiers& specifiers, const Decl
   }
   if (global->isFunction()) {
     noteInlining(context, *global, specifiers, isDefinition);
+    // Headers define many inline functions, so a definition waits until it calls a builtin.
+    if (isFirst && !isDefinition) yieldLibraryName(context, *global);
   } else if (specifiers.storage != Storage::Extern && !isDefinition) {
     global->isTentative = true;
     if (!global->isDefined) global->location = location;

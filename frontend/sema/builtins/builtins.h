@@ -23,6 +23,9 @@ inline bool isBuiltinBinding(const Binding* binding) {
 const Type* libraryFunctionType(Context& context, const Identifier* name);
 /// Adds what is known of a function that the program has declared, if it is the library's.
 void recognizeLibraryFunction(Context& context, Global& function);
+/// Gives another symbol to a `static inline` function that has a library function's name, since
+/// `__builtin_memset` within such a `memset` means the library's. Call it before the first use.
+void yieldLibraryName(Context& context, Global& function);
 
 /// A builtin that is declared as `f(...)` takes its arguments unpromoted, and checks them itself.
 inline bool isTypeGeneric(const Type* function) {

@@ -318,6 +318,14 @@ const Type* libraryFunctionType(Context& context, const Identifier* name) {
   return match.row ? prototypeOf(context, match) : nullptr;
 }
 
+void yieldLibraryName(Context& context, Global& function) {
+  if (function.linkage == Linkage::Internal && function.isInline && !function.attributes.asmName &&
+      findInFamilies(kLibrary, function.name->name()).row) {
+    function.attributes.asmName =
+        context.identifiers.intern(concat(function.name->name(), ".inline"));
+  }
+}
+
 void recognizeLibraryFunction(Context& context, Global& function) {
   function.builtinIsKnown = true;
   if (function.linkage != Linkage::External) return;
