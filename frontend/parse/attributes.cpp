@@ -136,8 +136,8 @@ uint32_t Parser::flagsOfOptimizeOption(std::string_view option) {
   uint32_t flags = 0;
   if (mentions("wrapv") || mentions("no-strict-overflow")) flags |= A::kWrapv;
   if (option.starts_with('"')) option = option.substr(1, option.size() - 2);
-  bool isLowLevel =
-      mentions("O0") || mentions("O1") || mentions("Og") || option == "0" || option == "1";
+  bool isLowLevel = mentions("O0") || mentions("O1") || mentions("Og") || option.ends_with('O') ||
+                    option == "0" || option == "1";
   if (isLowLevel || mentions("no-strict-aliasing")) flags |= A::kNoStrictAliasing;
   return flags;
 }

@@ -30,14 +30,17 @@ Global* findLinked(Context& context, const Identifier* name) {
   return hidden == context.hiddenExterns.end() ? nullptr : hidden->second;
 }
 
+void obeyVisibilityPragma(const Context& context, Attributes& attributes) {
+  if (context.visibilityStack.empty() || attributes.has(Attributes::kHasVisibility)) return;
+  attributes.flags |= Attributes::kHasVisibility;
+  attributes.visibility = context.visibilityStack.back();
+}
+
 Global* addLinked(Context& context, const Identifier* name, const Type* type, Location location) {
   Global* global = context.unit.addGlobal(name, type, location);
   global->linkage = Linkage::External;
   if (!context.scopes.atFileScope()) context.hiddenExterns.emplace(name, global);
-  if (!context.visibilityStack.empty()) {
-    global->attributes.flags |= Attributes::kHasVisibility;
-    global->attributes.visibility = context.visibilityStack.back();
-  }
+  obeyVisibilityPragma(context, global->attributes);
   if (context.pendingAttributes.empty()) return global;
   if (auto pending = context.pendingAttributes.extract(name)) {
     mergeAttributes(global->attributes, pending.mapped());
@@ -269,6 +272,7 @@ Global* declareGlobal(Context& context, const Specifiers& specifiers, const Decl
   bool isFirst = !global;
   if (global) {
     checkRedeclaration(context, *global, specifiers, declarator, isDefinition);
+    obeyVisibilityPragma(context, global->attributes);
   } else {
     global = addLinked(context, name, declarator.type, location);
     if (specifiers.storage == Storage::Static) global->linkage = Linkage::Internal;
