@@ -22,6 +22,7 @@ struct LanguageOptions {
   bool builtins = true;        ///< -fno-builtin clears it: libc's names mean nothing special
   bool hosted = true;          ///< -ffreestanding clears it
   bool debugInfo = false;      ///< -g
+  bool initialExec = false;    ///< -ftls-model: thread-locals are found without a call
   DefaultVisibility visibility = DefaultVisibility::Default;
 };
 

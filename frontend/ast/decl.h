@@ -42,6 +42,7 @@ struct Attributes {
     kNoStrictAliasing = 1 << 22,
     kUnavailable = 1 << 23,
     kRetain = 1 << 24,
+    kInitialExec = 1 << 25,
   };
   static constexpr uint16_t kDefaultPriority = UINT16_MAX;
 

@@ -109,7 +109,10 @@ SymbolId UnitLowering::addDeclaredSymbol(const Global& global) {
   Symbol& symbol = module.symbol(id);
   if (!symbol.isUseNoted) {
     if (symbol.kind != kind) symbol.kind = kind;
-    if (global.isThreadLocal) symbol.isThreadLocal = true;
+    if (global.isThreadLocal) {
+      symbol.isThreadLocal = true;
+      symbol.isInitialExec = language.initialExec || global.attributes.has(A::kInitialExec);
+    }
     if (isWeakReference(global)) symbol.linkage = MirLinkage::Weak;
   }
   describe(global, symbol);

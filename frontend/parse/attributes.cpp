@@ -18,6 +18,7 @@ struct AttributeRow {
     Section,
     Alias,
     Visibility,
+    ThreadModel,
     Priority,
     Cleanup,
     Optimize,
@@ -53,6 +54,7 @@ constexpr Row kRows[] = {
   {"pure", Row::Flag, A::kPure},          {"const", Row::Flag, A::kConstFunction},
 
   {"vector_size", Row::VectorSize},       {"unavailable", Row::Flag, A::kUnavailable},
+  {"tls_model", Row::ThreadModel},
 
     {"access"}, {"alloc_align"}, {"alloc_size"}, {"artificial"}, {"assume_aligned"}, {"cdecl"},
   {"deprecated"}, {"designated_init"}, {"error"}, {"externally_visible"}, {"fallthrough"},
@@ -62,7 +64,7 @@ constexpr Row kRows[] = {
   {"no_address_safety_analysis"}, {"no_sanitize_thread"}, {"no_sanitize_undefined"},
   {"no_split_stack"}, {"no_stack_protector"}, {"noclone"}, {"nodiscard"}, {"nonnull"},
   {"nonstring"}, {"noplt"}, {"nothrow"}, {"regparm"}, {"returns_nonnull"}, {"sentinel"},
-  {"stdcall"}, {"sysv_abi"}, {"target"}, {"tls_model"}, {"nocf_check"}, {"unused"},
+  {"stdcall"}, {"sysv_abi"}, {"target"}, {"nocf_check"}, {"unused"},
   {"warn_if_not_aligned"}, {"warn_unused_result"}, {"warning"},
     {"simd"}, {"stack_protect"}, {"zero_call_used_regs"}, {"no_sanitize_coverage"},
 
@@ -205,6 +207,9 @@ void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attrib
         break;
       }
       context_.reject(location, "visibility must be default, hidden, protected or internal");
+    case Row::ThreadModel:
+      if (expectString().ends_with("-exec")) attributes.flags |= A::kInitialExec;
+      break;
     case Row::Priority:
       (row.flags == A::kConstructor ? attributes.constructorPriority
                                     : attributes.destructorPriority) = parsePriority();

@@ -2,7 +2,8 @@
 //
 // Functions may be compiled on other threads while a front end still adds symbols and changes their
 // attributes. So symbols never move, and until the module is complete a pass may read only the
-// `name`, `kind`, `isThreadLocal` and `isDirect` of the symbols that its function uses.
+// `name`, `kind`, `isThreadLocal`, `isInitialExec` and `isDirect` of the symbols that its function
+// uses.
 #pragma once
 
 #include <memory>
@@ -46,9 +47,10 @@ struct Symbol {
   Visibility visibility = Visibility::Default;
   bool isDefined = false;
   bool isThreadLocal = false;
-  bool isConstant = false;  ///< Data that is never written.
-  bool isKept = false;      ///< Emitted even if nothing refers to it.
-  bool isRetained = false;  ///< The linker keeps its named section, even with --gc-sections.
+  bool isInitialExec = false;  ///< Even a shared library finds it without a call.
+  bool isConstant = false;     ///< Data that is never written.
+  bool isKept = false;         ///< Emitted even if nothing refers to it.
+  bool isRetained = false;     ///< The linker keeps its named section, even with --gc-sections.
   /// Whether code can reach it relative to the program counter. See Module::noteUse.
   bool isDirect = false;
   bool isUseNoted = false;

@@ -59,7 +59,7 @@ std::string symbolAttributes(const Symbol& symbol) {
   if (symbol.visibility != Visibility::Default) {
     append(text, " visibility ", kVisibilities[size_t(symbol.visibility)]);
   }
-  if (symbol.isThreadLocal) text += " thread";
+  if (symbol.isThreadLocal) text += symbol.isInitialExec ? " thread initial" : " thread";
   if (symbol.isConstant) text += " const";
   if (symbol.isKept) text += " kept";
   if (symbol.isRetained) text += " retained";

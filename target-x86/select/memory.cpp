@@ -147,11 +147,12 @@ void Selector::selectAlloca(Instruction& alloca) {
 }
 
 void Selector::selectThreadAddress(Instruction& instruction) {
-  bool isShared = function_.module().isShared;
+  const Module& module = function_.module();
   Operand symbol = instruction.use(0);
+  bool needsCall = module.isShared && !module.symbol(symbol.symbol()).isInitialExec;
   Operand start = function_.newValue(Type::I64);
-  insert(isShared ? ThreadAddressCall : ThreadAddress, Type::I64,
-         {isShared ? start.fixedTo(kRax) : start}, {Operand::ofSymbol(symbol.symbol())});
+  insert(needsCall ? ThreadAddressCall : ThreadAddress, Type::I64,
+         {needsCall ? start.fixedTo(kRax) : start}, {Operand::ofSymbol(symbol.symbol())});
   if (symbol.number == 0) return becomeCopy(start);
   becomeCopy(builder_.binary(Opcode::PointerAdd, start, symbol.number));
 }

@@ -87,6 +87,11 @@ constexpr Choice<c::DefaultVisibility> kVisibilities[] = {
     {"protected", c::DefaultVisibility::Protected},
     {"hidden", c::DefaultVisibility::Hidden},
     {"internal", c::DefaultVisibility::Internal}};
+/// Whether each does without `__tls_get_addr`.
+constexpr Choice<bool> kThreadModels[] = {{"global-dynamic", false},
+                                          {"local-dynamic", false},
+                                          {"initial-exec", true},
+                                          {"local-exec", true}};
 
 /// -fno-NAME leaves out a pass.
 constexpr Choice<std::string_view> kPassFeatures[] = {{"tail-dup", "tail-dup"},
@@ -200,6 +205,9 @@ class CommandLineReader {
            next.feature("hosted", language.hosted) ||
            next.set("-fgnu89-inline", gnu89Inline_, true) ||
            next.set("-fno-gnu89-inline", gnu89Inline_, false) ||
+           next.joined(
+               "-ftls-model=",
+               [&](Word name) { language.initialExec = choose(kThreadModels, name, "model"); }) ||
            next.joined("-fvisibility=", [&](Word name) {
              language.visibility = choose(kVisibilities, name, "visibility");
            });

@@ -33,8 +33,8 @@ constexpr std::string_view kTuningFeatures[] = {
     // The layout of the object file.
     "asynchronous-unwind-tables", "data-sections", "debug-*", "dwarf2-cfi-asm",
     "eliminate-unused-*", "exceptions", "function-sections", "ident", "plt", "random-seed=*",
-    "record-gcc-switches", "tls-model=*", "unwind-tables", "var-tracking*",
-    "visibility-inlines-hidden", "zero-initialized-in-bss",
+    "record-gcc-switches", "unwind-tables", "var-tracking*", "visibility-inlines-hidden",
+    "zero-initialized-in-bss",
     // Messages.
     "diagnostics-show-*", "diagnostics-plain-output", "message-length=*", "show-column",
     "track-macro-expansion*", "diagnostics-urls=*", "color-diagnostics", "tabstop=*"};

@@ -263,6 +263,7 @@ bool ModuleReader::acceptSymbolAttribute(Symbol& symbol) {
     }
   } else if (scanner.accept("thread")) {
     symbol.isThreadLocal = true;
+    symbol.isInitialExec = scanner.accept("initial");
   } else if (scanner.accept("const")) {
     symbol.isConstant = true;
   } else if (scanner.accept("kept")) {
