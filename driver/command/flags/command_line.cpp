@@ -94,18 +94,20 @@ constexpr Choice<bool> kThreadModels[] = {{"global-dynamic", false},
                                           {"local-exec", true}};
 
 /// -fno-NAME leaves out a pass.
-constexpr Choice<std::string_view> kPassFeatures[] = {{"tail-dup", "tail-dup"},
-                                                      {"tail-dup", "late-tail-dup"},
-                                                      {"modulo-sched", "modulo-schedule"},
-                                                      {"inline", "inline"},
-                                                      {"inline", "inline-recursion"},
-                                                      {"unroll-loops", "unroll"},
-                                                      {"unroll-loops", "unroll-tiny"},
-                                                      {"tree-vectorize", "vectorize"},
-                                                      {"tree-switch-conversion", "switch-tables"},
-                                                      {"if-conversion", "if-convert"},
-                                                      {"optimize-sibling-calls", "tail-calls"},
-                                                      {"optimize-sibling-calls", "tail-recursion"}};
+constexpr Choice<std::string_view> kPassFeatures[] = {
+    {"tail-dup", "tail-dup"},
+    {"tail-dup", "late-tail-dup"},
+    {"modulo-sched", "modulo-schedule"},
+    {"inline", "inline"},
+    {"inline", "inline-recursion"},
+    {"unroll-loops", "unroll"},
+    {"unroll-loops", "unroll-tiny"},
+    {"tree-vectorize", "vectorize"},
+    {"tree-loop-distribute-patterns", "replace-loops"},
+    {"tree-switch-conversion", "switch-tables"},
+    {"if-conversion", "if-convert"},
+    {"optimize-sibling-calls", "tail-calls"},
+    {"optimize-sibling-calls", "tail-recursion"}};
 
 std::optional<uint32_t> parseNumber(std::string_view text) {
   uint32_t number = 0;
