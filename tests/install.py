@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import shutil
 import sys
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from tools.paths import ROOT, scratch
 from tools.process import Failure, check, expect_output
 
 EXAMPLES = ROOT / "examples"
+RELEASED = ROOT / "tests/files/release/inputs"  # as release 0.1.0 had them, never to be edited
 BUILD_SECONDS = 1800
 
 
@@ -26,26 +28,38 @@ def check_command(minicc: Path, folder: Path) -> None:
     expect_output((EXAMPLES / "hello.expected").read_text(), check([folder / "hello"]))
 
 
+def check_primes(toy: Path, folder: Path) -> None:
+    check([toy, EXAMPLES / "toy/primes.toy", "primes"], folder)
+    expect_output((EXAMPLES / "toy/primes.expected").read_text(), check([folder / "primes"]))
+    (folder / "primes").unlink()
+
+
 def check_toy(folder: Path, option: str) -> None:
     build_project(EXAMPLES / "toy", folder / "toy", "toy", option)
-    check([folder / "toy/toy", EXAMPLES / "toy/primes.toy", "primes"], folder)
-    expect_output((EXAMPLES / "toy/primes.expected").read_text(), check([folder / "primes"]))
+    check_primes(folder / "toy/toy", folder)
 
 
-def check_documented_example(folder: Path, option: str) -> None:
-    """Builds the first CMake and C++ blocks of docs/library.md."""
+def check_library_users(folder: Path, option: str) -> None:
+    """Builds the first CMake and C++ blocks of docs/library.md, and the released examples."""
     page = (ROOT / "docs/library.md").read_text()
     cmake, code = (re.findall(f"```{language}\n(.*?)```", page, re.DOTALL)[0]
                    for language in ("cmake", "cpp"))
     source = folder / "mine"
     source.mkdir()
     (source / "mine.cpp").write_text(code)
-    (source / "CMakeLists.txt").write_text("cmake_minimum_required(VERSION 3.25)\n"
-                                           "project(mine CXX)\n"
-                                           f"add_executable(mine mine.cpp)\n{cmake}")
-    build_project(source, source / "build", "mine", option)
-    check([source / "build/mine"], folder)
-    expect_output("2\n", check([folder / "count", "one", "two"]))
+    cmake = f"cmake_minimum_required(VERSION 3.25)\nproject(mine CXX)\n" \
+            f"add_executable(mine mine.cpp)\n{cmake}"
+    for name in ("count", "toy"):
+        shutil.copy(RELEASED / f"{name}.cpp.txt", source / f"{name}.cpp")
+        cmake += f"add_executable({name} {name}.cpp)\n" \
+                 f"target_link_libraries({name} PRIVATE minicc::backend)\n"
+    (source / "CMakeLists.txt").write_text(cmake)
+    build_project(source, source / "build", "all", option)
+    for name in ("mine", "count"):
+        check([source / "build" / name], folder)
+        expect_output("2\n", check([folder / "count", "one", "two"]))
+        (folder / "count").unlink()
+    check_primes(source / "build/toy", folder)
 
 
 def installed_and_moved(build: Path) -> None:
@@ -54,7 +68,7 @@ def installed_and_moved(build: Path) -> None:
         prefix = (folder / "first").rename(folder / "moved here")
         check_command(prefix / "bin/minicc", folder)
         check_toy(folder, f"-DCMAKE_PREFIX_PATH={prefix}")
-        check_documented_example(folder, f"-DCMAKE_PREFIX_PATH={prefix}")
+        check_library_users(folder, f"-DCMAKE_PREFIX_PATH={prefix}")
         for path in prefix.rglob("*.cmake"):
             if str(ROOT) in path.read_text():
                 raise Failure(f"{path.name} refers to the source tree")
