@@ -7,10 +7,10 @@ namespace minicc {
 namespace {
 
 auto plainMembersOf(auto& function) {
-  return std::tie(function.location, function.form, function.inlining, function.isInlineOnly,
-                  function.callsReturnsTwice, function.frame, function.slots, function.labels,
-                  function.signatures, function.inlineAsms, function.inlinedLocations,
-                  function.valueNames, function.placements);
+  return std::tie(function.location, function.form, function.inlining, function.flags,
+                  function.frame, function.slots, function.labels, function.signatures,
+                  function.inlineAsms, function.inlinedLocations, function.valueNames,
+                  function.placements);
 }
 
 void copyBlock(const Function& original, BlockId id, Function& copy) {

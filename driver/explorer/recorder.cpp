@@ -139,7 +139,7 @@ void FunctionRecorder::addUnscheduledLoops(const Function& function) {
     record_.loops.push_back(
         {.header = printer.block(loop.header),
          .line = lister_.lineOf(location),
-         .verdict = function.callsReturnsTwice
+         .verdict = function.is(FunctionFlag::CallsReturnsTwice)
                         ? "not pipelined: a function that calls setjmp is not optimized"
                         : "not pipelined: modulo-schedule does not run with these options"});
   }

@@ -85,7 +85,7 @@ class Pipeline::Implementation {
   }
 
   void end(Job& job, const ModuleFacts* facts) const {
-    if (job.function->isInlineOnly && options_.output != Output::Mir) return;
+    if (job.function->is(FunctionFlag::InlineOnly) && options_.output != Output::Mir) return;
     runner_.run(job, Stage::Late, facts);
   }
 

@@ -61,7 +61,7 @@ void Runner::run(Job& job, Stage stage, const ModuleFacts* facts) const {
     for (const Step& step : plan_.steps) {
       if (step.stage != stage || step.pass->form != function.form) continue;
       // After a second return from setjmp, control flows along an edge that the graph lacks.
-      if (function.callsReturnsTwice && step.pass->level > 0) continue;
+      if (function.is(FunctionFlag::CallsReturnsTwice) && step.pass->level > 0) continue;
       runStep(job, step, context);
       isCompact = function.instructionCount() >= job.compactAt;
       if (isCompact) compact(job);

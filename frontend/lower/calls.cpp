@@ -85,7 +85,8 @@ Value FunctionLowering::lowerCall(const CallExpr& call, Operand destination) {
     return emitCall(signature, callee, first, call.type);
 
   const Attributes& attributes = function->attributes;
-  if (attributes.has(Attributes::kReturnsTwice)) function_.callsReturnsTwice = true;
+  if (attributes.has(Attributes::kReturnsTwice))
+    function_.flags.set(FunctionFlag::CallsReturnsTwice);
   if (attributes.has(Attributes::kCold)) markCold();
   Value result = emitCall(signature, callee, first, call.type, effectsOf(attributes, signature));
   if (attributes.has(Attributes::kNoReturn) && close()) builder_.unreachable();

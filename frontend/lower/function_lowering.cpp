@@ -28,7 +28,7 @@ std::unique_ptr<Function> lowerFunction(UnitLowering& unit, const FunctionDefini
       std::make_unique<Function>(unit.module, symbol, unit.signatures.of(definition.type));
   function->location = global.location;
   function->inlining = inliningOf(global);
-  function->callsReturnsTwice = definition.callsReturnsTwice;
+  function->flags.set(FunctionFlag::CallsReturnsTwice, definition.callsReturnsTwice);
   if (unit.debug) unit.debug->beginFunction(definition, symbol);
   FunctionLowering(unit, definition, *function).lowerBody();
   return function;

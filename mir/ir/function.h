@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "mir/ir/block.h"
+#include "mir/ir/function_flags.h"
 #include "mir/ir/signature.h"
 #include "mir/target.h"
 
@@ -94,16 +95,14 @@ class Function {
   const Target& target() const { return *target_; }
   std::string_view name() const;
   Arena& arena() { return arena_; }
+  bool is(FunctionFlags any) const { return flags.has(any); }
 
   SymbolId symbol;
   const Signature* signature;
   Location location;
   Form form = Form::Generic;
   Inlining inlining = Inlining::Default;
-  /// The body is only there to be inlined. The symbol is defined elsewhere.
-  bool isInlineOnly = false;
-  /// Calls something like setjmp. It is not optimized, and no two values share a slot.
-  bool callsReturnsTwice = false;
+  FunctionFlags flags;
   Frame frame;
   IdVector<SlotId, Slot> slots;
   /// Every symbol that was made a block's label. It stays defined if its block is removed.

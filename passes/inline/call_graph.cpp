@@ -38,7 +38,7 @@ IdVector<SymbolId, uint32_t> CallGraph::countReferences(bool followsInlineOnly) 
   for (uint32_t i = 0; i < module_.symbolCount(); ++i) {
     const Symbol& symbol = module_.symbol(SymbolId(i));
     uint32_t body = indexOf(SymbolId(i));
-    if (body != kNoBody && functions_[body]->isInlineOnly) continue;
+    if (body != kNoBody && functions_[body]->is(FunctionFlag::InlineOnly)) continue;
     // Selection may add calls to the runtime functions, which come first.
     bool isRuntime = i < uint32_t(Runtime::Count);
     if (!symbol.isLocal() || symbol.isKept || isRuntime) refer(SymbolId(i));
@@ -54,7 +54,8 @@ IdVector<SymbolId, uint32_t> CallGraph::countReferences(bool followsInlineOnly) 
     if (labelOwners_.contains(id)) refer(labelOwners_[id]);
     for (const Relocation& relocation : symbol.relocations) refer(relocation.symbol);
     uint32_t body = indexOf(id);
-    if (body == kNoBody || (functions_[body]->isInlineOnly && !followsInlineOnly)) continue;
+    if (body == kNoBody || (functions_[body]->is(FunctionFlag::InlineOnly) && !followsInlineOnly))
+      continue;
     for (SymbolId reference : references_[body]) refer(reference);
   }
   return counts;

@@ -83,7 +83,8 @@ std::vector<uint32_t> ModuleFacts::dropUnreferenced() {
   }
   std::vector<uint32_t> kept;
   for (uint32_t i = 0; i < functions_.size(); ++i) {
-    if (counts[functions_[i]->symbol] != 0 && !functions_[i]->isInlineOnly) kept.push_back(i);
+    if (counts[functions_[i]->symbol] != 0 && !functions_[i]->is(FunctionFlag::InlineOnly))
+      kept.push_back(i);
   }
   return kept;
 }

@@ -97,14 +97,15 @@ FunctionSummary summarize(const Function& function, const ModuleFacts& facts) {
   const Symbol& symbol = module.symbol(function.symbol);
   // `inline` promises that any other body does the same.
   bool isDeclaredInline =
-      function.isInlineOnly || function.inlining == Inlining::Always ||
+      function.is(FunctionFlag::InlineOnly) || function.inlining == Inlining::Always ||
       (function.inlining == Inlining::Hinted && symbol.linkage != Linkage::Weak);
   if (function.form != Form::Generic || (!module.isFinal(symbol) && !isDeclaredInline)) return {};
 
   FunctionSummary summary;
   summary.function = &function;
   if (function.inlining == Inlining::Never) summary.obstacle = "it is declared noinline";
-  if (function.callsReturnsTwice) summary.obstacle = "it calls a function that returns twice";
+  if (function.is(FunctionFlag::CallsReturnsTwice))
+    summary.obstacle = "it calls a function that returns twice";
   if (!function.labels.empty()) summary.obstacle = "it takes the address of a label";
 
   IdVector<SlotId, uint8_t> isCounted(function.slots.size());

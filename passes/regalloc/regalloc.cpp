@@ -41,7 +41,7 @@ void allocateRegisters(Function& function, PassContext& context) {
   Allocator allocator =
       options.allocator.value_or(options.level >= 2 ? Allocator::Global : Allocator::Fast);
   bool wantsHomes = options.level > 0 || allocator == Allocator::Global;
-  if (function.callsReturnsTwice) {
+  if (function.is(FunctionFlag::CallsReturnsTwice)) {
     // The second return is an edge that no analysis sees, so no slot or register may be shared.
     allocator = Allocator::Fast;
     wantsHomes = false;

@@ -180,8 +180,9 @@ std::string FunctionPrinter::header() const {
   if (function_.inlining != Inlining::Default) {
     append(text, " inline ", kInlinings[size_t(function_.inlining)]);
   }
-  if (function_.isInlineOnly) text += " inline_only";
-  if (function_.callsReturnsTwice) text += " calls_setjmp";
+  for (unsigned bit = 0; bit < std::size(kFunctionFlagWords); ++bit) {
+    if (function_.is(FunctionFlag(1U << bit))) append(text, ' ', kFunctionFlagWords[bit]);
+  }
   if (function_.form != Form::Generic) append(text, ' ', kForms[size_t(function_.form)]);
   append(text, locationText(function_, function_.location, options_), " {\n", frame());
 

@@ -19,7 +19,7 @@ std::unique_ptr<Function> FunctionReader::read() {
   function_->location = location;
   readSignature();
   readAttributes();
-  if (function_->isInlineOnly) module.symbol(symbol).isDefined = false;
+  if (function_->is(FunctionFlag::InlineOnly)) module.symbol(symbol).isDefined = false;
 
   scanner_.expect("{");
   scanner_.expect(TokenKind::LineEnd);
@@ -74,10 +74,8 @@ void FunctionReader::readAttributes() {
       if (!scanner_.acceptOneOf(kInlinings, function_->inlining)) {
         scanner_.expected("'hint', 'always' or 'never'");
       }
-    } else if (scanner_.accept("inline_only")) {
-      function_->isInlineOnly = true;
-    } else if (scanner_.accept("calls_setjmp")) {
-      function_->callsReturnsTwice = true;
+    } else if (unsigned bit = 0; scanner_.acceptOneOf(kFunctionFlagWords, bit)) {
+      function_->flags.set(FunctionFlag(1U << bit));
     } else if (scanner_.sees("at")) {
       function_->location = function_->sourceOf(readLocation());
     } else if (!scanner_.acceptOneOf(kForms, function_->form) &&
@@ -143,7 +141,7 @@ void FunctionReader::readSlot() {
 }
 
 SymbolId FunctionReader::readLabel() {
-  if (function_->isInlineOnly)
+  if (function_->is(FunctionFlag::InlineOnly))
     fail(scanner_.peek(), "an 'inline_only' function can have no labels");
   SymbolId label = reader_.readSymbolDefinition(SymbolKind::Label);
   reader_.module.symbol(label).linkage = Linkage::Private;

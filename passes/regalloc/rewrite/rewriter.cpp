@@ -179,7 +179,7 @@ void Rewriter::shareSlots() {
   if (!plan) {
     for (ValueId value : readValues_) {
       const ValueState& state = values_[value];
-      bool isLocal = state.lastRead != kNoPoint && !function.callsReturnsTwice;
+      bool isLocal = state.lastRead != kNoPoint && !function.is(FunctionFlag::CallsReturnsTwice);
       slots_[state.slot].extent.include(isLocal ? Interval{state.definedAt, state.lastRead + 1}
                                                 : kEverywhere);
     }

@@ -1,0 +1,39 @@
+// What a function says about how it is to be compiled.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "mir/support/flags.h"
+
+namespace minicc {
+
+enum class FunctionFlag : uint32_t {
+  /// The body is only there to be inlined. The symbol is defined elsewhere.
+  InlineOnly = 1 << 0,
+  /// Calls something like setjmp. It is not optimized, and no two values share a slot.
+  CallsReturnsTwice = 1 << 1,
+  /// Only the passes that make code run on it, whatever the level.
+  Unoptimized = 1 << 2,
+  /// Its callers assume nothing about its body, which may be replaced after compilation.
+  Opaque = 1 << 3,
+  /// No loop becomes a call of the library.
+  KeepsLoops = 1 << 4,
+  /// No call becomes a jump.
+  KeepsCalls = 1 << 5,
+  /// A symbol's address may be 0.
+  NullIsValid = 1 << 6,
+  /// Nothing observes floating-point exceptions, so operations may be added and folded freely.
+  QuietFloats = 1 << 7,
+  /// It may test exception flags and change the rounding mode, so each floating-point operation
+  /// stays, and in its order among calls.
+  FloatEnvironment = 1 << 8,
+};
+using FunctionFlags = Flags<FunctionFlag>;
+
+/// In MIR text, by the number of the flag's bit.
+inline constexpr std::string_view kFunctionFlagWords[] = {
+    "inline_only", "calls_setjmp",  "unoptimized",  "opaque",           "keeps_loops",
+    "keeps_calls", "null_is_valid", "quiet_floats", "float_environment"};
+
+}  // namespace minicc
