@@ -20,14 +20,19 @@ function(minicc_precompile target)
   endif()
 endfunction()
 
-# minicc_library(<name> [EXCLUDE <regex>] [USES <library>...])
+# minicc_library(<name> [IN_PARTS] [EXCLUDE <regex>] [USES <library>...])
 #
 # Makes a library of every .cpp file below the current folder. Headers are included by their path
 # from the top of the tree, but each library's include path holds a link to its own folder alone,
-# so including a header of a library that is not in USES fails to build.
+# so including a header of a library that is not in USES fails to build. IN_PARTS leaves the
+# subfolders to minicc_part.
 function(minicc_library name)
-  cmake_parse_arguments(ARG "" "EXCLUDE" "USES" ${ARGN})
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(ARG "IN_PARTS" "EXCLUDE" "USES" ${ARGN})
+  if(ARG_IN_PARTS)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  else()
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  endif()
   if(ARG_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX "${ARG_EXCLUDE}")
   endif()
@@ -41,4 +46,33 @@ function(minicc_library name)
   target_link_libraries(${name} PUBLIC ${ARG_USES})
   minicc_warnings(${name})
   minicc_precompile(${name})
+endfunction()
+
+# minicc_part(<library> <subfolder> [SEES <subfolder>...])
+#
+# Compiles a subfolder into a library that is IN_PARTS. Of that library's headers, the part sees its
+# own, those at the top, and those of the subfolders in SEES.
+function(minicc_part library subfolder)
+  cmake_parse_arguments(ARG "" "" "SEES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${subfolder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  file(GLOB shared RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.h)
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  set(view ${CMAKE_CURRENT_BINARY_DIR}/view-${subfolder})
+  file(REMOVE_RECURSE ${view})
+  file(MAKE_DIRECTORY ${view}/${folder})
+  foreach(seen IN LISTS shared subfolder ARG_SEES)
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${seen} ${view}/${folder}/${seen} SYMBOLIC)
+  endforeach()
+
+  set(part ${library}-${subfolder})
+  add_library(${part} OBJECT ${sources})
+  target_include_directories(${part} PRIVATE ${view})
+  get_target_property(uses ${library} LINK_LIBRARIES)
+  target_link_libraries(${part} PRIVATE ${uses})
+  minicc_warnings(${part})
+  minicc_precompile(${part})
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:${part}>)
 endfunction()

@@ -1,1 +1,11 @@
-minicc_library(minicc-passes USES minicc-mir)
+minicc_library(minicc-passes IN_PARTS USES minicc-mir)
+minicc_part(minicc-passes analysis)
+minicc_part(minicc-passes edit SEES analysis)
+
+# Every other folder holds passes, and sees no other pass.
+foreach(folder IN ITEMS fold layout pipeliner regalloc scalar ssa tail_dup)
+  minicc_part(minicc-passes ${folder} SEES analysis edit)
+endforeach()
+foreach(folder IN ITEMS inline loops vector)
+  minicc_part(minicc-passes ${folder} SEES analysis edit fold ssa)
+endforeach()

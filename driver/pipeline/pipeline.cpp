@@ -14,7 +14,7 @@
 #include "driver/pipeline/runner.h"
 #include "driver/pipeline/workers.h"
 #include "mir/text/printer.h"
-#include "passes/inline/module_facts.h"
+#include "passes/analysis/module_facts.h"
 
 namespace minicc {
 

@@ -15,11 +15,11 @@
 #include "passes/fold/fold.h"
 
 #include "mir/ir/edges.h"
-#include "passes/cleanup/dead_code.h"
-#include "passes/cleanup/simplify_cfg.h"
+#include "passes/edit/dead_code.h"
+#include "passes/edit/simplify_cfg.h"
 #include "passes/fold/folder.h"
+#include "passes/fold/load_eliminator.h"
 #include "passes/fold/value_table.h"
-#include "passes/memory/load_eliminator.h"
 
 namespace minicc {
 

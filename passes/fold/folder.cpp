@@ -2,7 +2,7 @@
 
 #include "mir/ir/edges.h"
 #include "mir/ir/evaluate.h"
-#include "passes/cleanup/use_counts.h"
+#include "passes/analysis/use_counts.h"
 
 namespace minicc {
 

@@ -4,7 +4,8 @@
 
 #include "mir/ir/builder.h"
 #include "mir/ir/module.h"
-#include "passes/fold/knowledge.h"
+#include "passes/analysis/code_size.h"
+#include "passes/analysis/knowledge.h"
 #include "passes/pass.h"
 
 namespace minicc {
@@ -142,8 +143,5 @@ class Folder {
   IdVector<ValueId, int32_t> useCounts_;
   Instruction* current_ = nullptr;
 };
-
-/// Offsets from a symbol or a pointer stay this small, so that any target can encode them.
-constexpr bool isSmallOffset(int64_t offset) { return offset > -(1 << 23) && offset < 1 << 23; }
 
 }  // namespace minicc

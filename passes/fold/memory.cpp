@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "passes/analysis/module_facts.h"
 #include "passes/fold/folder.h"
-#include "passes/inline/module_facts.h"
 
 namespace minicc {
 

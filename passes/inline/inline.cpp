@@ -17,9 +17,9 @@
 
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
+#include "passes/analysis/module_facts.h"
+#include "passes/edit/body_copy.h"
 #include "passes/fold/fold.h"
-#include "passes/inline/body_copy.h"
-#include "passes/inline/module_facts.h"
 #include "passes/inline/specialized_size.h"
 
 namespace minicc {

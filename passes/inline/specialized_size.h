@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/inline/summary.h"
+#include "passes/analysis/summary.h"
 
 namespace minicc {
 

@@ -16,6 +16,8 @@
 
 #include <algorithm>
 
+#include "passes/analysis/code_size.h"
+
 namespace minicc {
 
 namespace {
@@ -193,13 +195,6 @@ class Layout {
 };
 
 }  // namespace
-
-bool emitsNothing(const Function& function, BlockId id) {
-  const Block& block = function.block(id);
-  const Instruction* code = block.first;
-  while (function.has(*code, Trait::NoCode)) code = code->next;
-  return code->opcode == Opcode::Jump && !code->is(InstructionFlag::Through) && !block.label;
-}
 
 void layOutBlocks(Function& function, PassContext& context) {
   if (function.entry() != function.lastBlock()) Layout(function, context).run();

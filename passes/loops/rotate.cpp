@@ -14,9 +14,9 @@
 #include "passes/loops/rotate.h"
 
 #include "mir/ir/edges.h"
-#include "passes/loops/block_cloner.h"
-#include "passes/loops/preheader.h"
-#include "passes/tail_dup/tail_copier.h"
+#include "passes/edit/block_cloner.h"
+#include "passes/edit/preheader.h"
+#include "passes/edit/tail_copier.h"
 
 namespace minicc {
 

@@ -16,7 +16,7 @@
 #include "mir/ir/edges.h"
 #include "mir/ir/forwarding.h"
 #include "mir/support/error.h"
-#include "passes/loops/block_cloner.h"
+#include "passes/edit/block_cloner.h"
 #include "passes/pipeliner/expand/expander.h"
 #include "passes/pipeliner/expand/guards.h"
 #include "passes/pipeliner/pipeliner.h"

@@ -16,13 +16,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "passes/loops/preheader.h"
+#include "passes/edit/preheader.h"
+#include "passes/edit/tail_copier.h"
 #include "passes/pipeliner/expand/guards.h"
 #include "passes/pipeliner/pipeliner.h"
 #include "passes/pipeliner/schedule/cost.h"
 #include "passes/pipeliner/schedule/scheduler.h"
 #include "passes/pipeliner/verdict.h"
-#include "passes/tail_dup/tail_copier.h"
 
 namespace minicc {
 

@@ -6,6 +6,9 @@
 
 namespace minicc {
 
+/// Records in each access what its address is based on, for the passes that follow selection.
+void annotateBases(Function& function, PassContext& context);
+
 /// Gives a stage and a cycle to each instruction of the loops that are worth pipelining.
 void scheduleLoops(Function& function, PassContext& context);
 

@@ -20,8 +20,8 @@
 
 #include "mir/ir/builder.h"
 #include "mir/ir/forwarding.h"
+#include "passes/edit/ssa_updater.h"
 #include "passes/ssa/slot_pieces.h"
-#include "passes/ssa/ssa_updater.h"
 #include "passes/ssa/variable_tracker.h"
 
 namespace minicc {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "mir/ir/variable_states.h"
+#include "passes/edit/ssa_updater.h"
 #include "passes/ssa/slot_pieces.h"
-#include "passes/ssa/ssa_updater.h"
 
 namespace minicc {
 

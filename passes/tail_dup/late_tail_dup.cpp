@@ -19,8 +19,8 @@
 
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
-#include "passes/layout/layout.h"
-#include "passes/tail_dup/tail_copier.h"
+#include "passes/analysis/code_size.h"
+#include "passes/edit/tail_copier.h"
 #include "passes/tail_dup/tail_dup.h"
 
 namespace minicc {

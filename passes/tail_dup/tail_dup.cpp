@@ -17,8 +17,8 @@
 #include "passes/tail_dup/tail_dup.h"
 
 #include "mir/ir/edges.h"
-#include "passes/loops/block_cloner.h"
-#include "passes/tail_dup/tail_copier.h"
+#include "passes/edit/block_cloner.h"
+#include "passes/edit/tail_copier.h"
 
 namespace minicc {
 

@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-#include "passes/motion/speculation.h"
+#include "passes/analysis/speculation.h"
 
 namespace minicc {
 

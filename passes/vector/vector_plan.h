@@ -1,8 +1,8 @@
 // What the vectorizer finds out about a loop before it changes anything.
 #pragma once
 
-#include "passes/induction/linear.h"
-#include "passes/memory/alias_analysis.h"
+#include "passes/analysis/alias_analysis.h"
+#include "passes/edit/linear.h"
 
 namespace minicc {
 

@@ -16,11 +16,11 @@
 #include <algorithm>
 
 #include "mir/ir/edges.h"
-#include "passes/cleanup/use_counts.h"
+#include "passes/analysis/summary.h"
+#include "passes/analysis/use_counts.h"
+#include "passes/edit/block_cloner.h"
+#include "passes/edit/tail_copier.h"
 #include "passes/fold/fold.h"
-#include "passes/inline/summary.h"
-#include "passes/loops/block_cloner.h"
-#include "passes/tail_dup/tail_copier.h"
 #include "passes/vector/lane_builder.h"
 #include "passes/vector/vector_plan.h"
 

@@ -13,8 +13,8 @@
 #include <span>
 #include <string>
 
+#include "passes/edit/ssa_updater.h"
 #include "passes/pipeliner/schedule/schedule.h"
-#include "passes/ssa/ssa_updater.h"
 
 namespace minicc {
 

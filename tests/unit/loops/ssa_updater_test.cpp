@@ -1,7 +1,7 @@
 // The updater against the textbook: phis at the iterated dominance frontier of the definitions,
 // where the variable is live, and each read named by the nearest dominating definition.
 
-#include "passes/ssa/ssa_updater.h"
+#include "passes/edit/ssa_updater.h"
 
 #include <gtest/gtest.h>
 

@@ -12,8 +12,8 @@
 #include "mir/ir/module.h"
 #include "mir/text/printer.h"
 #include "mir/verifier/verifier.h"
-#include "passes/branches/merge_conditions.h"
-#include "passes/fold/known.h"
+#include "passes/analysis/known.h"
+#include "passes/scalar/merge_conditions.h"
 #include "target-x86/target.h"
 
 namespace minicc {

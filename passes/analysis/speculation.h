@@ -1,0 +1,29 @@
+#pragma once
+
+#include "mir/ir/function.h"
+
+namespace minicc {
+
+/// Whether a generic instruction only computes a result from its operands, and cannot fault. It may
+/// then run wherever those are defined, needed or not.
+inline bool canRunAnywhere(const Instruction& instruction) {
+  if (instruction.opcode >= Opcode::SDiv && instruction.opcode <= Opcode::URem) {
+    const Operand& divisor = instruction.use(1);
+    return divisor.isImmediate() && divisor.number != 0 && divisor.number != -1;
+  }
+  return (instruction.opcode >= Opcode::Add && instruction.opcode <= Opcode::Select) ||
+         instruction.opcode == Opcode::Copy || instruction.opcode == Opcode::ThreadAddress ||
+         instruction.opcode == Opcode::Table;
+}
+
+inline bool isLoadOrStore(const Instruction& instruction) {
+  using enum Opcode;
+  Opcode opcode = instruction.opcode;
+  return opcode == Load || opcode == Store || opcode == VectorLoad || opcode == VectorStore;
+}
+
+inline bool isPlainLoad(const Instruction& instruction) {
+  return instruction.opcode == Opcode::Load && !instruction.access().isOrdered();
+}
+
+}  // namespace minicc

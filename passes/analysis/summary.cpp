@@ -1,0 +1,135 @@
+#include "passes/analysis/summary.h"
+
+#include "passes/analysis/module_facts.h"
+
+namespace minicc {
+
+namespace {
+
+std::string_view obstacleIn(const Instruction& instruction) {
+  switch (instruction.opcode) {
+    case Opcode::VaStart: return "it reads variable arguments";
+    case Opcode::Alloca: return "it allocates on the stack";
+    case Opcode::FrameAddress: return "it asks for its frame's address";
+    case Opcode::IndirectJump: return "it has a computed goto";
+    default: return {};
+  }
+}
+
+/// Whether every address in the instruction is plainly that of a slot.
+bool touchesOnlySlots(const Function& function, const Instruction& instruction) {
+  if (function.has(instruction, Trait::Opaque)) return false;
+  for (const Operand& use : instruction.uses()) {
+    if (!use.isAddress()) continue;
+    const Instruction* sum = function.definition(use);
+    if (!(sum && sum->opcode == Opcode::PointerAdd ? sum->use(0) : use).isSlot()) return false;
+  }
+  return true;
+}
+
+void noteEffects(const Function& function, const Instruction& instruction, const ModuleFacts& facts,
+                 FunctionSummary& summary) {
+  if (instruction.opcode == Opcode::Call) {
+    summary.makesCalls = true;
+    const Operand& callee = instruction.use(0);
+    if (const auto* known =
+            callee.isSymbol() ? facts.summaryOf(callee.symbol(), function) : nullptr) {
+      summary.readsMemory |= known->readsMemory;
+      summary.writesMemory |= known->writesMemory;
+      summary.alwaysReturns &= known->alwaysReturns;
+      return;
+    }
+  }
+  bool isOrdered =
+      function.has(instruction, {Trait::Loads, Trait::Stores}) && instruction.access().isOrdered();
+  bool reads = function.readsMemory(instruction);
+  bool writes = function.writesMemory(instruction) || isOrdered;
+  if ((!reads && !writes) || (!isOrdered && touchesOnlySlots(function, instruction))) return;
+  summary.readsMemory |= reads;
+  summary.writesMemory |= writes;
+  if (writes && function.has(instruction, Trait::Opaque)) summary.alwaysReturns = false;
+}
+
+/// Takes away blocks that have no predecessor left. Those of a cycle always have one.
+bool hasCycle(const Function& function) {
+  IdVector<BlockId, uint32_t> edgesSeen(function.blockCount());
+  std::vector<BlockId> ready{function.entry()};
+  for (size_t i = 0; i < ready.size(); ++i) {
+    for (Edge edge : function.block(ready[i]).successors) {
+      if (++edgesSeen[edge.block] == function.block(edge.block).predecessors.size()) {
+        ready.push_back(edge.block);
+      }
+    }
+  }
+  for (BlockId block : function.blocks()) {
+    if (edgesSeen[block] != function.block(block).predecessors.size()) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+uint32_t codeSizeOf(const Instruction& instruction) {
+  switch (instruction.opcode) {
+    case Opcode::Parameters:
+    case Opcode::Phi:
+    case Opcode::Copy:
+    case Opcode::Jump:
+    case Opcode::Unreachable:
+    case Opcode::Return:
+    case Opcode::Trunc:
+    case Opcode::ZExt:
+    case Opcode::PointerAdd: return 0;
+    case Opcode::Branch:
+    case Opcode::Compare:
+    case Opcode::Select: return 2;
+    case Opcode::CopyMemory:
+    case Opcode::SetMemory: return 3;
+    case Opcode::Call:
+    case Opcode::Switch:
+    case Opcode::InlineAsm: return 1 + instruction.useCount();
+    default: return 1;
+  }
+}
+
+FunctionSummary summarize(const Function& function, const ModuleFacts& facts) {
+  const Module& module = function.module();
+  const Symbol& symbol = module.symbol(function.symbol);
+  // `inline` promises that any other body does the same.
+  bool isDeclaredInline =
+      function.is(FunctionFlag::InlineOnly) || function.inlining == Inlining::Always ||
+      (function.inlining == Inlining::Hinted && symbol.linkage != Linkage::Weak);
+  if (function.form != Form::Generic || (!module.isFinal(symbol) && !isDeclaredInline)) return {};
+
+  FunctionSummary summary;
+  summary.function = &function;
+  if (function.inlining == Inlining::Never) summary.obstacle = "it is declared noinline";
+  if (function.is(FunctionFlag::CallsReturnsTwice))
+    summary.obstacle = "it calls a function that returns twice";
+  if (!function.labels.empty()) summary.obstacle = "it takes the address of a label";
+
+  IdVector<SlotId, uint8_t> isCounted(function.slots.size());
+  for (BlockId id : function.blocks()) {
+    const Block& block = function.block(id);
+    for (const Instruction& instruction : block.instructions()) {
+      summary.size += codeSizeOf(instruction);
+      if (summary.obstacle.empty()) summary.obstacle = obstacleIn(instruction);
+      if (instruction.opcode != Opcode::Parameters)
+        noteEffects(function, instruction, facts, summary);
+      for (const Operand& use : instruction.uses()) {
+        if (use.isSlot() && !std::exchange(isCounted[use.slot()], true)) {
+          summary.frameSize += function.slots[use.slot()].size;
+        }
+      }
+    }
+    if (block.terminator().opcode == Opcode::Return) summary.neverReturns = false;
+    if (block.terminator().opcode == Opcode::Trap) summary.alwaysReturns = false;
+  }
+  summary.hasLoop = hasCycle(function);
+  summary.alwaysReturns &= !summary.hasLoop && !summary.neverReturns;
+  // Aggregates still in the signature travel through the caller's memory.
+  summary.writesMemory |= function.signature->returnsAggregate();
+  return summary;
+}
+
+}  // namespace minicc

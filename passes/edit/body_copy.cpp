@@ -1,0 +1,219 @@
+#include "passes/edit/body_copy.h"
+
+#include <algorithm>
+
+#include "mir/ir/builder.h"
+#include "mir/ir/edges.h"
+#include "mir/ir/forwarding.h"
+#include "mir/ir/variable_states.h"
+
+namespace minicc {
+
+namespace {
+
+bool areAlike(const Parameter& a, const Parameter& b) {
+  if (a.aggregate && b.aggregate) return a.aggregate->size == b.aggregate->size;
+  return a.type == b.type && !a.aggregate && !b.aggregate;
+}
+
+}  // namespace
+
+bool matchesCallee(const Function& caller, const Instruction& call, const Function& callee) {
+  const Signature& passed = caller.signatureOf(call);
+  const Signature& taken = *callee.signature;
+  bool ignoresResult = passed.results.empty() && !taken.returnsAggregate();
+  return passed.parameters.size() >= taken.parameters.size() &&
+         std::equal(taken.parameters.begin(), taken.parameters.end(), passed.parameters.begin(),
+                    areAlike) &&
+         (ignoresResult || std::ranges::equal(passed.results, taken.results, areAlike));
+}
+
+BodyCopy::BodyCopy(Function& caller, Instruction& call, const Function& callee,
+                   std::span<const BlockId> blocks)
+    : caller_(caller),
+      call_(call),
+      callee_(callee),
+      blocks_(callee.blockCount()),
+      values_(callee.valueCount()),
+      slots_(callee.slots.size()),
+      callSites_(callee.inlinedLocations.size()) {
+  last_ = call.block;
+  for (BlockId block : blocks) last_ = blocks_[block] = caller.newBlock(last_);
+  entry_ = blocks_[callee.entry()];
+  bindParameters();
+  for (BlockId block : blocks) copyBlock(block);
+  for (BlockId block : blocks) copyEdges(block);
+  if (caller.variableStates || callee.variableStates) joinVariableStates(blocks);
+}
+
+void BodyCopy::bindParameters() {
+  const Signature& signature = *callee_.signature;
+  std::span<const Operand> parameters = callee_.parameters().defs();
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    Operand argument = call_.use(1 + i);
+    size_t position = i - signature.returnsAggregate();
+    const Aggregate* aggregate =
+        position < signature.parameters.size() ? signature.parameters[position].aggregate : nullptr;
+    if (aggregate) {
+      Operand copy = Operand::ofSlot(caller_.slots.add({aggregate->size, aggregate->alignment}));
+      Builder(caller_, entry_, call_.location).copyMemory(copy, argument, aggregate->size);
+      argument = copy;
+    }
+    values_[parameters[i].value()] = argument;
+  }
+}
+
+void BodyCopy::translate(Operand& operand) {
+  if (operand.isValue()) {
+    Operand& copy = values_[operand.value()];
+    if (!copy) copy = caller_.newValue(callee_.typeOf(operand.value()));
+    substitute(operand, copy);
+  } else if (operand.isSlot()) {
+    SlotId& copy = slots_[operand.slot()];
+    if (!copy) {
+      copy = caller_.slots.add(callee_.slots[operand.slot()]);
+      Slot& slot = caller_.slots[copy];
+      slot.name = caller_.arena().copy(slot.name);  // The callee may be freed first.
+      translate(slot.variable);
+    }
+    operand.id = copy.index();
+  }
+}
+
+void BodyCopy::translate(VariableInstance& variable) {
+  if (!variable.id) return;
+  variable.inlinedIn = translate(variable.inlinedIn ? variable.inlinedIn : callee_.location);
+}
+
+Location BodyCopy::translate(Location location) {
+  if (!location) return call_.location;
+  location = callee_.withoutState(location);
+  if (location == lastLocation_.first) return lastLocation_.second;
+
+  // The chain of call sites gets one more link at its far end. Each link is made once.
+  std::vector<Location> chain;
+  Location site = location;
+  auto copyOf = [&](Location link) -> Location& {
+    return callSites_[callee_.inlinedAt(link) - callee_.inlinedLocations.data()];
+  };
+  for (; callee_.inlinedAt(site) && !copyOf(site); site = callee_.inlinedAt(site)->callSite)
+    chain.push_back(site);
+  Location unshared;
+  Location& outermost = callee_.inlinedAt(site) ? copyOf(site)
+                        : chain.empty()         ? unshared
+                                                : outermostSites_[site.index()];
+  if (!outermost) {
+    outermost =
+        caller_.addInlinedLocation({site, caller_.withoutState(call_.location), callee_.symbol});
+  }
+  Location result = outermost;
+  for (; !chain.empty(); chain.pop_back()) {
+    InlinedLocation link = *callee_.inlinedAt(chain.back());
+    link.callSite = result;
+    result = caller_.addInlinedLocation(link);
+    copyOf(chain.back()) = result;
+  }
+  lastLocation_ = {location, result};
+  return result;
+}
+
+void BodyCopy::copyInstruction(const Instruction& original, BlockId into) {
+  Instruction& copy = caller_.clone(original);
+  if (copy.isPhi()) caller_.resize(copy, 1);  // each edge will bring its operand
+  bool isSpecialized = false;
+  for (Operand& operand : copy.operands()) {
+    bool wasValue = operand.isValue();
+    translate(operand);
+    isSpecialized |= wasValue && (operand.isImmediate() || operand.isSymbol());
+  }
+  copy.location = translate(original.location);
+  copy.flags.clear(InstructionFlag::Tail);
+  if (copy.opcode == Opcode::Call || copy.opcode == Opcode::VaArg) {
+    caller_.setSignature(copy, callee_.signatureOf(original));
+  } else if (copy.opcode == Opcode::InlineAsm) {
+    copy.detail = caller_.inlineAsms.size();
+    caller_.inlineAsms.push_back(callee_.inlineAsmOf(original));
+  }
+  if (copy.opcode == Opcode::Call && isSpecialized) specializedCalls_.push_back(&copy);
+  if (copy.opcode == Opcode::Return) returns_.push_back(&copy);
+  caller_.append(copy, into);
+}
+
+void BodyCopy::copyBlock(BlockId original) {
+  for (const Instruction& instruction : callee_.block(original).instructions()) {
+    if (instruction.opcode != Opcode::Parameters) copyInstruction(instruction, blocks_[original]);
+  }
+}
+
+void BodyCopy::copyEdges(BlockId original) {
+  for (Edge edge : callee_.block(original).successors) {
+    uint32_t index = addEdge(caller_, blocks_[original], blocks_[edge.block]);
+    const Instruction* model = callee_.block(edge.block).first;
+    for (Instruction& phi : caller_.block(blocks_[edge.block]).phis()) {
+      phi.use(index) = model->use(edge.index);
+      translate(phi.use(index));
+      model = model->next;
+    }
+  }
+}
+
+/// In the copy, the caller's variables are as they were at the call. A value or slot that the code
+/// did not need is not made for a debugger's sake.
+void BodyCopy::joinVariableStates(std::span<const BlockId> blocks) {
+  VariableStates& states = VariableStates::of(caller_);
+  const VariableStates none;
+  const VariableStates& originals = callee_.variableStates ? *callee_.variableStates : none;
+  uint32_t firstPiece = states.pieces.size();
+  for (uint32_t i = 0, count = originals.pieces.size(); i < count; ++i) {
+    translate(states.pieces[states.pieces.add(originals.pieces[PieceId(i)])].variable);
+  }
+  auto isCopied = [&](const Operand& value) {
+    return values_.contains(value.value()) && values_[value.value()];
+  };
+  auto join = [&](StateId state) {
+    if (state == VariableStates::kDisplaced) return state;
+    std::vector<Binding> bindings;
+    for (auto [piece, original] : originals.bindingsOf(state)) {
+      Operand value = originals.resolved(original, isCopied);
+      if (value.isValue() ? !isCopied(value) : value.isSlot() && !slots_[value.slot()]) continue;
+      translate(value);
+      bindings.push_back({PieceId(firstPiece + piece.index()), value});
+    }
+    return states.addState(states.bindingsOf(states.stateAt(call_.location)), bindings);
+  };
+
+  std::pair<StateId, StateId> latest{{}, states.stateAt(call_.location)};
+  for (BlockId block : blocks) {
+    // Backwards, since the entries of the two begin differently.
+    Instruction* copy = caller_.block(blocks_[block]).last;
+    for (const Instruction& original : callee_.block(block).reversed()) {
+      if (original.opcode == Opcode::Parameters) break;
+      StateId state = originals.stateAt(original.location);
+      if (state != latest.first) latest = {state, join(state)};
+      copy->location = states.withState(copy->location, latest.second);
+      copy = copy->previous;
+    }
+  }
+}
+
+void BodyCopy::replaceCall() {
+  BlockId before = call_.block;
+  BlockId after = splitBlock(caller_, call_);
+  caller_.moveBlock(after, last_);
+  Builder(caller_, before, call_.location).jump(entry_);
+
+  Builder results(caller_, call_);
+  for (const Operand& def : call_.defs()) results.add(Opcode::Phi, def.type, {def}, {});
+  caller_.erase(call_);
+  for (Instruction* exit : returns_) {
+    Builder(caller_, *exit).jump(after);
+    uint32_t index = caller_.block(after).predecessors.size() - 1;
+    uint32_t position = 0;
+    for (Instruction& phi : caller_.block(after).phis()) {
+      if (position < exit->useCount()) phi.use(index) = exit->use(position++);
+    }
+    caller_.erase(*exit);
+  }
+}
+
+}  // namespace minicc

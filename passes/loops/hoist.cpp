@@ -1,0 +1,170 @@
+// Loop-invariant code motion: an instruction whose operands all come from outside a loop moves to
+// the loop's preheader.
+//
+//     loop:                                 %n = load [%table + 8]
+//       %n = load [%table + 8]      =>    loop:
+//       %x = mul %i, %n                     %x = mul %i, %n
+//
+// A load moves only if nothing in the loop may write its place. What may fault moves only if it was
+// sure to run. Inner loops go first, so an instruction can climb a whole nest. Nothing moves to
+// where it would run more often. Linear, for each level of nesting.
+
+#include "passes/loops/hoist.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "mir/ir/forwarding.h"
+#include "mir/ir/variable_states.h"
+#include "passes/analysis/speculation.h"
+#include "passes/loops/promote.h"
+
+namespace minicc {
+
+namespace {
+
+/// Each hoisted constant takes a register for the whole loop.
+constexpr size_t kMostConstants = 8;
+
+class Hoister {
+ public:
+  Hoister(Function& function, PassContext& context)
+      : function_(function),
+        context_(context),
+        frequencies_(context.analyses.frequencies()),
+        dominators_(context.analyses.dominators()),
+        aliases_(function, context) {}
+
+  void hoistFrom(const LoopView& loop) {
+    LoopAccesses accesses(function_, loop, dominators_);
+    Instruction& end = function_.block(loop.preheader()).terminator();
+    auto isInvariant = [&](const Operand& use) { return loop.isInvariant(use); };
+    for (BlockId block : loop.blocks()) {
+      if (!loop.owns(block) || frequencies_.of(block) <= frequencies_.of(loop.preheader()))
+        continue;
+      for (Instruction& instruction : function_.block(block).body()) {
+        if (!std::ranges::all_of(instruction.uses(), isInvariant) ||
+            !canHoist(instruction, accesses))
+          continue;
+        displace(function_, instruction, end);
+        context_.remarks.done(instruction.location, "'", function_.info(instruction).name,
+                              "' moved out of the loop");
+        context_.count("instructions hoisted");
+      }
+    }
+  }
+
+  void promoteIn(std::span<const LoopView> loops) {
+    // The lists are made first, since promotion adds blocks that the analyses do not know.
+    std::vector<LoopAccesses> accesses;
+    for (const LoopView& loop : loops) accesses.emplace_back(function_, loop, dominators_);
+    SsaUpdater ssa(function_);
+    for (size_t i = loops.size(); i-- > 0;)
+      promoteMemory(function_, context_, loops[i], accesses[i], aliases_, ssa);
+    ssa.finish();
+  }
+
+ private:
+  bool canHoist(const Instruction& instruction, const LoopAccesses& accesses) const {
+    if (canRunAnywhere(instruction)) return true;
+    if (function_.has(instruction, Trait::MayTrap) || instruction.is(InstructionFlag::Pure)) {
+      return accesses.isSureToRun(instruction);
+    }
+    if (instruction.is(InstructionFlag::ReadOnly))
+      return accesses.writers().empty() && accesses.isSureToRun(instruction);
+    if (!isPlainLoad(instruction) || !accesses.isManageable()) return false;
+
+    Place place = aliases_.placeOf(instruction);
+    for (const Instruction* writer : accesses.writers()) {
+      if (!aliases_.mayWrite(*writer, place)) continue;
+      context_.remarks.missed(instruction.location, "load not moved out of the loop: the code at ",
+                              LineOf{writer->location}, " may write its place");
+      return false;
+    }
+    if (accesses.isSureToRun(instruction) || aliases_.isAlwaysReadable(place)) return true;
+    context_.remarks.missed(instruction.location,
+                            "load not moved out of the loop: it may not run, and may fault");
+    return false;
+  }
+
+  Function& function_;
+  PassContext& context_;
+  const Frequencies& frequencies_;
+  const Dominators& dominators_;
+  AliasAnalysis aliases_;
+};
+
+/// A small integer costs no more to make than a register costs to copy.
+bool isWorthARegister(const Instruction& instruction) {
+  if (instruction.opcode != Opcode::Copy || !instruction.use(0).isConstant()) return false;
+  const Operand& constant = instruction.use(0);
+  return constant.isSymbol() ||
+         (constant.isImmediate() &&
+          (isFloat(constant.type) ? constant.number != 0 : !fitsIn32Bits(constant.number)));
+}
+
+auto keyOfConstant(const Instruction* copy) {
+  const Operand& constant = copy->use(0);
+  return std::tuple(constant.kind, constant.type, constant.id, constant.number);
+}
+
+bool makesCalls(const Function& function, const Block& block) {
+  for (const Instruction& instruction : block.instructions()) {
+    if (function.has(instruction, Trait::Call)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void hoistInvariants(Function& function, PassContext& context) {
+  std::vector<LoopView> loops = prepareLoops(function, context);
+  if (loops.empty()) return;
+  Hoister hoister(function, context);
+  for (const LoopView& loop : loops) hoister.hoistFrom(loop);
+  hoister.promoteIn(loops);
+}
+
+// Selection makes each constant right where it is used. Across a call, that is the best place.
+void hoistConstants(Function& function, PassContext& context) {
+  std::vector<LoopView> loops = prepareLoops(function, context);
+  if (loops.empty()) return;
+  const Frequencies& frequencies = context.analyses.frequencies();
+  Forwarding forwarding(function);
+  IdVector<InstructionId, uint8_t> isHoisted(function.instructionCount());
+  std::vector<Instruction*> copies;
+  for (const LoopView& loop : loops) {
+    float often = frequencies.of(loop.loop().header) / 4;
+    auto callsOften = [&](BlockId block) {
+      return frequencies.of(block) >= often && makesCalls(function, function.block(block));
+    };
+    if (std::ranges::any_of(loop.blocks(), callsOften)) continue;
+    copies.clear();
+    for (BlockId block : loop.blocks()) {
+      if (!loop.owns(block)) continue;
+      for (Instruction& copy : function.block(block).body()) {
+        if (isWorthARegister(copy) && !isHoisted[copy.id]) copies.push_back(&copy);
+      }
+    }
+    // Together the copies may run often though each is rare, as in the handlers of an interpreter.
+    std::ranges::stable_sort(copies, {}, keyOfConstant);
+    size_t count = 0;
+    for (auto first = copies.begin(), end = first; first != copies.end(); first = end) {
+      float frequency = 0;
+      for (; end != copies.end() && (*end)->use(0) == (*first)->use(0); ++end) {
+        frequency += frequencies.of((*end)->block);
+      }
+      if (frequency < often || count == kMostConstants) continue;
+      displace(function, **first, function.block(loop.preheader()).terminator());
+      isHoisted[(*first)->id] = true;
+      for (Instruction* same : std::span(first + 1, end)) {
+        forwarding.replaceAndErase(*same, (*first)->result());
+      }
+      ++count;
+    }
+    context.count("constants hoisted", count);
+  }
+  forwarding.apply();
+}
+
+}  // namespace minicc

@@ -1,0 +1,154 @@
+// C counts in `int` but indexes in 64 bits, so most loops extend their counter in each iteration.
+// If the counter cannot wrap, a 64-bit one has the same values.
+//
+//     %i = phi i32 0, %next                   %i = phi i64 0, %next
+//     %k = add i32 %i, %row nsw       =>      %k = add i64 %i, %wideRow
+//     %w = sext %k
+//
+// Extensions move inwards through arithmetic that does not wrap, until they reach counters and
+// invariants. The remaining uses of the old counter read the low half of the new one. Linear, for
+// each level of nesting.
+
+#include "passes/loops/widen.h"
+
+#include <algorithm>
+
+#include "passes/edit/loop_view.h"
+
+namespace minicc {
+
+namespace {
+
+/// How many operations may lie between a counter and its extension.
+constexpr unsigned kDeepestExpression = 4;
+/// Loops with more counters than this keep the others as they are.
+constexpr size_t kMostCounters = 8;
+
+class Widener {
+ public:
+  Widener(Function& function, const LoopView& loop) : function_(function), loop_(loop) {}
+
+  /// Returns how many counters it widened.
+  uint32_t run() {
+    findCounters();
+    if (counters_.empty()) return 0;
+    for (BlockId block : loop_.blocks()) {
+      for (Instruction& instruction : function_.block(block).body()) {
+        bool isExtension = instruction.opcode == Opcode::SExt || instruction.opcode == Opcode::ZExt;
+        if (!isExtension || instruction.type != Type::I32 ||
+            loop_.isInvariant(instruction.use(0)) ||
+            !canWiden(instruction.use(0), instruction.opcode, kDeepestExpression)) {
+          continue;
+        }
+        Operand wide = widen(instruction.use(0), instruction.opcode, instruction);
+        function_.rewrite(instruction, Opcode::Copy, {wide});
+        instruction.type = Type::I64;
+      }
+    }
+    std::erase_if(counters_, [](const Candidate& each) { return !each.wide; });
+    if (counters_.empty()) return 0;
+    for (BlockId block : loop_.blocks()) widenComparison(function_.block(block).terminator());
+    for (const Candidate& each : counters_) retire(each);
+    return counters_.size();
+  }
+
+ private:
+  struct Candidate {
+    Counter narrow;
+    Opcode extension;  ///< The kind under which it does not wrap.
+    std::optional<Counter> wide = {};
+  };
+
+  void findCounters() {
+    std::optional<ExitTest> test = loop_.exitTest();
+    for (Instruction& phi : loop_.header().phis()) {
+      std::optional<Counter> counter = phi.type == Type::I32 ? loop_.counterAt(phi) : std::nullopt;
+      if (!counter || counters_.size() == kMostCounters) continue;
+      if (counter->increment->is(InstructionFlag::NoSignedWrap)) {
+        counters_.push_back({*counter, Opcode::SExt});
+      } else if (test && test->counter.phi == &phi && test->testsIncrement &&
+                 test->condition == Condition::ULt && counter->step.isImmediate(1) &&
+                 counter->start.isImmediate() && counter->start.number >= 0) {
+        counters_.push_back({*counter, Opcode::ZExt});  // it stops before it could wrap
+      }
+    }
+  }
+
+  Candidate* counterOf(const Operand& x) {
+    auto found = std::ranges::find_if(counters_, [&](const Candidate& each) {
+      return x == each.narrow.phi->result() || x == each.narrow.increment->result();
+    });
+    return found == counters_.end() ? nullptr : &*found;
+  }
+
+  bool canWiden(const Operand& x, Opcode extension, unsigned depth) {
+    if (loop_.isInvariant(x)) return true;
+    if (const Candidate* counter = counterOf(x)) return counter->extension == extension;
+    const Instruction& source = *function_.definition(x);
+    if (depth == 0 || extension != Opcode::SExt || !source.is(InstructionFlag::NoSignedWrap))
+      return false;
+    if (source.opcode == Opcode::Shl && !source.use(1).isImmediate()) return false;
+    return std::ranges::all_of(
+        source.uses(), [&](const Operand& use) { return canWiden(use, extension, depth - 1); });
+  }
+
+  Operand widen(const Operand& x, Opcode extension, Instruction& user) {
+    bool isSigned = extension == Opcode::SExt;
+    if (loop_.isInvariant(x)) return loop_.beforeLoop().resizeInteger(Type::I64, x, isSigned);
+    if (Candidate* counter = counterOf(x)) {
+      const Counter& narrow = counter->narrow;
+      if (!counter->wide) {
+        Operand start = widen(narrow.start, extension, user);
+        counter->wide = loop_.addCounter(Opcode::Add, start, widen(narrow.step, extension, user),
+                                         *narrow.increment);
+        counter->wide->increment->flags.set(InstructionFlag::NoSignedWrap);
+      }
+      return (x == narrow.phi->result() ? counter->wide->phi : counter->wide->increment)->result();
+    }
+    const Instruction& source = *function_.definition(x);
+    Operand a = widen(source.use(0), extension, user);
+    if (source.useCount() == 1) return Builder(function_, user).unary(source.opcode, a);
+    Operand b = widen(source.use(1), extension, user);
+    return Builder(function_, user).binary(source.opcode, a, b, source.flags);
+  }
+
+  // Sign extension keeps both orders; zero extension only the unsigned one.
+  void widenComparison(Instruction& branch) {
+    if (branch.opcode != Opcode::Branch || branch.type != Type::I32) return;
+    const Candidate* counter =
+        counterOf(branch.use(0)) ? counterOf(branch.use(0)) : counterOf(branch.use(1));
+    if (!counter || (counter->extension == Opcode::ZExt && isSignedOrder(branch.condition)) ||
+        !canWiden(branch.use(0), counter->extension, 0) ||
+        !canWiden(branch.use(1), counter->extension, 0)) {
+      return;
+    }
+    for (Operand& use : branch.uses()) use = widen(use, counter->extension, branch);
+    branch.type = Type::I64;
+  }
+
+  /// Makes the narrow counter's two values truncations of the wide one's.
+  void retire(const Candidate& counter) {
+    for (auto [narrow, wide] : {std::pair(counter.narrow.increment, counter.wide->increment),
+                                std::pair(counter.narrow.phi, counter.wide->phi)}) {
+      Builder builder(function_, narrow->isPhi() ? *loop_.header().firstNonPhi() : *narrow);
+      builder.add(Opcode::Trunc, Type::I64, {narrow->def()}, {wide->result()});
+      function_.erase(*narrow);
+    }
+  }
+
+  Function& function_;
+  const LoopView& loop_;
+  std::vector<Candidate> counters_;
+};
+
+}  // namespace
+
+void widenCounters(Function& function, PassContext& context) {
+  for (const LoopView& loop : prepareLoops(function, context)) {
+    uint32_t widened = Widener(function, loop).run();
+    if (widened) context.remarks.done(loop.location(), "counters widened to 64 bits: ", widened);
+    context.count("counters widened", widened);
+  }
+}
+
+}  // namespace minicc

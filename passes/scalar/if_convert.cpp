@@ -1,0 +1,189 @@
+// If-conversion runs both arms of a short branch, and picks the result with a select. A branch that
+// the processor cannot predict costs far more than a few needless instructions.
+//
+//         branch slt %a, %b
+//          /          \                  %d = sub %a, %b
+//         |     %d = sub %a, %b    =>    %x = select slt %a, %b, 0, %d
+//          \          /
+//        %x = phi 0, %d
+//
+// Inner branches go first, so that a nest can collapse. Linear in the size of the function.
+
+#include "passes/scalar/if_convert.h"
+
+#include <algorithm>
+
+#include "mir/ir/builder.h"
+#include "mir/ir/edges.h"
+#include "mir/ir/forwarding.h"
+#include "mir/ir/variable_states.h"
+#include "passes/analysis/speculation.h"
+
+namespace minicc {
+
+namespace {
+
+/// The most that the instructions of both arms and the selects may cost together. Beyond this, a
+/// branch that happens to be predictable would lose too much.
+constexpr uint32_t kBudget = 6;
+constexpr uint32_t kTooCostly = kBudget + 1;
+
+uint32_t costOf(const Instruction& instruction) {
+  if (!canRunAnywhere(instruction) || isFloat(instruction.type)) return kTooCostly;
+  switch (instruction.opcode) {
+    case Opcode::Trunc: return 0;
+    case Opcode::Mul:
+    case Opcode::Compare: return 2;
+    case Opcode::Select: return 3 + !instruction.use(2).isValue() + !instruction.use(3).isValue();
+    case Opcode::SDiv:
+    case Opcode::UDiv:
+    case Opcode::SRem:
+    case Opcode::URem:
+    case Opcode::PopCount:
+    case Opcode::ThreadAddress: return kTooCostly;
+    default: return isInteger(instruction.def().type) ? 1 : kTooCostly;
+  }
+}
+
+/// Whether `x` is computed from `source` in a few steps.
+bool dependsOn(const Function& function, const Operand& x, const Instruction& source,
+               unsigned depth = 5) {
+  const Instruction* definition = function.definition(x);
+  if (!definition || definition->isPhi() || depth == 0) return definition == &source;
+  return definition->useCount() <= 2 &&
+         std::ranges::any_of(definition->uses(), [&](const Operand& use) {
+           return dependsOn(function, use, source, depth - 1);
+         });
+}
+
+/// `if (a[i] < a[best]) best = i` seldom holds, and as a select it would make each iteration wait
+/// for the load of the one before.
+bool findsBestElement(const Function& function, const Instruction& branch, const Operand& kept,
+                      const Operand& other) {
+  const Instruction* best = function.definition(kept);
+  if (!best || !best->isPhi() || !other.isValue() || dependsOn(function, other, *best))
+    return false;
+  return std::ranges::any_of(branch.uses(), [&](const Operand& use) {
+    const Instruction* load = function.definition(use);
+    return load && load->opcode == Opcode::Load && dependsOn(function, load->use(0), *best);
+  });
+}
+
+/// One side of a branch.
+struct Arm {
+  BlockId block;  ///< None if the edge leads straight to the join.
+  Edge toJoin;
+};
+
+class IfConverter {
+ public:
+  IfConverter(Function& function, PassContext& context)
+      : function_(function), context_(context), forwarding_(function) {}
+
+  void run() {
+    std::span<const BlockId> order = context_.analyses.reversePostOrder();
+    for (size_t i = order.size(); i-- > 0;) {
+      const Block& head = function_.block(order[i]);
+      if (head.isRemoved || head.terminator().opcode != Opcode::Branch) continue;
+      Arm arms[] = {armAt(head.successors[0]), armAt(head.successors[1])};
+
+      if (arms[0].toJoin.block == arms[1].toJoin.block && pays(head.terminator(), arms))
+        convert(order[i], arms);
+    }
+    forwarding_.apply();
+  }
+
+ private:
+  Arm armAt(Edge edge) const {
+    const Block& block = function_.block(edge.block);
+    bool isArm = block.predecessors.size() == 1 && !block.hasPhis() &&
+                 block.terminator().opcode == Opcode::Jump;
+    return isArm ? Arm{edge.block, block.successors[0]} : Arm{{}, edge};
+  }
+
+  /// Floats have no conditional move, but a minimum and a maximum.
+  uint32_t costOfSelect(const Instruction& branch, const Operand& x, const Operand& y) const {
+    if (x == y || x.isUndef() || y.isUndef()) return 0;
+    if (isInteger(x.type)) return x.isValue() || y.isValue() ? 2 : 3;
+    using enum Condition;
+    bool isStrict = branch.condition >= FLt && branch.condition <= FNotGt;
+    bool picksComparand =
+        (x == branch.use(0) && y == branch.use(1)) || (x == branch.use(1) && y == branch.use(0));
+    return isStrict && picksComparand ? 1 : kTooCostly;
+  }
+
+  bool pays(const Instruction& branch, const Arm (&arms)[2]) {
+    uint32_t cost = 0;
+    for (const Arm& arm : arms) {
+      if (!arm.block) continue;
+      for (const Instruction& instruction : function_.block(arm.block).body()) {
+        cost += costOf(instruction);
+        if (cost > kBudget) return false;
+      }
+    }
+    bool isPredictable = branch.flags.has({InstructionFlag::Likely, InstructionFlag::Unlikely});
+    for (const Instruction& phi : function_.block(arms[0].toJoin.block).phis()) {
+      const Operand& x = phi.use(arms[0].toJoin.index);
+      const Operand& y = phi.use(arms[1].toJoin.index);
+      cost += costOfSelect(branch, x, y);
+      isPredictable |=
+          findsBestElement(function_, branch, x, y) || findsBestElement(function_, branch, y, x);
+    }
+    if (cost > kBudget) {
+      context_.remarks.missed(branch.location,
+                              "not turned into a select: the choice costs more than a branch");
+      return false;
+    }
+    if (isPredictable) {
+      context_.remarks.missed(branch.location,
+                              "not turned into a select: the branch is predictable");
+      return false;
+    }
+    return true;
+  }
+
+  void convert(BlockId head, const Arm (&arms)[2]) {
+    Instruction& branch = function_.block(head).terminator();
+    context_.remarks.done(branch.location, "branch turned into a select");
+    context_.count("branches turned into selects");
+    for (const Arm& arm : arms) {
+      if (!arm.block) continue;
+      for (Instruction& instruction : function_.block(arm.block).body())
+        displace(function_, instruction, branch);
+    }
+    Builder builder(function_, branch);
+    BlockId join = arms[0].toJoin.block;
+    for (Instruction& phi : function_.block(join).phis()) {
+      Operand& x = phi.use(arms[0].toJoin.index);
+      Operand y = phi.use(arms[1].toJoin.index);
+      if (x.isUndef()) x = y;
+      if (x != y && !y.isUndef())
+        x = builder.select(branch.condition, branch.use(0), branch.use(1), x, y);
+    }
+
+    replaceWithJump(function_, head, 0);
+    if (arms[1].block) removeBlock(function_, arms[1].block);
+    if (arms[0].block) mergeSuccessor(function_, head);
+    // Joining the blocks makes `head` an arm for an outer branch. A long join could never be one.
+    const Block& rest = function_.block(join);
+    if (rest.predecessors.size() != 1 || join == head || !isShort(rest)) return;
+    for (Instruction& phi : rest.phis()) forwarding_.replaceAndErase(phi, phi.use(0));
+    mergeSuccessor(function_, head);
+  }
+
+  static bool isShort(const Block& block) {
+    const Instruction* instruction = block.firstNonPhi();
+    for (uint32_t i = 0; i < kBudget && instruction; ++i) instruction = instruction->next;
+    return !instruction;
+  }
+
+  Function& function_;
+  PassContext& context_;
+  Forwarding forwarding_;
+};
+
+}  // namespace
+
+void convertIfs(Function& function, PassContext& context) { IfConverter(function, context).run(); }
+
+}  // namespace minicc
