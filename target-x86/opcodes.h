@@ -65,8 +65,7 @@ enum Op : uint8_t {
   MoveBits,
   ZeroVector,
 
-  // In the order of the generic vector opcodes. Their operands are all in registers, since SSE2
-  // wants memory aligned.
+  // Their operands are all in registers, since SSE2 wants memory aligned.
   VectorAdd,
   VectorSub,
   VectorMul,  ///< of i32, it multiplies lanes 0 and 2 into unsigned lanes of 64 bits

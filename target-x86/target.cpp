@@ -52,6 +52,7 @@ constexpr TypeSet kComparedLanes = generic_rows::kComparedLanes;
 constexpr TypeSet kX87Types{Type::I64, Type::F32, Type::F64, Type::F80};
 constexpr Traits kLoads = Trait::Loads;
 constexpr Traits kCommutes{Trait::Loads, Trait::Commutative};
+constexpr Traits kClears = Trait::ClearsUpperHalf;
 constexpr Traits kDivides{Trait::Loads, Trait::MayTrap};
 constexpr Traits kUpdates{Trait::Loads, Trait::Stores};
 constexpr Traits kCompares{Trait::Loads, Trait::Conditional};
@@ -64,7 +65,7 @@ using G = Opcode;
 constexpr OpcodeInfo row(Op op, std::string_view name, TypeSet types, OperandRules defs,
                          OperandRules uses, Traits traits = {}, Opcode meaning = G::FirstTarget,
                          RegisterSet clobbers = {}) {
-  return {opcode(op), name, types, defs, uses, traits, meaning, clobbers};
+  return {opcode(op), name, Family::Special, types, defs, uses, traits, {}, {}, meaning, clobbers};
 }
 
 // clang-format off
@@ -74,23 +75,23 @@ constexpr OpcodeInfo kRows[] = {
   row(ZeroExtend, "x86.movzx",     kIntegers,      {kResult}, {kRM},     kLoads, G::ZExt),
   row(SignExtend, "x86.movsx",     kIntegers,      {kResult}, {kRM},     kLoads, G::SExt),
   row(Lea,        "x86.lea",       Type::I64,      {kR},      {kM},      {}, G::PointerAdd),
-  row(AddScaled,  "x86.addscaled", kIntegers,      {kResult}, {kR, kR, kI, kI}),
+  row(AddScaled,  "x86.addscaled", kIntegers,      {kResult}, {kR, kR, kI, kI}, kClears),
 
-  row(Add,          "x86.add",   kIntegers,     {kResult},     {kR, kRMI},      kCommutes, G::Add),
-  row(Sub,          "x86.sub",   kIntegers,     {kTiedResult}, {kTied, kRMI},   kLoads,    G::Sub),
-  row(And,          "x86.and",   kIntegers,     {kTiedResult}, {kTied, kRMI},   kCommutes, G::And),
-  row(Or,           "x86.or",    kIntegers,     {kTiedResult}, {kTied, kRMI},   kCommutes, G::Or),
-  row(Xor,          "x86.xor",   kIntegers,     {kTiedResult}, {kTied, kRMI},   kCommutes, G::Xor),
-  row(Mul,          "x86.imul",  kIntegers,     {kTiedResult}, {kTied, kRM},    kCommutes, G::Mul),
-  row(MulImmediate, "x86.imuli", kIntegers,     {kResult},     {kRM, kI},       kLoads,    G::Mul),
-  row(Neg,          "x86.neg",   kIntegers,     {kTiedResult}, {kTied},         {},        G::Neg),
-  row(Not,          "x86.not",   kIntegers,     {kTiedResult}, {kTied},         {},        G::Not),
-  row(Shl,          "x86.shl",   kIntegers,     {kTiedResult}, {kTied, kCount}, {},        G::Shl),
-  row(LShr,         "x86.shr",   kIntegers,     {kTiedResult}, {kTied, kCount}, {},        G::LShr),
-  row(AShr,         "x86.sar",   kIntegers,     {kTiedResult}, {kTied, kCount}, {},        G::AShr),
-  row(RotateLeft,   "x86.rol",   kIntegers,     {kTiedResult}, {kTied, kCount}, {},        G::RotateLeft),
-  row(ByteSwap,     "x86.bswap", kWideIntegers, {kTiedResult}, {kTied},         {},        G::ByteSwap),
-  row(LowestBit,    "x86.bsf",   kWideIntegers, {kR},          {kRM},           kLoads,    G::TrailingZeros),
+  row(Add,          "x86.add",   kIntegers,     {kResult},     {kR, kRMI},      kCommutes | kClears, G::Add),
+  row(Sub,          "x86.sub",   kIntegers,     {kTiedResult}, {kTied, kRMI},   kLoads | kClears,    G::Sub),
+  row(And,          "x86.and",   kIntegers,     {kTiedResult}, {kTied, kRMI},   kCommutes | kClears, G::And),
+  row(Or,           "x86.or",    kIntegers,     {kTiedResult}, {kTied, kRMI},   kCommutes | kClears, G::Or),
+  row(Xor,          "x86.xor",   kIntegers,     {kTiedResult}, {kTied, kRMI},   kCommutes | kClears, G::Xor),
+  row(Mul,          "x86.imul",  kIntegers,     {kTiedResult}, {kTied, kRM},    kCommutes | kClears, G::Mul),
+  row(MulImmediate, "x86.imuli", kIntegers,     {kResult},     {kRM, kI},       kLoads | kClears,    G::Mul),
+  row(Neg,          "x86.neg",   kIntegers,     {kTiedResult}, {kTied},         kClears,             G::Neg),
+  row(Not,          "x86.not",   kIntegers,     {kTiedResult}, {kTied},         kClears,             G::Not),
+  row(Shl,          "x86.shl",   kIntegers,     {kTiedResult}, {kTied, kCount}, kClears,             G::Shl),
+  row(LShr,         "x86.shr",   kIntegers,     {kTiedResult}, {kTied, kCount}, kClears,             G::LShr),
+  row(AShr,         "x86.sar",   kIntegers,     {kTiedResult}, {kTied, kCount}, kClears,             G::AShr),
+  row(RotateLeft,   "x86.rol",   kIntegers,     {kTiedResult}, {kTied, kCount}, kClears,             G::RotateLeft),
+  row(ByteSwap,     "x86.bswap", kWideIntegers, {kTiedResult}, {kTied},         kClears,             G::ByteSwap),
+  row(LowestBit,    "x86.bsf",   kWideIntegers, {kR},          {kRM},           kLoads,              G::TrailingZeros),
   row(HighestBit,   "x86.bsr",   kWideIntegers, {kR},          {kRM},           kLoads),
   row(SDiv,     "x86.idiv",     kWideIntegers, {kInRax, kRemainder}, {kInRax, kRM}, kDivides),
   row(UDiv,     "x86.div",      kWideIntegers, {kInRax, kRemainder}, {kInRax, kRM}, kDivides),
@@ -126,23 +127,23 @@ constexpr OpcodeInfo kRows[] = {
   row(MoveBits,    "x86.movebits", kWideIntegers | kFloats, {kR.of(kWideIntegers | kFloats)}, {kR}, {},     G::Bitcast),
   row(ZeroVector,  "x86.zero",     Type::V128,    {kR},                   {}),
 
-  row(VectorAdd,        "x86.vadd",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative),
-  row(VectorSub,        "x86.vsub",        kScalars,                {kTiedVector}, {kTiedVector, kVector}),
+  row(VectorAdd,        "x86.vadd",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative, G::VectorAdd),
+  row(VectorSub,        "x86.vsub",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, {},                 G::VectorSub),
   row(VectorMul,        "x86.vmul",        kShortLanes | kFloats,   {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative, G::VectorMul),
-  row(VectorDiv,        "x86.vdiv",        kFloats,                 {kTiedVector}, {kTiedVector, kVector}, {}, G::VectorDiv),
-  row(VectorAnd,        "x86.vand",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative),
-  row(VectorOr,         "x86.vor",         kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative),
-  row(VectorXor,        "x86.vxor",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative),
-  row(VectorShl,        "x86.vshl",        kShortLanes | Type::I64, {kTiedVector}, {kTiedVector, kNumber}),
-  row(VectorLShr,       "x86.vshr",        kShortLanes | Type::I64, {kTiedVector}, {kTiedVector, kNumber}),
-  row(VectorAShr,       "x86.vsar",        kShortLanes,             {kTiedVector}, {kTiedVector, kNumber}),
+  row(VectorDiv,        "x86.vdiv",        kFloats,                 {kTiedVector}, {kTiedVector, kVector}, {},                 G::VectorDiv),
+  row(VectorAnd,        "x86.vand",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative, G::VectorAnd),
+  row(VectorOr,         "x86.vor",         kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative, G::VectorOr),
+  row(VectorXor,        "x86.vxor",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative, G::VectorXor),
+  row(VectorShl,        "x86.vshl",        kShortLanes | Type::I64, {kTiedVector}, {kTiedVector, kNumber}, {},                 G::VectorShl),
+  row(VectorLShr,       "x86.vshr",        kShortLanes | Type::I64, {kTiedVector}, {kTiedVector, kNumber}, {},                 G::VectorLShr),
+  row(VectorAShr,       "x86.vsar",        kShortLanes,             {kTiedVector}, {kTiedVector, kNumber}, {},                 G::VectorAShr),
   row(VectorCompare,    "x86.vcmp",        kComparedLanes,          {kTiedVector}, {kTiedVector, kVector}, Trait::Conditional, G::VectorCompare),
-  row(VectorInterleave, "x86.vinterleave", kIntegers,               {kTiedVector}, {kTiedVector, kVector}),
-  row(VectorPack,       "x86.vpack",       kShortLanes,             {kTiedVector}, {kTiedVector, kVector}),
-  row(VectorConvert,    "x86.vconvert",    {Type::I32, Type::F32},  {kVector},     {kVector}),
-  row(VectorShuffle,    "x86.vshuffle",    Type::I32,               {kVector},     {kVector, kNumber}),
-  row(VectorFrom,       "x86.vfrom",       kWideIntegers,           {kVector},     {kR}),
-  row(VectorFirst,      "x86.vfirst",      kWideIntegers,           {kR},          {kVector}),
+  row(VectorInterleave, "x86.vinterleave", kIntegers,               {kTiedVector}, {kTiedVector, kVector}, {},                 G::VectorInterleave),
+  row(VectorPack,       "x86.vpack",       kShortLanes,             {kTiedVector}, {kTiedVector, kVector}, {},                 G::VectorPack),
+  row(VectorConvert,    "x86.vconvert",    {Type::I32, Type::F32},  {kVector},     {kVector},              {},                 G::VectorConvert),
+  row(VectorShuffle,    "x86.vshuffle",    Type::I32,               {kVector},     {kVector, kNumber},     {},                 G::VectorShuffle),
+  row(VectorFrom,       "x86.vfrom",       kWideIntegers,           {kVector},     {kR},                   {},                 G::VectorFrom),
+  row(VectorFirst,      "x86.vfirst",      kWideIntegers,           {kR},          {kVector},              {},                 G::VectorFirst),
 
   row(Table, "x86.table", kIntegers, {kPointer}, {generic_rows::kSize}, Trait::Variadic, G::Table),
 

@@ -12,10 +12,14 @@ namespace {
 
 constexpr double kTwoToThe63 = 0x1p63;
 
-/// Add, Subtract, Multiply or Divide, among four opcodes in that order.
-Opcode floatOpcode(ExprKind kind, Opcode add) {
-  int distance = kind == Add ? 0 : kind == Subtract ? 1 : kind == Multiply ? 2 : 3;
-  return static_cast<Opcode>(static_cast<int>(add) + distance);
+/// For Add, Subtract, Multiply or Divide.
+Opcode floatOpcode(ExprKind kind, bool isF80) {
+  switch (kind) {
+    case Add: return isF80 ? Opcode::F80Add : Opcode::FAdd;
+    case Subtract: return isF80 ? Opcode::F80Sub : Opcode::FSub;
+    case Multiply: return isF80 ? Opcode::F80Mul : Opcode::FMul;
+    default: return isF80 ? Opcode::F80Div : Opcode::FDiv;
+  }
 }
 
 Condition conditionOf(ExprKind kind, const Type* type) {
@@ -78,8 +82,8 @@ Value FunctionLowering::compute(ExprKind kind, const Type* type, Value a, Value 
   if (isInteger(registerTypeOf(type))) return {computeInteger(kind, type, a.first, b.first)};
   if (type->isInt128()) return computeWide(kind, type, a, b);
   if (type->isComplex()) return computeComplex(kind, type, a, b);
-  if (fitsRegister(type)) return {emit().binary(floatOpcode(kind, Opcode::FAdd), a.first, b.first)};
-  return {computeF80(floatOpcode(kind, Opcode::F80Add), a.first, b.first)};
+  if (fitsRegister(type)) return {emit().binary(floatOpcode(kind, false), a.first, b.first)};
+  return {computeF80(floatOpcode(kind, true), a.first, b.first)};
 }
 
 Operand FunctionLowering::computeF80(Opcode opcode, Operand a, Operand b) {

@@ -66,7 +66,7 @@ Scalar compute(const Instruction& instruction, Scalar a, Scalar b) {
   Operand x = Operand::ofBits(instruction.type, a.bits);
   Operand y =
       instruction.useCount() > 1 ? Operand::ofBits(instruction.use(1).type, b.bits) : Operand();
-  bool divides = opcode >= SDiv && opcode <= URem;
+  bool divides = genericInfo(opcode).is(Trait::MayTrap);
   if (divides && b.defined("the divisor") == 0) throw Failure{"division by zero"};
 
   std::optional<Operand> result = evaluate(opcode, type, x, y);

@@ -62,14 +62,12 @@ void Machine::step() {
       break;
     case VaArg: fetchArgument(instruction); break;
     default:
-      if (instruction.opcode < Load) {
-        define(compute(instruction, use(0), use(1)));
-      } else if (instruction.opcode < F80Add) {
-        accessMemory(instruction);
-      } else if (instruction.opcode < VectorLoad) {
-        computeF80(instruction);
-      } else {
-        computeVector(instruction);
+      switch (function.info(instruction).family) {
+        case Family::Arithmetic: define(compute(instruction, use(0), use(1))); break;
+        case Family::Memory: accessMemory(instruction); break;
+        case Family::F80: computeF80(instruction); break;
+        case Family::Vector: computeVector(instruction); break;
+        case Family::Special: throw unsupported();
       }
   }
   activation.current = instruction.next;

@@ -39,26 +39,13 @@ Scalar clamped(Scalar wide, Type from, Type to) {
 /// What a vector instruction does to one lane of each operand.
 Scalar computeLane(const Instruction& instruction, Scalar a, Scalar b) {
   Type type = instruction.type;
+  const LaneOpcodes& lanes = genericInfo(instruction.opcode).lanes;
+  Opcode opcode = isFloat(type) ? lanes.onFloats : lanes.onIntegers;
+  // A bitwise operation reads floats as integers.
+  if (!genericInfo(opcode).types.contains(type)) type = integerOfSize(sizeOf(type));
   Type resultType = type;
-  Opcode opcode = And;
-  switch (instruction.opcode) {
-    case VectorAdd: opcode = isFloat(type) ? FAdd : Add; break;
-    case VectorSub: opcode = isFloat(type) ? FSub : Sub; break;
-    case VectorMul: opcode = isFloat(type) ? FMul : Mul; break;
-    case VectorDiv: opcode = FDiv; break;
-    case VectorShl: opcode = Shl; break;
-    case VectorLShr: opcode = LShr; break;
-    case VectorAShr: opcode = AShr; break;
-    case VectorConvert:
-      opcode = isFloat(type) ? FloatToSigned : SignedToFloat;
-      resultType = isFloat(type) ? Type::I32 : Type::F32;
-      break;
-    case VectorCompare: opcode = Compare; break;
-    default:
-      opcode = instruction.opcode == VectorAnd ? And : instruction.opcode == VectorOr ? Or : Xor;
-      resultType = type = integerOfSize(sizeOf(type));
-  }
-  bool isShift = opcode >= Shl && opcode <= AShr;
+  if (instruction.opcode == VectorConvert) resultType = isFloat(type) ? Type::I32 : Type::F32;
+  bool isShift = genericInfo(opcode).is(Trait::Shift);
   Operand operands[] = {Operand::undef(resultType), Operand::undef(type),
                         Operand::undef(isShift ? Type::I32 : type)};
   Instruction scalar = instruction;

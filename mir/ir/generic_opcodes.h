@@ -1,4 +1,4 @@
-// The rows of the generic opcodes. Only targets include this, to build their opcode tables.
+// The rows of the generic opcodes. A target builds its opcode table on them.
 #pragma once
 
 #include <array>
@@ -13,6 +13,7 @@ namespace generic_rows {
 constexpr OperandRule kValue{Accept::Value};
 constexpr OperandRule kAny{
     {Accept::Value, Accept::Immediate, Accept::Symbol, Accept::Slot, Accept::Undef}};
+constexpr OperandRule kRegister = kValue.of(kRegisterTypes);
 constexpr OperandRule kAddress{Accept::Address};
 constexpr OperandRule kSpilled{Accept::SpilledValue};
 constexpr OperandRule kPointer = kAny.of(Type::I64);
@@ -24,133 +25,139 @@ constexpr OperandRule kVectorValue = kValue.of(Type::V128);
 constexpr TypeSet kUntyped = Type::None;
 constexpr TypeSet kShortLanes{Type::I16, Type::I32};
 constexpr TypeSet kComparedLanes = kShortLanes | kFloats | Type::I8;
-constexpr Traits kAccesses{Trait::Loads, Trait::Stores};
 
 using enum Opcode;
+using enum Family;
+using T = Trait;
+
+constexpr Traits kRegroups{T::Speculatable, T::Commutative, T::Associative, T::KeepsLowBits};
+constexpr Traits kFloatOperation{T::Speculatable, T::RaisesFloatException};
+constexpr Traits kUpdatesF80{T::Loads, T::Stores, T::RaisesFloatException};
 
 // clang-format off
 inline constexpr OpcodeInfo kRows[] = {
-  {Parameters,  "parameters",  kUntyped,       {},       {},     {Trait::AnyForm, Trait::Variadic, Trait::Opaque, Trait::NoCode}},
-  {Phi,         "phi",         kRegisterTypes, {},       {},     {Trait::AnyForm, Trait::Variadic, Trait::NoCode}},
-  {Copy,        "copy",        kRegisterTypes, {kValue}, {kAny}, Trait::AnyForm},
-  {InlineAsm,   "asm",         kUntyped,       {},       {},     {Trait::AnyForm, Trait::Variadic, Trait::Opaque}},
-  {Jump,        "jump",        kUntyped,       {},       {},     {Trait::AnyForm, Trait::Terminator}},
-  {Unreachable, "unreachable", kUntyped,       {},       {},     {Trait::AnyForm, Trait::Terminator}},
-  {Trap,        "trap",        kUntyped,       {},       {},     {Trait::AnyForm, Trait::Terminator}},
+  // opcode, name, family, types, definitions, uses, traits, cost, lanes
+  {Parameters,  "parameters",  Special, kUntyped,       {},       {},     {T::AnyForm, T::Variadic, T::Opaque, T::NoCode}, {0}},
+  {Phi,         "phi",         Special, kRegisterTypes, {},       {},     {T::AnyForm, T::Variadic, T::NoCode},            {0}},
+  {Copy,        "copy",        Special, kRegisterTypes, {kValue}, {kAny}, {T::AnyForm, T::Speculatable, T::Move},          {0}},
+  {InlineAsm,   "asm",         Special, kUntyped,       {},       {},     {T::AnyForm, T::Variadic, T::Opaque},            {1, 1}},
+  {Jump,        "jump",        Special, kUntyped,       {},       {},     {T::AnyForm, T::Terminator},                     {0}},
+  {Unreachable, "unreachable", Special, kUntyped,       {},       {},     {T::AnyForm, T::Terminator},                     {0}},
+  {Trap,        "trap",        Special, kUntyped,       {},       {},     {T::AnyForm, T::Terminator}},
 
-  {Spill,  "spill",  kRegisterTypes, {kSpilled}, {kValue},   Trait::AllocatedOnly},
-  {Reload, "reload", kRegisterTypes, {kValue},   {kSpilled}, Trait::AllocatedOnly},
-  {Swap,   "swap",   kUntyped, {kValue.of(kRegisterTypes), kValue.of(kRegisterTypes)},
-                               {kValue.of(kRegisterTypes), kValue.of(kRegisterTypes)}, Trait::AllocatedOnly},
-  {Rename, "rename", kUntyped, {}, {}, {Trait::AllocatedOnly, Trait::Variadic, Trait::NoCode}},
+  {Spill,  "spill",  Special, kRegisterTypes, {kSpilled},             {kValue},               {T::AllocatedOnly, T::Move}},
+  {Reload, "reload", Special, kRegisterTypes, {kValue},               {kSpilled},             {T::AllocatedOnly, T::Move}},
+  {Swap,   "swap",   Special, kUntyped,       {kRegister, kRegister}, {kRegister, kRegister}, {T::AllocatedOnly, T::Move}},
+  {Rename, "rename", Special, kUntyped,       {},                     {},                     {T::AllocatedOnly, T::Variadic, T::NoCode, T::Move}, {0}},
 
-  {Add,           "add",      kIntegers,     {kValue}, {kAny, kAny},   Trait::Commutative},
-  {Sub,           "sub",      kIntegers,     {kValue}, {kAny, kAny}},
-  {Mul,           "mul",      kIntegers,     {kValue}, {kAny, kAny},   Trait::Commutative},
-  {SDiv,          "sdiv",     kIntegers,     {kValue}, {kAny, kAny},   Trait::MayTrap},
-  {UDiv,          "udiv",     kIntegers,     {kValue}, {kAny, kAny},   Trait::MayTrap},
-  {SRem,          "srem",     kIntegers,     {kValue}, {kAny, kAny},   Trait::MayTrap},
-  {URem,          "urem",     kIntegers,     {kValue}, {kAny, kAny},   Trait::MayTrap},
-  {SMulHigh,      "smulhigh", kWideIntegers, {kValue}, {kAny, kAny},   Trait::Commutative},
-  {UMulHigh,      "umulhigh", kWideIntegers, {kValue}, {kAny, kAny},   Trait::Commutative},
-  {And,           "and",      kIntegers,     {kValue}, {kAny, kAny},   Trait::Commutative},
-  {Or,            "or",       kIntegers,     {kValue}, {kAny, kAny},   Trait::Commutative},
-  {Xor,           "xor",      kIntegers,     {kValue}, {kAny, kAny},   Trait::Commutative},
-  {Shl,           "shl",      kIntegers,     {kValue}, {kAny, kCount}},
-  {LShr,          "lshr",     kIntegers,     {kValue}, {kAny, kCount}},
-  {AShr,          "ashr",     kIntegers,     {kValue}, {kAny, kCount}},
-  {RotateLeft,    "rotl",     kIntegers,     {kValue}, {kAny, kCount}},
-  {Neg,           "neg",      kIntegers,     {kValue}, {kAny}},
-  {Not,           "not",      kIntegers,     {kValue}, {kAny}},
-  {LeadingZeros,  "clz",      kWideIntegers, {kValue}, {kAny}},
-  {TrailingZeros, "ctz",      kWideIntegers, {kValue}, {kAny}},
-  {PopCount,      "popcount", kWideIntegers, {kValue}, {kAny}},
-  {ByteSwap,      "bswap",    kWideIntegers | Type::I16, {kValue}, {kAny}},
-  {PointerAdd,    "ptradd",   Type::I64,     {kValue}, {kAny, kAny}},
+  {Add,           "add",      Arithmetic, kIntegers,                 {kValue}, {kAny, kAny},   kRegroups},
+  {Sub,           "sub",      Arithmetic, kIntegers,                 {kValue}, {kAny, kAny},   {T::Speculatable, T::KeepsLowBits}},
+  {Mul,           "mul",      Arithmetic, kIntegers,                 {kValue}, {kAny, kAny},   kRegroups},
+  {SDiv,          "sdiv",     Arithmetic, kIntegers,                 {kValue}, {kAny, kAny},   T::MayTrap},
+  {UDiv,          "udiv",     Arithmetic, kIntegers,                 {kValue}, {kAny, kAny},   T::MayTrap},
+  {SRem,          "srem",     Arithmetic, kIntegers,                 {kValue}, {kAny, kAny},   T::MayTrap},
+  {URem,          "urem",     Arithmetic, kIntegers,                 {kValue}, {kAny, kAny},   T::MayTrap},
+  {SMulHigh,      "smulhigh", Arithmetic, kWideIntegers,             {kValue}, {kAny, kAny},   {T::Commutative, T::Speculatable}},
+  {UMulHigh,      "umulhigh", Arithmetic, kWideIntegers,             {kValue}, {kAny, kAny},   {T::Commutative, T::Speculatable}},
+  {And,           "and",      Arithmetic, kIntegers,                 {kValue}, {kAny, kAny},   kRegroups},
+  {Or,            "or",       Arithmetic, kIntegers,                 {kValue}, {kAny, kAny},   kRegroups},
+  {Xor,           "xor",      Arithmetic, kIntegers,                 {kValue}, {kAny, kAny},   kRegroups},
+  {Shl,           "shl",      Arithmetic, kIntegers,                 {kValue}, {kAny, kCount}, {T::Speculatable, T::Shift}},
+  {LShr,          "lshr",     Arithmetic, kIntegers,                 {kValue}, {kAny, kCount}, {T::Speculatable, T::Shift}},
+  {AShr,          "ashr",     Arithmetic, kIntegers,                 {kValue}, {kAny, kCount}, {T::Speculatable, T::Shift}},
+  {RotateLeft,    "rotl",     Arithmetic, kIntegers,                 {kValue}, {kAny, kCount}, {T::Speculatable, T::Shift}},
+  {Neg,           "neg",      Arithmetic, kIntegers,                 {kValue}, {kAny},         {T::Speculatable, T::KeepsLowBits}},
+  {Not,           "not",      Arithmetic, kIntegers,                 {kValue}, {kAny},         {T::Speculatable, T::KeepsLowBits}},
+  {LeadingZeros,  "clz",      Arithmetic, kWideIntegers,             {kValue}, {kAny},         T::Speculatable},
+  {TrailingZeros, "ctz",      Arithmetic, kWideIntegers,             {kValue}, {kAny},         T::Speculatable},
+  {PopCount,      "popcount", Arithmetic, kWideIntegers,             {kValue}, {kAny},         T::Speculatable},
+  {ByteSwap,      "bswap",    Arithmetic, kWideIntegers | Type::I16, {kValue}, {kAny},         T::Speculatable},
+  {PointerAdd,    "ptradd",   Arithmetic, Type::I64,                 {kValue}, {kAny, kAny},   T::Speculatable, {0}},
 
-  {FAdd,  "fadd",  kFloats, {kValue}, {kAny, kAny}, Trait::Commutative},
-  {FSub,  "fsub",  kFloats, {kValue}, {kAny, kAny}},
-  {FMul,  "fmul",  kFloats, {kValue}, {kAny, kAny}, Trait::Commutative},
-  {FDiv,  "fdiv",  kFloats, {kValue}, {kAny, kAny}},
-  {FNeg,  "fneg",  kFloats, {kValue}, {kAny}},
-  {FAbs,  "fabs",  kFloats, {kValue}, {kAny}},
-  {FSqrt, "fsqrt", kFloats, {kValue}, {kAny}},
+  {FAdd,  "fadd",  Arithmetic, kFloats, {kValue}, {kAny, kAny}, kFloatOperation | T::Commutative},
+  {FSub,  "fsub",  Arithmetic, kFloats, {kValue}, {kAny, kAny}, kFloatOperation},
+  {FMul,  "fmul",  Arithmetic, kFloats, {kValue}, {kAny, kAny}, kFloatOperation | T::Commutative},
+  {FDiv,  "fdiv",  Arithmetic, kFloats, {kValue}, {kAny, kAny}, kFloatOperation},
+  {FNeg,  "fneg",  Arithmetic, kFloats, {kValue}, {kAny},       T::Speculatable},
+  {FAbs,  "fabs",  Arithmetic, kFloats, {kValue}, {kAny},       T::Speculatable},
+  {FSqrt, "fsqrt", Arithmetic, kFloats, {kValue}, {kAny},       kFloatOperation},
 
-  {SExt,            "sext",    kIntegers, {kValue.of(kIntegers)}, {kAny}},
-  {ZExt,            "zext",    kIntegers, {kValue.of(kIntegers)}, {kAny}},
-  {Trunc,           "trunc",   kIntegers, {kValue.of(kIntegers)}, {kAny}},
-  {FloatToSigned,   "ftos",    kFloats,   {kValue.of(kIntegers)}, {kAny}},
-  {FloatToUnsigned, "ftou",    kFloats,   {kValue.of(kIntegers)}, {kAny}},
-  {SignedToFloat,   "stof",    kIntegers, {kValue.of(kFloats)},   {kAny}},
-  {UnsignedToFloat, "utof",    kIntegers, {kValue.of(kFloats)},   {kAny}},
-  {FloatResize,     "fresize", kFloats,   {kValue.of(kFloats)},   {kAny}},
-  {Bitcast,         "bitcast", kWideIntegers | kFloats, {kValue.of(kWideIntegers | kFloats)}, {kAny}},
+  {SExt,            "sext",    Arithmetic, kIntegers,               {kValue.of(kIntegers)},               {kAny}, T::Speculatable},
+  {ZExt,            "zext",    Arithmetic, kIntegers,               {kValue.of(kIntegers)},               {kAny}, T::Speculatable, {0}},
+  {Trunc,           "trunc",   Arithmetic, kIntegers,               {kValue.of(kIntegers)},               {kAny}, T::Speculatable, {0}},
+  {FloatToSigned,   "ftos",    Arithmetic, kFloats,                 {kValue.of(kIntegers)},               {kAny}, kFloatOperation},
+  {FloatToUnsigned, "ftou",    Arithmetic, kFloats,                 {kValue.of(kIntegers)},               {kAny}, kFloatOperation},
+  {SignedToFloat,   "stof",    Arithmetic, kIntegers,               {kValue.of(kFloats)},                 {kAny}, kFloatOperation},
+  {UnsignedToFloat, "utof",    Arithmetic, kIntegers,               {kValue.of(kFloats)},                 {kAny}, kFloatOperation},
+  {FloatResize,     "fresize", Arithmetic, kFloats,                 {kValue.of(kFloats)},                 {kAny}, kFloatOperation},
+  {Bitcast,         "bitcast", Arithmetic, kWideIntegers | kFloats, {kValue.of(kWideIntegers | kFloats)}, {kAny}, T::Speculatable},
 
-  {Compare, "cmp",    kScalars, {kValue.of(Type::I32)}, {kAny, kAny}, Trait::Conditional},
-  {Select,  "select", kScalars, {kValue.of(kScalars)},  {kAny, kAny, kAny.of(kScalars), kAny.of(kScalars)}, Trait::Conditional},
+  {Compare, "cmp",    Special, kScalars, {kValue.of(Type::I32)}, {kAny, kAny},                                       kFloatOperation | T::Conditional, {2}},
+  {Select,  "select", Special, kScalars, {kValue.of(kScalars)},  {kAny, kAny, kAny.of(kScalars), kAny.of(kScalars)}, kFloatOperation | T::Conditional, {2}},
 
-  {Load,            "load",        kScalars,  {kValue}, {kAddress},                           Trait::Loads},
-  {Store,           "store",       kScalars,  {},       {kAny, kAddress},                     Trait::Stores},
-  {CopyMemory,      "memcopy",     kUntyped,  {},       {kAddress, kAddress, kSize},          kAccesses},
-  {SetMemory,       "memset",      kUntyped,  {},       {kAddress, kAny.of(Type::I8), kSize}, Trait::Stores},
-  {AtomicExchange,  "atomic.swap", kIntegers, {kValue}, {kAny, kAddress},                     Trait::Opaque},
-  {AtomicAdd,       "atomic.add",  kIntegers, {kValue}, {kAny, kAddress},                     Trait::Opaque},
-  {CompareExchange, "atomic.cas",  kIntegers, {kValue}, {kAny, kAny, kAddress},               Trait::Opaque},
-  {Fence,           "fence",       kUntyped,  {},       {},                                   Trait::Opaque},
+  {Load,            "load",        Memory, kScalars,  {kValue}, {kAddress},                           {T::Loads, T::PlainAccess}},
+  {Store,           "store",       Memory, kScalars,  {},       {kAny, kAddress},                     {T::Stores, T::PlainAccess}},
+  {CopyMemory,      "memcopy",     Memory, kUntyped,  {},       {kAddress, kAddress, kSize},          {T::Loads, T::Stores, T::PlainAccess}, {3}},
+  {SetMemory,       "memset",      Memory, kUntyped,  {},       {kAddress, kAny.of(Type::I8), kSize}, {T::Stores, T::PlainAccess},           {3}},
+  {AtomicExchange,  "atomic.swap", Memory, kIntegers, {kValue}, {kAny, kAddress},                     T::Opaque},
+  {AtomicAdd,       "atomic.add",  Memory, kIntegers, {kValue}, {kAny, kAddress},                     T::Opaque},
+  {CompareExchange, "atomic.cas",  Memory, kIntegers, {kValue}, {kAny, kAny, kAddress},               T::Opaque},
+  {Fence,           "fence",       Memory, kUntyped,  {},       {},                                   T::Opaque},
 
-  {F80Add,     "f80.add",  kUntyped, {},                     {kAddress, kAddress, kAddress}, kAccesses},
-  {F80Sub,     "f80.sub",  kUntyped, {},                     {kAddress, kAddress, kAddress}, kAccesses},
-  {F80Mul,     "f80.mul",  kUntyped, {},                     {kAddress, kAddress, kAddress}, kAccesses},
-  {F80Div,     "f80.div",  kUntyped, {},                     {kAddress, kAddress, kAddress}, kAccesses},
-  {F80Neg,     "f80.neg",  kUntyped, {},                     {kAddress, kAddress},           kAccesses},
-  {F80Abs,     "f80.abs",  kUntyped, {},                     {kAddress, kAddress},           kAccesses},
-  {F80Compare, "f80.cmp",  kUntyped, {kValue.of(Type::I32)}, {kAddress, kAddress},           {Trait::Loads, Trait::Conditional}},
-  {F80From,    "f80.from", kScalars, {},                     {kAny, kAddress},               Trait::Stores},
-  {F80To,      "f80.to",   kUntyped, {kValue.of(kScalars)},  {kAddress},                     Trait::Loads},
+  {F80Add,     "f80.add",  F80, kUntyped, {},                     {kAddress, kAddress, kAddress}, kUpdatesF80},
+  {F80Sub,     "f80.sub",  F80, kUntyped, {},                     {kAddress, kAddress, kAddress}, kUpdatesF80},
+  {F80Mul,     "f80.mul",  F80, kUntyped, {},                     {kAddress, kAddress, kAddress}, kUpdatesF80},
+  {F80Div,     "f80.div",  F80, kUntyped, {},                     {kAddress, kAddress, kAddress}, kUpdatesF80},
+  {F80Neg,     "f80.neg",  F80, kUntyped, {},                     {kAddress, kAddress},           {T::Loads, T::Stores}},
+  {F80Abs,     "f80.abs",  F80, kUntyped, {},                     {kAddress, kAddress},           {T::Loads, T::Stores}},
+  {F80Compare, "f80.cmp",  F80, kUntyped, {kValue.of(Type::I32)}, {kAddress, kAddress},           {T::Loads, T::Conditional, T::RaisesFloatException}},
+  {F80From,    "f80.from", F80, kScalars, {},                     {kAny, kAddress},               {T::Stores, T::RaisesFloatException}},
+  {F80To,      "f80.to",   F80, kUntyped, {kValue.of(kScalars)},  {kAddress},                     {T::Loads, T::RaisesFloatException}},
 
-  {VectorLoad,       "v.load",       Type::V128,               {kVectorValue}, {kAddress},          Trait::Loads},
-  {VectorStore,      "v.store",      Type::V128,               {},             {kVector, kAddress}, Trait::Stores},
-  {VectorAdd,        "v.add",        kScalars,                 {kVectorValue}, {kVector, kVector},  Trait::Commutative},
-  {VectorSub,        "v.sub",        kScalars,                 {kVectorValue}, {kVector, kVector}},
-  {VectorMul,        "v.mul",        kShortLanes | kFloats,    {kVectorValue}, {kVector, kVector},  Trait::Commutative},
-  {VectorDiv,        "v.div",        kFloats,                  {kVectorValue}, {kVector, kVector}},
-  {VectorAnd,        "v.and",        kScalars,                 {kVectorValue}, {kVector, kVector},  Trait::Commutative},
-  {VectorOr,         "v.or",         kScalars,                 {kVectorValue}, {kVector, kVector},  Trait::Commutative},
-  {VectorXor,        "v.xor",        kScalars,                 {kVectorValue}, {kVector, kVector},  Trait::Commutative},
-  {VectorShl,        "v.shl",        kShortLanes | Type::I64,  {kVectorValue}, {kVector, kNumber}},
-  {VectorLShr,       "v.lshr",       kShortLanes | Type::I64,  {kVectorValue}, {kVector, kNumber}},
-  {VectorAShr,       "v.ashr",       kShortLanes,              {kVectorValue}, {kVector, kNumber}},
-  {VectorCompare,    "v.cmp",        kComparedLanes,           {kVectorValue}, {kVector, kVector},  Trait::Conditional},
-  {VectorInterleave, "v.interleave", kIntegers,                {kVectorValue}, {kVector, kVector}},
-  {VectorPack,       "v.pack",       kShortLanes,              {kVectorValue}, {kVector, kVector}},
-  {VectorConvert,    "v.convert",    {Type::I32, Type::F32},   {kVectorValue}, {kVector}},
-  {VectorShuffle,    "v.shuffle",    Type::I32,                {kVectorValue}, {kVector, kNumber}},
-  {VectorFrom,       "v.from",       kWideIntegers,            {kVectorValue}, {kAny}},
-  {VectorFirst,      "v.first",      kWideIntegers,            {kValue},       {kVector}},
+  {VectorLoad,       "v.load",       Vector, Type::V128,              {kVectorValue}, {kAddress},          T::Loads},
+  {VectorStore,      "v.store",      Vector, Type::V128,              {},             {kVector, kAddress}, T::Stores},
+  {VectorAdd,        "v.add",        Vector, kScalars,                {kVectorValue}, {kVector, kVector},  kFloatOperation | T::Commutative,  {}, {Add, FAdd}},
+  {VectorSub,        "v.sub",        Vector, kScalars,                {kVectorValue}, {kVector, kVector},  kFloatOperation,                   {}, {Sub, FSub}},
+  {VectorMul,        "v.mul",        Vector, kShortLanes | kFloats,   {kVectorValue}, {kVector, kVector},  kFloatOperation | T::Commutative,  {}, {Mul, FMul}},
+  {VectorDiv,        "v.div",        Vector, kFloats,                 {kVectorValue}, {kVector, kVector},  kFloatOperation,                   {}, {.onFloats = FDiv}},
+  {VectorAnd,        "v.and",        Vector, kScalars,                {kVectorValue}, {kVector, kVector},  {T::Commutative, T::Speculatable}, {}, {And, And}},
+  {VectorOr,         "v.or",         Vector, kScalars,                {kVectorValue}, {kVector, kVector},  {T::Commutative, T::Speculatable}, {}, {Or, Or}},
+  {VectorXor,        "v.xor",        Vector, kScalars,                {kVectorValue}, {kVector, kVector},  {T::Commutative, T::Speculatable}, {}, {Xor, Xor}},
+  {VectorShl,        "v.shl",        Vector, kShortLanes | Type::I64, {kVectorValue}, {kVector, kNumber},  T::Speculatable,                   {}, {Shl}},
+  {VectorLShr,       "v.lshr",       Vector, kShortLanes | Type::I64, {kVectorValue}, {kVector, kNumber},  T::Speculatable,                   {}, {LShr}},
+  {VectorAShr,       "v.ashr",       Vector, kShortLanes,             {kVectorValue}, {kVector, kNumber},  T::Speculatable,                   {}, {AShr}},
+  {VectorCompare,    "v.cmp",        Vector, kComparedLanes,          {kVectorValue}, {kVector, kVector},  kFloatOperation | T::Conditional,  {}, {Compare, Compare}},
+  {VectorInterleave, "v.interleave", Vector, kIntegers,               {kVectorValue}, {kVector, kVector},  T::Speculatable},
+  {VectorPack,       "v.pack",       Vector, kShortLanes,             {kVectorValue}, {kVector, kVector},  T::Speculatable},
+  {VectorConvert,    "v.convert",    Vector, {Type::I32, Type::F32},  {kVectorValue}, {kVector},           kFloatOperation,                   {}, {SignedToFloat, FloatToSigned}},
+  {VectorShuffle,    "v.shuffle",    Vector, Type::I32,               {kVectorValue}, {kVector, kNumber},  T::Speculatable},
+  {VectorFrom,       "v.from",       Vector, kWideIntegers,           {kVectorValue}, {kAny},              T::Speculatable},
+  {VectorFirst,      "v.first",      Vector, kWideIntegers,           {kValue},       {kVector},           T::Speculatable},
 
-  {Table, "table", kIntegers, {kValue.of(Type::I64)}, {kSize}, Trait::Variadic},
+  {Table, "table", Special, kIntegers, {kValue.of(Type::I64)}, {kSize}, {T::Variadic, T::Speculatable}},
 
-  {Alloca,        "alloca",         kUntyped, {kValue.of(Type::I64)}, {kPointer}, Trait::Opaque},
-  {StackSave,     "stack.save",     kUntyped, {kValue.of(Type::I64)}, {},         Trait::Opaque},
-  {StackRestore,  "stack.restore",  kUntyped, {},                     {kPointer}, Trait::Opaque},
-  {FrameAddress,  "frame.address",  kUntyped, {kValue.of(Type::I64)}, {}},
-  {ThreadAddress, "thread.address", kUntyped, {kValue.of(Type::I64)}, {OperandRule{Accept::Symbol, Type::I64}}},
+  {Alloca,        "alloca",         Special, kUntyped, {kValue.of(Type::I64)}, {kPointer},                               T::Opaque},
+  {StackSave,     "stack.save",     Special, kUntyped, {kValue.of(Type::I64)}, {},                                       T::Opaque},
+  {StackRestore,  "stack.restore",  Special, kUntyped, {},                     {kPointer},                               T::Opaque},
+  {FrameAddress,  "frame.address",  Special, kUntyped, {kValue.of(Type::I64)}, {}},
+  {ThreadAddress, "thread.address", Special, kUntyped, {kValue.of(Type::I64)}, {OperandRule{Accept::Symbol, Type::I64}}, T::Speculatable},
 
-  {Call,    "call",     kUntyped, {}, {kPointer}, {Trait::Call, Trait::Opaque, Trait::Variadic}},
-  {VaStart, "va.start", kUntyped, {}, {kAddress}, Trait::Opaque},
-  {VaArg,   "va.arg",   kUntyped, {}, {kPointer}, {Trait::Opaque, Trait::Variadic}},
+  {Call,    "call",     Special, kUntyped, {}, {kPointer}, {T::Call, T::Opaque, T::Variadic}, {1, 1}},
+  {VaStart, "va.start", Special, kUntyped, {}, {kAddress}, T::Opaque},
+  {VaArg,   "va.arg",   Special, kUntyped, {}, {kPointer}, {T::Opaque, T::Variadic}},
 
-  {Branch,       "branch",       kScalars,  {}, {kAny, kAny}, {Trait::Terminator, Trait::Branch, Trait::Conditional}},
-  {Switch,       "switch",       kIntegers, {}, {kAny},       {Trait::Terminator, Trait::Variadic}},
-  {JumpTable,    "jumptable",    Type::I64, {}, {kAny},       {Trait::Terminator, Trait::Variadic}},
-  {IndirectJump, "indirectjump", kUntyped,  {}, {kPointer},   Trait::Terminator},
-  {Return,       "return",       kUntyped,  {}, {},           {Trait::Terminator, Trait::Variadic}},
+  {Branch,       "branch",       Special, kScalars,  {}, {kAny, kAny}, {T::Terminator, T::Branch, T::Conditional, T::RaisesFloatException}, {2}},
+  {Switch,       "switch",       Special, kIntegers, {}, {kAny},       {T::Terminator, T::Variadic},                                        {1, 1}},
+  {JumpTable,    "jumptable",    Special, Type::I64, {}, {kAny},       {T::Terminator, T::Variadic}},
+  {IndirectJump, "indirectjump", Special, kUntyped,  {}, {kPointer},   T::Terminator},
+  {Return,       "return",       Special, kUntyped,  {}, {},           {T::Terminator, T::Variadic},                                        {0}},
 };
 // clang-format on
 
 }  // namespace generic_rows
 
-/// A target's whole table: the generic rows, then its own, each at the index of its opcode.
+/// A target's whole table: the generic rows, then its own, each at the index of its opcode. A
+/// row that has a generic meaning takes its family from there.
 template <size_t kCount>
 consteval auto withGenericOpcodes(const OpcodeInfo (&targetRows)[kCount]) {
   std::array<OpcodeInfo, size_t(Opcode::FirstTarget) + kCount> table{};
@@ -159,7 +166,11 @@ consteval auto withGenericOpcodes(const OpcodeInfo (&targetRows)[kCount]) {
     table[next] = row;
     table[next++].meaning = row.opcode;
   }
-  for (const OpcodeInfo& row : targetRows) table[next++] = row;
+  for (const OpcodeInfo& row : targetRows) {
+    table[next] = row;
+    if (isGeneric(row.meaning)) table[next].family = table[size_t(row.meaning)].family;
+    ++next;
+  }
   for (size_t i = 0; i < table.size(); ++i) {
     if (size_t(table[i].opcode) != i) throw "the rows are not in the order of the opcodes";
   }

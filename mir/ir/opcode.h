@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "mir/ir/operand.h"
@@ -142,7 +143,22 @@ enum class Opcode : uint8_t {
   FirstTarget,
 };
 
-enum class Trait : uint16_t {
+// The order of the opcodes means nothing. Ask an opcode's row for a trait or for its family.
+void operator<(Opcode, Opcode) = delete;
+void operator>(Opcode, Opcode) = delete;
+void operator<=(Opcode, Opcode) = delete;
+void operator>=(Opcode, Opcode) = delete;
+
+/// Opcodes that the interpreter and the selector handle together.
+enum class Family : uint8_t {
+  Special,     ///< Each has code of its own.
+  Arithmetic,  ///< Computes a scalar from one or two others; see evaluate.h.
+  Memory,
+  F80,
+  Vector,
+};
+
+enum class Trait : uint32_t {
   AnyForm = 1 << 0,        ///< A generic opcode that outlives selection.
   AllocatedOnly = 1 << 1,  ///< Only after register allocation.
   Terminator = 1 << 2,
@@ -157,6 +173,16 @@ enum class Trait : uint16_t {
   Call = 1 << 10,
   NoCode = 1 << 11,    ///< Emits nothing, and counts against no budget.
   Variadic = 1 << 12,  ///< The rules cover the first uses; definitions and further uses are free.
+  /// Only computes its result and cannot fault, so it may run where it would not have.
+  Speculatable = 1 << 13,
+  /// May raise an exception of IEEE 754. A comparison or a vector opcode does so only on floats.
+  RaisesFloatException = 1 << 14,
+  Associative = 1 << 15,
+  Shift = 1 << 16,            ///< The second use is a count of bits, with a type of its own.
+  KeepsLowBits = 1 << 17,     ///< The low n bits of the result depend on those of the uses alone.
+  PlainAccess = 1 << 18,      ///< Only reads or writes bytes at its addresses.
+  Move = 1 << 19,             ///< Each definition holds what the use in the same position held.
+  ClearsUpperHalf = 1 << 20,  ///< On I32, it leaves zeros in the rest of its register.
 };
 using Traits = Flags<Trait>;
 
@@ -202,13 +228,28 @@ struct OperandRules {
   constexpr const OperandRule& operator[](unsigned position) const { return rules[position]; }
 };
 
+/// About how many machine instructions an instruction becomes.
+struct Cost {
+  uint8_t base = 1;
+  uint8_t perUse = 0;
+};
+
+/// What a vector opcode does to each lane, if it treats the lanes apart; else FirstTarget.
+struct LaneOpcodes {
+  Opcode onIntegers = Opcode::FirstTarget;
+  Opcode onFloats = Opcode::FirstTarget;
+};
+
 struct OpcodeInfo {
   Opcode opcode;
   std::string_view name;
+  Family family;
   TypeSet types;  ///< The types that the instruction may have; Type::None if it has none.
   OperandRules defs;
   OperandRules uses;
   Traits traits = {};
+  Cost cost = {};
+  LaneOpcodes lanes = {};
   /// The generic opcode that a target opcode acts like, on the same operands; else FirstTarget.
   Opcode meaning = Opcode::FirstTarget;
   /// Registers destroyed after the uses are read and before the definitions are written.
@@ -217,13 +258,10 @@ struct OpcodeInfo {
   constexpr bool is(Traits any) const { return traits.has(any); }
 };
 
-constexpr bool isGeneric(Opcode opcode) { return opcode < Opcode::FirstTarget; }
+constexpr bool isGeneric(Opcode opcode) { return uint8_t(opcode) < uint8_t(Opcode::FirstTarget); }
 
-/// Whether each definition holds what the use in the same position held.
-constexpr bool isMove(Opcode opcode) {
-  using enum Opcode;
-  return opcode == Copy || opcode == Spill || opcode == Reload || opcode == Swap ||
-         opcode == Rename;
-}
+/// The rows of the generic opcodes, for code that has no function at hand; see Function::info.
+std::span<const OpcodeInfo> genericOpcodes();
+const OpcodeInfo& genericInfo(Opcode opcode);
 
 }  // namespace minicc

@@ -171,7 +171,7 @@ class Comparison {
         ++jumps;
         continue;
       }
-      if (!isMove(at.opcode)) return true;
+      if (!allocated_.has(at, Trait::Move)) return true;
       Facts::Moves moves;
       for (uint32_t i = 0; i < at.defCount && at.opcode != Opcode::Rename; ++i) {
         moves.emplace_back(placeOf(allocated_, at.def(i)), placeOf(allocated_, at.use(i)));
@@ -191,7 +191,7 @@ class Comparison {
         ++jumps;
         continue;
       }
-      if (!isMove(at.opcode)) return true;
+      if (!original_.has(at, Trait::Move)) return true;
       path.facts.move({{valueOf(original_, at.def()), valueOf(original_, at.use(0))}});
       path.original = at.next;
     }

@@ -70,8 +70,9 @@ Known Knowledge::learn(const Instruction& instruction) {
                 .unionWith(arm(instruction.use(3), negated(instruction.condition)));
   } else if (function_.has(instruction, Trait::Conditional)) {
     known = Known::inRange(0, 1);
-  } else if (isInteger(instruction.type) && instruction.opcode < Opcode::Load &&
-             instruction.opcode != Opcode::PointerAdd) {
+  } else if (isInteger(instruction.type) && instruction.opcode != Opcode::PointerAdd &&
+             (function_.info(instruction).family == Family::Arithmetic ||
+              instruction.opcode == Opcode::Copy)) {
     const Operand& last = instruction.uses().back();
     known = knownResult(instruction, of(instruction.use(0)), of(last));
   } else {

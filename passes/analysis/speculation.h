@@ -6,14 +6,11 @@ namespace minicc {
 
 /// Whether a generic instruction only computes a result from its operands, and cannot fault. It may
 /// then run wherever those are defined, needed or not.
-inline bool canRunAnywhere(const Instruction& instruction) {
-  if (instruction.opcode >= Opcode::SDiv && instruction.opcode <= Opcode::URem) {
-    const Operand& divisor = instruction.use(1);
-    return divisor.isImmediate() && divisor.number != 0 && divisor.number != -1;
-  }
-  return (instruction.opcode >= Opcode::Add && instruction.opcode <= Opcode::Select) ||
-         instruction.opcode == Opcode::Copy || instruction.opcode == Opcode::ThreadAddress ||
-         instruction.opcode == Opcode::Table;
+inline bool canRunAnywhere(const Function& function, const Instruction& instruction) {
+  const OpcodeInfo& info = function.info(instruction);
+  if (!info.is(Trait::MayTrap)) return info.is(Trait::Speculatable);
+  const Operand& divisor = instruction.use(1);
+  return divisor.isImmediate() && divisor.number != 0 && divisor.number != -1;
 }
 
 inline bool isLoadOrStore(const Instruction& instruction) {

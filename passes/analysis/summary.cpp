@@ -70,26 +70,12 @@ bool hasCycle(const Function& function) {
 }  // namespace
 
 uint32_t codeSizeOf(const Instruction& instruction) {
-  switch (instruction.opcode) {
-    case Opcode::Parameters:
-    case Opcode::Phi:
-    case Opcode::Copy:
-    case Opcode::Jump:
-    case Opcode::Unreachable:
-    case Opcode::Return:
-    case Opcode::Trunc:
-    case Opcode::ZExt:
-    case Opcode::PointerAdd: return 0;
-    case Opcode::Branch:
-    case Opcode::Compare:
-    case Opcode::Select: return 2;
-    case Opcode::CopyMemory:
-    case Opcode::SetMemory: return 3;
-    case Opcode::Call:
-    case Opcode::Switch:
-    case Opcode::InlineAsm: return 1 + instruction.useCount();
-    default: return 1;
-  }
+  // SSE2 multiplies lanes of 32 bits two at a time, and must then gather the products.
+  constexpr uint32_t kProductOfLanes = 7;
+  if (instruction.opcode == Opcode::VectorMul && instruction.type == Type::I32)
+    return kProductOfLanes;
+  Cost cost = genericInfo(instruction.opcode).cost;
+  return cost.base + cost.perUse * instruction.useCount();
 }
 
 FunctionSummary summarize(const Function& function, const ModuleFacts& facts) {

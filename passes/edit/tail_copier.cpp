@@ -12,6 +12,7 @@
 #include "passes/edit/tail_copier.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
@@ -71,22 +72,12 @@ std::optional<uint32_t> TailCopier::predict(Edge entry) {
   findConstants(tail, edge.index);
 
   const Instruction& terminator = tail.terminator();
-  if (terminator.opcode == Opcode::Branch) {
-    Operand a = simplified(terminator.use(0));
-    Operand b = simplified(terminator.use(1));
-    std::optional<bool> isTaken = a.isImmediate() && b.isImmediate()
-                                      ? holds(terminator.condition, a, b)
-                                      : isImplied(terminator, entry);
-    if (isTaken) return *isTaken ? 0 : 1;
-  } else if (terminator.opcode == Opcode::Switch && terminator.useCount() <= kMostCases) {
-    Operand x = simplified(terminator.use(0));
-    if (!x.isImmediate()) return {};
-    for (const Operand& each : terminator.uses().subspan(1)) {
-      if (each.number == x.number) return each.successor();
-    }
-    return 0;
-  }
-  return {};
+  if (terminator.useCount() > kMostCases) return {};
+  if (auto taken = takenSuccessor(terminator, std::bind_front(&TailCopier::simplified, this)))
+    return taken;
+  if (terminator.opcode != Opcode::Branch) return {};
+  std::optional<bool> isTaken = isImplied(terminator, entry);
+  return isTaken ? std::optional<uint32_t>(*isTaken ? 0 : 1) : std::nullopt;
 }
 
 void TailCopier::findConstants(const Block& tail, uint32_t predecessor) {
@@ -99,13 +90,8 @@ void TailCopier::findConstants(const Block& tail, uint32_t predecessor) {
       if (at->use(predecessor).isImmediate()) result = at->use(predecessor);
     } else if (constants_.empty()) {
       return;
-    } else if (at->defCount == 1 && (at->useCount() == 1 || at->useCount() == 2)) {
-      Operand a = simplified(at->use(0));
-      Operand b = simplified(at->uses().back());
-      if (!a.isImmediate() || !b.isImmediate() || at->address()) continue;
-      result = at->opcode == Opcode::Compare
-                   ? Operand::ofInteger(Type::I32, holds(at->condition, a, b))
-                   : evaluate(at->opcode, at->def().type, a, b);
+    } else if (isGeneric(at->opcode)) {
+      result = evaluate(*at, std::bind_front(&TailCopier::simplified, this));
     }
     if (result) constants_.emplace_back(at->def().value(), *result);
   }

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include <algorithm>
 #include "passes/fold/folder.h"
 
 namespace minicc {
@@ -222,7 +223,9 @@ bool Folder::foldFloat(Instruction& instruction) {
   };
   if (Operand original = asFloat(a)) return replaceWith(original);
   const Instruction* source = function_.definition(a);
-  if (!source || source->opcode < FAdd || source->opcode > FSqrt || !hasOneUse(a)) return false;
+  constexpr Opcode kRoundAlike[] = {FAdd, FSub, FMul, FDiv, FNeg, FAbs, FSqrt};
+  if (!source || std::ranges::count(kRoundAlike, source->opcode) == 0 || !hasOneUse(a))
+    return false;
   Operand x = asFloat(source->use(0));
   Operand y = asFloat(source->uses().back());
   if (!x || !y) return false;

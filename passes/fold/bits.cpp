@@ -16,7 +16,7 @@ Operand Folder::keepingBits(Operand x, uint64_t needed) const {
   needed = zeroExtend(int64_t(needed), x.type);
   for (unsigned depth = 0; depth < kMaskDepth; ++depth) {
     const Instruction* source = function_.definition(x);
-    if (!source || source->opcode < And || source->opcode > Xor) break;
+    if (!source || (source->opcode != And && source->opcode != Or && source->opcode != Xor)) break;
     auto isNeutral = [&](const Operand& y) {
       return (needed & ~(source->opcode == And ? known(y).ones : known(y).zeros)) == 0;
     };
@@ -233,8 +233,8 @@ Operand Folder::narrowed(const Operand& x, Type type) {
   const Instruction* source = function_.definition(x);
   if (!source || !hasOneUse(x)) return {};
   Opcode opcode = source->opcode;
-  bool keepsLowBits = opcode == Add || opcode == Sub || (opcode >= And && opcode <= Xor) ||
-                      (opcode == Mul && type == Type::I32);
+  bool keepsLowBits = function_.has(*source, Trait::KeepsLowBits) && source->useCount() == 2 &&
+                      (opcode != Mul || type == Type::I32);
   auto isExtended = [&](const Operand& y) {
     return matchExtension(y) && matchExtension(y)->type == type;
   };

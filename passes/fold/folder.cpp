@@ -26,9 +26,8 @@ bool Folder::fold(Instruction& instruction) {
 }
 
 bool Folder::applyRule(Instruction& instruction) {
-  if (instruction.opcode >= Add && instruction.opcode <= Bitcast && foldOperands(instruction)) {
+  if (function_.info(instruction).family == Family::Arithmetic && foldOperands(instruction))
     return true;
-  }
   switch (instruction.opcode) {
     case Copy: return replaceWith(instruction.use(0));
     case Phi: return foldPhi(instruction);
@@ -120,10 +119,8 @@ bool Folder::foldPhi(Instruction& phi) {
 bool Folder::foldSwitch(Instruction& terminator) {
   Known selector = known(terminator.use(0));
   if (!selector.isConstant() && !terminator.use(0).isUndef()) return false;
-  uint32_t taken = 0;
-  for (const Operand& each : terminator.uses().subspan(1)) {
-    if (each.number == selector.min) taken = each.successor();
-  }
+  auto valueOf = [&](const Operand& use) { return Operand::ofInteger(use.type, selector.min); };
+  uint32_t taken = takenSuccessor(terminator, valueOf).value_or(0);
   context_.count("branches decided");
   replaceWithJump(function_, terminator.block, taken);
   return true;
@@ -179,7 +176,7 @@ Operand Folder::resize(Type to, Operand x, bool isSigned) {
 
 /// Constant counts all have one type, so that equal shifts look equal.
 Operand Folder::constantFor(Opcode opcode, const Operand& x, int64_t number) {
-  return Operand::ofInteger(opcode >= Shl && opcode <= RotateLeft ? Type::I32 : x.type, number);
+  return Operand::ofInteger(genericInfo(opcode).is(Trait::Shift) ? Type::I32 : x.type, number);
 }
 
 }  // namespace minicc

@@ -55,8 +55,7 @@ LoadEliminator::Scan LoadEliminator::scan(Instruction* from, const Instruction* 
     if (--stepsLeft_ < 0 || at == pointerDefinition_) return Scan::Lost;
     if (!function_.has(*at, {Trait::Loads, Trait::Stores, Trait::Opaque})) continue;
     if (at->opcode == Opcode::Parameters) return Scan::Lost;
-    if (at->opcode >= Opcode::Load && at->opcode <= Opcode::SetMemory &&
-        !at->access().isOrdered()) {
+    if (function_.has(*at, Trait::PlainAccess) && !at->access().isOrdered()) {
       Operand& address = *at->address();
       forwarding_.resolve(address);  // the walk may not have come here yet
       if (address.id == place_.address.id && aliases_.placeOf(*at).covers(place_)) {

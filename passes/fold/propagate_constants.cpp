@@ -10,6 +10,7 @@
 
 #include "passes/fold/propagate_constants.h"
 
+#include <functional>
 #include <vector>
 
 #include "mir/ir/evaluate.h"
@@ -105,49 +106,32 @@ class Propagation {
     }
   }
 
-  static bool isEvaluated(const Instruction& instruction) {
-    return instruction.opcode == Opcode::Copy ||
-           (instruction.opcode >= Opcode::Add && instruction.opcode <= Opcode::Select);
+  bool isEvaluated(const Instruction& instruction) const {
+    return function_.info(instruction).family == Family::Arithmetic ||
+           instruction.opcode == Opcode::Copy || instruction.opcode == Opcode::Compare ||
+           instruction.opcode == Opcode::Select;
   }
 
   void visit(const Instruction& instruction) {
     if (!instruction.next) return visitTerminator(instruction);
-    bool isConditional = function_.has(instruction, Trait::Conditional);
+    bool isSelect = instruction.opcode == Opcode::Select;
     Operand a = stateOf(instruction.use(0));
-    Operand b = stateOf(isConditional ? instruction.use(1) : instruction.uses().back());
-    bool areKnown = a.isImmediate() && b.isImmediate();
+    Operand b = stateOf(isSelect ? instruction.use(1) : instruction.uses().back());
     if (!a || !b) return;
     const Operand& def = instruction.def();
-    if (instruction.opcode == Opcode::Select) {
-      if (!areKnown || holds(instruction.condition, a, b)) lower(def, stateOf(instruction.use(2)));
-      if (!areKnown || !holds(instruction.condition, a, b)) lower(def, stateOf(instruction.use(3)));
-    } else if (!areKnown) {
-      lower(def, kVarying);
-    } else if (isConditional) {
-      lower(def, Operand::ofInteger(Type::I32, holds(instruction.condition, a, b)));
-    } else {
-      lower(def, evaluate(instruction.opcode, def.type, a, b).value_or(kVarying));
-    }
-  }
-
-  /// The one successor that the terminator can take, or kAllEdges.
-  uint32_t choice(const Instruction& terminator) const {
-    if (terminator.opcode == Opcode::Branch) {
-      Operand a = stateOf(terminator.use(0));
-      Operand b = stateOf(terminator.use(1));
-      return a.isImmediate() && b.isImmediate() ? !holds(terminator.condition, a, b) : kAllEdges;
-    }
-    if (terminator.opcode != Opcode::Switch || !stateOf(terminator.use(0)).isImmediate())
-      return kAllEdges;
-    for (const Operand& each : terminator.uses().subspan(1)) {
-      if (each.number == stateOf(terminator.use(0)).number) return each.successor();
-    }
-    return 0;
+    if (!isSelect)
+      return lower(
+          def,
+          evaluate(instruction, std::bind_front(&Propagation::stateOf, this)).value_or(kVarying));
+    bool areKnown = a.isImmediate() && b.isImmediate();
+    if (!areKnown || holds(instruction.condition, a, b)) lower(def, stateOf(instruction.use(2)));
+    if (!areKnown || !holds(instruction.condition, a, b)) lower(def, stateOf(instruction.use(3)));
   }
 
   void visitTerminator(const Instruction& terminator) {
     const Block& block = function_.blockOf(terminator);
-    uint32_t chosen = choice(terminator);
+    uint32_t chosen = takenSuccessor(terminator, std::bind_front(&Propagation::stateOf, this))
+                          .value_or(kAllEdges);
     std::optional<uint32_t> before = std::exchange(edgesFollowed_[terminator.block], chosen);
     if (before == chosen) return;
     for (uint32_t i = 0; i < block.successors.size(); ++i) {

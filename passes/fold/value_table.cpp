@@ -11,7 +11,7 @@ constexpr uint64_t kScramble = 0x9e3779b97f4a7c15;
 /// The order of the operands does not matter, so that `a + b` meets `b + a`.
 uint64_t hashOf(const Instruction& instruction) {
   uint64_t hash =
-      uint64_t(instruction.opcode) + (instruction.isPhi() ? instruction.block.index() << 8 : 0);
+      uint64_t(instruction.opcode) | (instruction.isPhi() ? instruction.block.index() << 8 : 0);
   for (const Operand& use : instruction.uses()) {
     uint64_t bits =
         (uint64_t(use.number) + (uint64_t(use.id) << 20) + uint64_t(use.kind)) * kScramble;

@@ -1,6 +1,7 @@
 #include "passes/inline/specialized_size.h"
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "mir/ir/evaluate.h"
@@ -50,31 +51,17 @@ class Estimator {
   }
 
   bool folds(const Instruction& instruction) {
-    if (instruction.opcode < Opcode::Add || instruction.opcode > Opcode::Compare) return false;
-    Operand a = valueOf(instruction.use(0));
-    Operand b = valueOf(instruction.uses().back());
-    if (!a.isImmediate() || !b.isImmediate()) return false;
-    constants_[instruction.def().value()] =
-        instruction.opcode == Opcode::Compare
-            ? Operand::ofInteger(Type::I32, holds(instruction.condition, a, b))
-            : evaluate(instruction.opcode, instruction.def().type, a, b).value_or(Operand());
-    return true;
+    std::optional<Operand> result =
+        evaluate(instruction, std::bind_front(&Estimator::valueOf, this));
+    if (result) constants_[instruction.def().value()] = *result;
+    return result.has_value();
   }
 
   std::optional<uint32_t> decide(const Instruction& terminator) const {
-    if (terminator.opcode != Opcode::Branch && terminator.opcode != Opcode::Switch)
-      return std::nullopt;
-    Operand a = valueOf(terminator.use(0));
-    if (terminator.opcode == Opcode::Switch) {
-      if (!a.isImmediate()) return std::nullopt;
-      for (const Operand& each : terminator.uses().subspan(1)) {
-        if (each.number == a.number) return each.successor();
-      }
-      return 0;
-    }
-    Operand b = valueOf(terminator.use(1));
-    if (a.isImmediate() && b.isImmediate()) return !holds(terminator.condition, a, b);
-    if (a.isConstant() && b.isImmediate(0) && isEquality(terminator.condition)) {
+    if (auto taken = takenSuccessor(terminator, std::bind_front(&Estimator::valueOf, this)))
+      return taken;
+    if (terminator.opcode == Opcode::Branch && isEquality(terminator.condition) &&
+        valueOf(terminator.use(0)).isConstant() && valueOf(terminator.use(1)).isImmediate(0)) {
       return terminator.condition == Condition::Eq;  // an address is not null
     }
     return std::nullopt;

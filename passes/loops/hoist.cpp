@@ -66,7 +66,7 @@ class Hoister {
 
  private:
   bool canHoist(const Instruction& instruction, const LoopAccesses& accesses) const {
-    if (canRunAnywhere(instruction)) return true;
+    if (canRunAnywhere(function_, instruction)) return true;
     if (function_.has(instruction, Trait::MayTrap) || instruction.is(InstructionFlag::Pure)) {
       return accesses.isSureToRun(instruction);
     }

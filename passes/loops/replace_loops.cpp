@@ -41,7 +41,7 @@ class Replacer {
     Instruction* load = nullptr;
     Instruction* store = nullptr;
     for (Instruction& instruction : loop.header().body()) {
-      if (canRunAnywhere(instruction)) continue;
+      if (canRunAnywhere(function_, instruction)) continue;
       Instruction*& access = instruction.opcode == Opcode::Store ? store : load;
       bool isAccess = instruction.opcode == Opcode::Store || instruction.opcode == Opcode::Load;
       if (!isAccess || instruction.access().isOrdered() || std::exchange(access, &instruction))

@@ -99,8 +99,9 @@ void repeatBody(Function& function, const LoopView& loop, const ExitTest& test, 
 bool isTiny(const LoopView& loop) {
   uint32_t size = 0;
   for (const Instruction& instruction : loop.header().body()) {
-    bool isSlow = instruction.opcode > Opcode::Store ||
-                  (instruction.opcode >= Opcode::SDiv && instruction.opcode <= Opcode::URem);
+    const OpcodeInfo& info = genericInfo(instruction.opcode);
+    bool isSlow = instruction.opcode != Opcode::Load && instruction.opcode != Opcode::Store &&
+                  (!info.is(Trait::Speculatable) || info.family == Family::Vector);
     size += isSlow ? kLargestTinyBody + 1 : codeSizeOf(instruction);
   }
   return loop.blocks().size() == 1 && size <= kLargestTinyBody;

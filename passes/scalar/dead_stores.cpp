@@ -22,8 +22,8 @@ namespace {
 constexpr int kSearchSteps = 96;
 
 bool isPlainStore(const Instruction& instruction) {
-  return instruction.opcode >= Opcode::Store && instruction.opcode <= Opcode::SetMemory &&
-         !instruction.access().isOrdered();
+  const OpcodeInfo& info = genericInfo(instruction.opcode);
+  return info.is(Trait::PlainAccess) && info.is(Trait::Stores) && !instruction.access().isOrdered();
 }
 
 class DeadStores {

@@ -28,8 +28,8 @@ namespace {
 constexpr uint32_t kBudget = 6;
 constexpr uint32_t kTooCostly = kBudget + 1;
 
-uint32_t costOf(const Instruction& instruction) {
-  if (!canRunAnywhere(instruction) || isFloat(instruction.type)) return kTooCostly;
+uint32_t costOf(const Function& function, const Instruction& instruction) {
+  if (!canRunAnywhere(function, instruction) || isFloat(instruction.type)) return kTooCostly;
   switch (instruction.opcode) {
     case Opcode::Trunc: return 0;
     case Opcode::Mul:
@@ -117,7 +117,7 @@ class IfConverter {
     for (const Arm& arm : arms) {
       if (!arm.block) continue;
       for (const Instruction& instruction : function_.block(arm.block).body()) {
-        cost += costOf(instruction);
+        cost += costOf(function_, instruction);
         if (cost > kBudget) return false;
       }
     }

@@ -32,8 +32,9 @@ uint32_t latencyOf(const Instruction& instruction) {
   return isFree ? 0 : 1;
 }
 
-bool isAssociative(Opcode opcode) {
-  return opcode == Opcode::Add || (opcode >= Opcode::And && opcode <= Opcode::Xor);
+/// The times below assume that each link of a chain takes one cycle.
+bool formsChains(const Instruction& instruction) {
+  return genericInfo(instruction.opcode).is(Trait::Associative) && latencyOf(instruction) == 1;
 }
 
 class Reassociator {
@@ -47,7 +48,7 @@ class Reassociator {
 
   void visit(const Block& block) {
     for (const Instruction& instruction : block.body()) {
-      if (!isAssociative(instruction.opcode)) continue;
+      if (!formsChains(instruction)) continue;
       for (const Operand& use : instruction.uses()) {
         const Instruction* source = function_.definition(use);
         if (source && source->opcode == instruction.opcode && source->block == instruction.block &&
@@ -59,7 +60,7 @@ class Reassociator {
     for (Instruction& instruction : block.instructions()) {
       uint32_t time = instruction.isPhi() ? timeOfPhi(instruction)
                                           : latestUse(instruction) + latencyOf(instruction);
-      if (isAssociative(instruction.opcode) && !isInner_[instruction.def().value()])
+      if (formsChains(instruction) && !isInner_[instruction.def().value()])
         time = regroup(instruction, time);
       for (const Operand& def : instruction.defs()) readyAt_[def.value()] = time;
     }

@@ -65,8 +65,9 @@ class Sinker {
     for (Instruction& instruction : function_.block(block).reversed()) {
       if (instruction.isPhi()) break;
       bool isLoad = isPlainLoad(instruction) && isMemorySame;
-      if (BlockId target =
-              isLoad || canRunAnywhere(instruction) ? findTarget(instruction, isLoad) : BlockId()) {
+      if (BlockId target = isLoad || canRunAnywhere(function_, instruction)
+                               ? findTarget(instruction, isLoad)
+                               : BlockId()) {
         displace(function_, instruction, *function_.block(target).firstNonPhi());
         context_.remarks.done(instruction.location, "'", function_.info(instruction).name,
                               "' moved down to block ", target, ", which runs less often");

@@ -14,18 +14,10 @@ constexpr Operand kHalvesExchanged = Operand::ofInteger(Type::I32, 0b01'00'11'10
 constexpr Operand kNeighboursExchanged = Operand::ofInteger(Type::I32, 0b10'11'00'01);
 
 Opcode vectorOpcodeFor(Opcode opcode) {
-  switch (opcode) {
-    case Add:
-    case FAdd: return VectorAdd;
-    case Sub:
-    case FSub: return VectorSub;
-    case Mul:
-    case FMul: return VectorMul;
-    case FDiv: return VectorDiv;
-    case And: return VectorAnd;
-    case Or: return VectorOr;
-    default: return VectorXor;
-  }
+  auto isTwin = [&](const OpcodeInfo& row) {
+    return row.lanes.onIntegers == opcode || row.lanes.onFloats == opcode;
+  };
+  return std::ranges::find_if(genericOpcodes(), isTwin)->opcode;
 }
 
 uint64_t signBitOf(Type type) { return uint64_t{1} << (bitsOf(type) - 1); }
@@ -44,7 +36,7 @@ Operand LaneBuilder::fail() {
 }
 
 Operand LaneBuilder::emit(Opcode opcode, Type type, Builder::Operands uses) {
-  if (!function_.target().opcodes[size_t(opcode)].types.contains(type)) return fail();
+  if (!genericInfo(opcode).types.contains(type)) return fail();
   return body.compute(opcode, type, Type::V128, uses);
 }
 

@@ -46,7 +46,7 @@ class Planner {
  private:
   const char* findStreams() {
     for (Instruction& access : loop_.header().body()) {
-      if (canRunAnywhere(access)) continue;
+      if (canRunAnywhere(function_, access)) continue;
       if ((access.opcode != Opcode::Load && access.opcode != Opcode::Store) ||
           access.access().isOrdered()) {
         return "it does more than load, compute and store";
@@ -96,10 +96,10 @@ class Planner {
       bool chooses =
           kind == Opcode::Select && count == 2 && isPartial(link.use(2)) && isPartial(link.use(3));
       if (!chooses) {
-        bool gathers = kind == Opcode::Select
-                           ? isMinOrMax(link) && count == 2 && !operation
-                           : count == 1 && (kind == Opcode::Add ||
-                                            (kind >= Opcode::And && kind <= Opcode::Xor));
+        bool gathers =
+            kind == Opcode::Select
+                ? isMinOrMax(link) && count == 2 && !operation
+                : count == 1 && genericInfo(kind).is(Trait::Associative) && kind != Opcode::Mul;
         if (!gathers || operation.value_or(kind) != kind) return std::nullopt;
         operation = kind;
       }

@@ -36,12 +36,8 @@ constexpr float kLeastGain = 1.3F;
 
 /// About how many machine instructions the body of a block takes.
 uint32_t costOf(const Block& block) {
-  constexpr uint32_t kProductOfLanes = 7;
   uint32_t cost = 0;
-  for (const Instruction& instruction : block.body()) {
-    bool isLongProduct = instruction.opcode == Opcode::VectorMul && instruction.type == Type::I32;
-    cost += isLongProduct ? kProductOfLanes : codeSizeOf(instruction);
-  }
+  for (const Instruction& instruction : block.body()) cost += codeSizeOf(instruction);
   return cost;
 }
 

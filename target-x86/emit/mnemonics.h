@@ -199,6 +199,14 @@ constexpr const MnemonicInfo& infoOf(Mnemonic mnemonic) {
   return mnemonic_rows::kRows[size_t(mnemonic)];
 }
 
+/// Whether it is anything but one machine instruction.
+constexpr bool isPseudo(Mnemonic mnemonic) { return infoOf(mnemonic).shape == Shape::Pseudo; }
+
+/// Whether it only tells the assembler something, and stands for no code of the program.
+constexpr bool isDirective(Mnemonic mnemonic) {
+  return isPseudo(mnemonic) && mnemonic != Mnemonic::ThreadCall && mnemonic != Mnemonic::InlineAsm;
+}
+
 /// The size on which an instruction works. The first operand's, unless a register is stored.
 constexpr unsigned operationSize(const NativeInstruction& instruction) {
   const auto& [first, second, third] = instruction.operands;

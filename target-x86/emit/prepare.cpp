@@ -4,6 +4,7 @@
 
 #include "mir/support/text.h"
 #include "target-x86/emit/emitter.h"
+#include "target-x86/emit/mnemonics.h"
 #include "target-x86/emit/prepared_function.h"
 #include "target-x86/native/expand.h"
 
@@ -40,7 +41,7 @@ Note noteOn(const Function& function, const NativeInstruction& instruction) {
     if (instruction.operands[0].id >= function.blockCount()) return {};
     return {{}, std::string(function.block(BlockId(instruction.operands[0].id)).name)};
   }
-  if (!instruction.origin || instruction.mnemonic > Mnemonic::InlineAsm) return {};
+  if (!instruction.origin || isDirective(instruction.mnemonic)) return {};
   bool isInMemory = std::ranges::any_of(instruction.operands, &NativeOperand::isMemory);
   return {function.sourceOf(instruction.origin->location),
           commentOn(function, *instruction.origin, isInMemory)};

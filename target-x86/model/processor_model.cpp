@@ -14,6 +14,7 @@
 #include <unordered_map>
 
 #include "mir/support/text.h"
+#include "target-x86/emit/mnemonics.h"
 #include "target-x86/emit/object/mc_session.h"
 #include "target-x86/emit/text/gas_printer.h"
 #include "target-x86/native/expand.h"
@@ -62,7 +63,7 @@ std::string spellSample(const Function& function, const Instruction& instruction
   std::string text;
   GasPrinter printer(function.module(), text);
   for (NativeInstruction& native : code.instructions) {
-    if (native.mnemonic >= Mnemonic::ThreadCall) continue;
+    if (isPseudo(native.mnemonic)) continue;
     for (NativeOperand& operand : native.operands) operand = typical(operand);
     printer.instruction(native);
   }

@@ -1,5 +1,6 @@
 // Expansion of compares and of what they steer: sets, conditional moves and jumps.
 
+#include <algorithm>
 #include "mir/support/error.h"
 #include "target-x86/native/expander.h"
 
@@ -62,7 +63,8 @@ bool Expander::flagsDescribe(N value) const {
   const N& result = last.operands[0];
   // The linker may turn the addition of a thread-local's offset into a `lea`.
   if (last.operands[1].kind == NativeKind::ThreadOffset) return false;
-  bool setsFlags = (last.mnemonic >= M::Add && last.mnemonic <= M::Xor) || last.mnemonic == M::Neg;
+  constexpr M kSetFlags[] = {M::Add, M::Sub, M::And, M::Or, M::Xor, M::Neg};
+  bool setsFlags = std::ranges::count(kSetFlags, last.mnemonic) != 0;
   return setsFlags && result.isRegister() && result.reg == value.reg && result.size == value.size;
 }
 

@@ -133,8 +133,7 @@ void Expander::expand(const Instruction& instruction) {
 
     case Table: return expandTable(instruction);
     default:
-      bool isVector =
-          instruction.opcode >= opcode(VectorAdd) && instruction.opcode <= opcode(VectorFirst);
+      bool isVector = function_.info(instruction).family == Family::Vector;
       return isVector ? expandVector(instruction) : expandComputation(instruction);
   }
 }

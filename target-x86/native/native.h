@@ -48,7 +48,7 @@ enum class Mnemonic : uint8_t {
   ScalarToInt,                        // r, x/m                cvtts*2si, to 32 or 64 bits
   ScalarToScalar,                     // x, x/m                cvtss2sd or cvtsd2ss
 
-  // x, x. The forms of one operation are in the order of their lanes' types.
+  // x, x
   Paddb, Paddw, Paddd, Paddq, Addps, Addpd,
   Psubb, Psubw, Psubd, Psubq, Subps, Subpd,
   Pmullw, Pmuludq, Mulps, Mulpd,
@@ -82,6 +82,12 @@ enum class Mnemonic : uint8_t {
   CfiSaved,                           // r, i: the caller's r is at the frame address + i
   CfiRestored,                        // r: the caller's r is in r
 };
+
+// The order of the mnemonics means nothing. Ask their rows, in emit/mnemonics.h.
+void operator<(Mnemonic, Mnemonic) = delete;
+void operator>(Mnemonic, Mnemonic) = delete;
+void operator<=(Mnemonic, Mnemonic) = delete;
+void operator>=(Mnemonic, Mnemonic) = delete;
 
 /// In the order of their encoding, so each stands beside its negation.
 enum class ConditionCode : uint8_t { O, NO, B, AE, E, NE, BE, A, S, NS, P, NP, L, GE, LE, G };

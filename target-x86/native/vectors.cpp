@@ -19,30 +19,39 @@ void Expander::expandVector(const Instruction& instruction) {
   N result = registerOf(instruction.def());
   const Operand& last = instruction.uses().back();
   N y = last.isImmediate() ? N::ofImmediate(uint8_t(last.number), 1) : registerOf(last);
-  auto emitForType = [&](Mnemonic first, Type typeOfFirst, N third = {}) {
-    emit(Mnemonic(unsigned(first) + unsigned(type) - unsigned(typeOfFirst)), result, y, third);
+  // `forms` has a mnemonic for each type of lane, from `firstType` up.
+  auto emitForType = [&](Type firstType, std::initializer_list<M> forms, N third = {}) {
+    emit(forms.begin()[unsigned(type) - unsigned(firstType)], result, y, third);
   };
 
   switch (Op(instruction.opcode)) {
-    case VectorAdd: return emitForType(M::Paddb, I8);
-    case VectorSub: return emitForType(M::Psubb, I8);
-    case VectorMul: return isFloat(type) ? emitForType(M::Mulps, F32) : emitForType(M::Pmullw, I16);
-    case VectorDiv: return emitForType(M::Divps, F32);
+    case VectorAdd:
+      return emitForType(I8, {M::Paddb, M::Paddw, M::Paddd, M::Paddq, M::Addps, M::Addpd});
+    case VectorSub:
+      return emitForType(I8, {M::Psubb, M::Psubw, M::Psubd, M::Psubq, M::Subps, M::Subpd});
+    case VectorMul:
+      return isFloat(type) ? emitForType(F32, {M::Mulps, M::Mulpd})
+                           : emitForType(I16, {M::Pmullw, M::Pmuludq});
+    case VectorDiv: return emitForType(F32, {M::Divps, M::Divpd});
     case VectorAnd: return emit(M::Pand, result, y);
     case VectorOr: return emit(M::Por, result, y);
     case VectorXor: return emit(M::Pxor, result, y);
-    case VectorShl: return emitForType(M::Psllw, I16);
-    case VectorLShr: return emitForType(M::Psrlw, I16);
-    case VectorAShr: return emitForType(M::Psraw, I16);
-    case VectorInterleave: return emitForType(M::Punpcklbw, I8);
-    case VectorPack: return emitForType(M::Packsswb, I16);
+    case VectorShl: return emitForType(I16, {M::Psllw, M::Pslld, M::Psllq});
+    case VectorLShr: return emitForType(I16, {M::Psrlw, M::Psrld, M::Psrlq});
+    case VectorAShr: return emitForType(I16, {M::Psraw, M::Psrad});
+    case VectorInterleave:
+      return emitForType(I8, {M::Punpcklbw, M::Punpcklwd, M::Punpckldq, M::Punpcklqdq});
+    case VectorPack: return emitForType(I16, {M::Packsswb, M::Packssdw});
     case VectorConvert: return emit(isFloat(type) ? M::Cvttps2dq : M::Cvtdq2ps, result, y);
     case VectorShuffle: return emit(M::Pshufd, result, registerOf(instruction.use(0)), y);
     case VectorCompare:
       if (isFloat(type)) {
-        return emitForType(M::Cmpps, F32, N::ofImmediate(predicateOf(instruction.condition), 1));
+        return emitForType(F32, {M::Cmpps, M::Cmppd},
+                           N::ofImmediate(predicateOf(instruction.condition), 1));
       }
-      return emitForType(instruction.condition == Condition::Eq ? M::Pcmpeqb : M::Pcmpgtb, I8);
+      if (instruction.condition == Condition::Eq)
+        return emitForType(I8, {M::Pcmpeqb, M::Pcmpeqw, M::Pcmpeqd});
+      return emitForType(I8, {M::Pcmpgtb, M::Pcmpgtw, M::Pcmpgtd});
     default: return emit(M::MovBits, result, y);
   }
 }

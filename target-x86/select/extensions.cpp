@@ -15,7 +15,7 @@ namespace minicc::x86 {
 namespace {
 
 /// Makes `source` do the work of `extension` too, if it can, apart from the type of its result.
-bool absorb(Instruction& source, const Instruction& extension) {
+bool absorb(const Function& function, Instruction& source, const Instruction& extension) {
   if (source.opcode == Load && source.type == extension.type && source.def().type == source.type) {
     source.opcode = extension.opcode;
     return true;
@@ -25,9 +25,8 @@ bool absorb(Instruction& source, const Instruction& extension) {
   if (extension.opcode != ZeroExtend) return false;
   if (source.opcode == Set || source.opcode == TestSet) return true;
   if (source.opcode == ZeroExtend) return source.type <= extension.type;
-  // Whatever computes 32 bits clears the upper 32 of its register.
-  bool computes = source.opcode >= opcode(AddScaled) && source.opcode <= opcode(ByteSwap);
-  return computes && source.type == Type::I32 && extension.type == Type::I32;
+  return function.has(source, Trait::ClearsUpperHalf) && source.type == Type::I32 &&
+         extension.type == Type::I32;
 }
 
 }  // namespace
@@ -46,7 +45,7 @@ void Selector::removeImplicitExtensions() {
   Forwarding forwarding(function_);
   for (Instruction* extension : extensions_) {
     Instruction* source = function_.definition(extension->use(0));
-    if (extension->isErased() || !source || !absorb(*source, *extension)) continue;
+    if (extension->isErased() || !source || !absorb(function_, *source, *extension)) continue;
     Operand& wide = source->def();
     wide.type = std::max(wide.type, extension->def().type);
     function_.setType(wide.value(), wide.type);

@@ -65,7 +65,8 @@ void Selector::selectBlock(BlockId id) {
       function_.erase(*instruction);
     } else if (instruction->opcode == Opcode::InlineAsm
                    ? isFirstTime && instruction != current_
-                   : isGeneric(instruction->opcode) && instruction->opcode > Opcode::Rename) {
+                   : isGeneric(instruction->opcode) &&
+                         !function_.has(*instruction, Trait::AnyForm)) {
       // The old uses count until the rule is done, so it sees the counts as they were.
       oldUses_.assign(instruction->uses().begin(), instruction->uses().end());
       Instruction* next = instruction->next;
@@ -219,8 +220,7 @@ void Selector::select(Instruction& instruction) {
       return become(IndirectJump, {registerOrMemory(instruction.use(0))});
 
     default:
-      if (instruction.opcode >= G::VectorLoad && instruction.opcode <= G::VectorFirst)
-        return selectVector(instruction);
+      if (function_.info(instruction).family == Family::Vector) return selectVector(instruction);
       throw CompileError{function_.sourceOf(instruction.location),
                          concat("'", function_.info(instruction).name,
                                 "' must be lowered before instructions are selected")};

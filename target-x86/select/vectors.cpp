@@ -1,5 +1,7 @@
 // Selection of vector instructions. SSE2 has each of them, but for the product of 32-bit lanes.
 
+#include <algorithm>
+
 #include "target-x86/select/selector.h"
 
 namespace minicc::x86 {
@@ -10,15 +12,23 @@ namespace {
 constexpr Operand kOddLanesDown = Operand::ofInteger(Type::I32, 0b11'11'01'01);
 constexpr Operand kEvenLanesFirst = Operand::ofInteger(Type::I32, 0b00'00'10'00);
 
+Op opThatMeans(const Target& target, Opcode generic) {
+  std::span<const OpcodeInfo> rows = target.opcodes.subspan(genericOpcodes().size());
+  auto row = std::ranges::find(rows, generic, &OpcodeInfo::meaning);
+  assert(row != rows.end());
+  return Op(row->opcode);
+}
+
 }  // namespace
 
 void Selector::selectVector(Instruction& instruction) {
   using G = Opcode;
-  auto op = Op(VectorAdd + unsigned(instruction.opcode) - unsigned(G::VectorAdd));
   Operand x = instruction.use(0);
+  if (instruction.opcode == G::VectorLoad) return become(Load, {address(x)});
+  if (instruction.opcode == G::VectorStore)
+    return become(Store, {inRegister(x), address(instruction.use(1))});
+  Op op = opThatMeans(function_.target(), instruction.opcode);
   switch (instruction.opcode) {
-    case G::VectorLoad: return become(Load, {address(x)});
-    case G::VectorStore: return become(Store, {inRegister(x), address(instruction.use(1))});
     case G::VectorShuffle: return become(op, {inRegister(x), instruction.use(1)});
     case G::VectorConvert:
     case G::VectorFirst: return become(op, {inRegister(x)});

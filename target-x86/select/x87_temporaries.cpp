@@ -20,10 +20,6 @@ namespace {
 /// The stack has eight registers, and an operation may push two.
 constexpr size_t kMostWaiting = 6;
 
-bool isF80(const Instruction& instruction) {
-  return instruction.opcode >= Opcode::F80Add && instruction.opcode <= Opcode::F80To;
-}
-
 /// Null if it writes no F80.
 const Operand* resultOf(const Function& function, const Instruction& instruction) {
   return function.has(instruction, Trait::Stores) ? instruction.address() : nullptr;
@@ -72,7 +68,7 @@ class Search {
   }
 
   void visit(const Instruction& instruction) {
-    if (!isF80(instruction)) {
+    if (function_.info(instruction).family != Family::F80) {
       if (waiting_.empty()) return;
       bool copiesF80 = instruction.opcode == Opcode::CopyMemory &&
                        instruction.use(2).isImmediate(sizeOf(Type::F80));

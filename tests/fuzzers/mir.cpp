@@ -28,16 +28,16 @@ void checkRoundTrip(const std::string& text, SourceManager& sources) {
 /// Lists of words that can stand in for each other.
 std::vector<std::vector<std::string_view>> listAlternatives() {
   const Target& target = x86::target();
-  std::vector<std::string_view> types, conditions, genericOpcodes, targetOpcodes;
+  std::vector<std::string_view> types, conditions, genericNames, targetNames;
   for (unsigned i = 1; i < kTypeCount; ++i) types.push_back(nameOf(Type(i)));
   for (unsigned i = 0; i < kConditionCount; ++i) conditions.push_back(nameOf(Condition(i)));
   for (const OpcodeInfo& info : target.opcodes) {
-    (isGeneric(info.opcode) ? genericOpcodes : targetOpcodes).push_back(info.name);
+    (isGeneric(info.opcode) ? genericNames : targetNames).push_back(info.name);
   }
   return {types,
           conditions,
-          genericOpcodes,
-          targetOpcodes,
+          genericNames,
+          targetNames,
           {target.registerNames.begin(), target.registerNames.end()}};
 }
 

@@ -55,8 +55,8 @@ const Event* latest(std::span<const Event> events, uint32_t start, uint32_t end)
 }
 
 /// Whether the definition only puts in another place a value that its instruction reads.
-bool onlyMovesValue(const Instruction& instruction, const Operand& def) {
-  if (!isMove(instruction.opcode)) return false;
+bool onlyMovesValue(const Function& function, const Instruction& instruction, const Operand& def) {
+  if (!function.has(instruction, Trait::Move)) return false;
   const Operand& use = instruction.use(&def - instruction.defs().data());
   return use.isValue() && use.value() == def.value();
 }
@@ -121,7 +121,8 @@ class AllocationChecker {
     for (const Operand& def : instruction.defs()) {
       if (instruction.opcode != Opcode::Rename)
         writes_.add({placeOf(def), time, &instruction, &def});
-      if (!onlyMovesValue(instruction, def)) definitions_.add({def.id, time, &instruction, &def});
+      if (!onlyMovesValue(function_, instruction, def))
+        definitions_.add({def.id, time, &instruction, &def});
     }
   }
 

@@ -1,6 +1,7 @@
 #include "target-x86/emit/debug/trace.h"
 
 #include "target-x86/emit/debug/itineraries.h"
+#include "target-x86/emit/mnemonics.h"
 #include "target-x86/emit/prepared_function.h"
 #include "target-x86/native/expand.h"
 #include "target-x86/opcodes.h"
@@ -39,8 +40,7 @@ IdVector<SlotId, Place> placesOfSlots(const Function& function) {
 }
 
 bool takesRoom(const NativeInstruction& instruction, const NativeCode& code) {
-  if (instruction.mnemonic != Mnemonic::InlineAsm)
-    return instruction.mnemonic < Mnemonic::InlineAsm;
+  if (instruction.mnemonic != Mnemonic::InlineAsm) return !isDirective(instruction.mnemonic);
   return !isBlank(code.inlineAsms[instruction.operands[0].number]);
 }
 
@@ -104,8 +104,8 @@ class Tracer {
     const Instruction& origin = *instruction.origin;
     locate(origin);
     // Any part of an instruction but the first may find its results half written.
-    bool isUnderWay = std::exchange(previous_, &origin) == &origin ||
-                      instruction.mnemonic >= Mnemonic::ThreadCall;
+    bool isUnderWay =
+        std::exchange(previous_, &origin) == &origin || isPseudo(instruction.mnemonic);
     if (itineraries_ && itineraries_->look(origin, current_, isUnderWay)) {
       itineraries_->commit({labelHere()});
     }

@@ -28,12 +28,6 @@ Holder holderOf(const Operand& value) {
   return value.is(OperandFlag::InSlot) ? Holder{.slot = value.spillSlot()} : Holder{value.reg};
 }
 
-/// Whether definition k of the instruction has the bits of use k.
-bool onlyMoves(const Instruction& instruction) {
-  return instruction.opcode == Opcode::Copy ||
-         (instruction.opcode >= Opcode::Spill && instruction.opcode <= Opcode::Rename);
-}
-
 bool contains(const Holdings& holdings, const Holding& holding) {
   return std::ranges::find(holdings, holding) != holdings.end();
 }
@@ -108,7 +102,7 @@ bool ValuePlaces::meet(BlockId block, const Holdings& incoming) {
 void ValuePlaces::noteUses(Holdings& holdings, const Instruction& instruction) const {
   for (const Operand& use : instruction.uses()) {
     if (!use.isValue() || use.is(OperandFlag::Undef) || !isWanted_[use.value()]) continue;
-    if (onlyMoves(instruction) && states_.phiBlockOf(use.value())) continue;
+    if (function_.has(instruction, Trait::Move) && states_.phiBlockOf(use.value())) continue;
     for (Holding& holding : holdings) holding.isEarly &= holding.value != use.value();
     if (use.isAddress() || sizeOf(use.type) >= sizeOf(function_.typeOf(use.value()))) {
       add(holdings, {use.value(), holderOf(use)});
@@ -121,7 +115,7 @@ void ValuePlaces::step(Holdings& holdings, const Instruction& instruction) const
   Holdings defined;
   for (uint32_t i = 0; i < instruction.defCount; ++i) {
     const Operand& def = instruction.def(i);
-    Operand source = onlyMoves(instruction) ? instruction.use(i) : Operand();
+    Operand source = function_.has(instruction, Trait::Move) ? instruction.use(i) : Operand();
     for (const Holding& old : holdings) {
       if (source.isValue() && old.holder == holderOf(source) &&
           sizeOf(function_.typeOf(old.value)) <= sizeOf(def.type)) {

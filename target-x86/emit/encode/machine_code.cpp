@@ -54,7 +54,7 @@ uint32_t sizeOfSmallLoop(std::span<const NativeInstruction> code) {
     } else if (isJumpToLabel(instruction)) {
       jumpBytes += kShortJumpSize;
       if (std::ranges::count(headLabels, label)) loopSize = size + kShortJumpSize;
-    } else if (infoOf(instruction.mnemonic).shape != Shape::Pseudo) {
+    } else if (!isPseudo(instruction.mnemonic)) {
       encoder.encode(instruction);
     }
   }
@@ -103,7 +103,7 @@ class FunctionEncoder {
       } else if (instruction.operands[0].kind == NativeKind::Label ||
                  instruction.mnemonic == Mnemonic::AlignLoop) {
         gaps_.push_back({&instruction, encoder.size(), kShortJumpSize});
-      } else if (instruction.mnemonic <= Mnemonic::ThreadCall) {
+      } else if (!isPseudo(instruction.mnemonic) || instruction.mnemonic == Mnemonic::ThreadCall) {
         encoder.encode(instruction);
       } else {
         marks_.push_back({&instruction, here()});

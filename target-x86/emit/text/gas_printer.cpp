@@ -197,7 +197,8 @@ std::vector<ListedLine> listFunction(const Function& function) {
       printer.inlineAsm(code.inlineAsms[first.number], instruction.origin->location);
     } else if (instruction.mnemonic == Mnemonic::Label
                    ? isUsed[first.id]
-                   : instruction.mnemonic <= Mnemonic::SymbolLabel) {
+                   : instruction.mnemonic == Mnemonic::SymbolLabel ||
+                         !isDirective(instruction.mnemonic)) {
       printer.instruction(instruction);
     }
     for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {

@@ -80,7 +80,7 @@ class Generator {
     Opcode opcode = kOpcodes[random_() % std::size(kOpcodes)];
     Operand a = recent();
     if (opcode == Neg || opcode == Not) return builder_.unary(opcode, a);
-    if (opcode >= SExt && opcode <= Trunc)
+    if (opcode == SExt || opcode == ZExt || opcode == Trunc)
       return builder_.resizeInteger(integerOfSize(1 << random_() % 4), a, opcode == SExt);
     if (opcode == PointerAdd)
       return builder_.binary(opcode, values_[0], builder_.resizeInteger(Type::I64, a, true));
@@ -90,10 +90,12 @@ class Generator {
       Operand x = random_() % 3 ? operandOf(a.type) : a;
       return builder_.select(condition(), a, b, x, random_() % 3 ? operandOf(a.type) : b);
     }
-    if (opcode >= Shl && b.isImmediate()) b.number = int64_t(b.unsignedNumber() % bitsOf(a.type));
+    if (genericInfo(opcode).is(Trait::Shift) && b.isImmediate())
+      b.number = int64_t(b.unsignedNumber() % bitsOf(a.type));
     if (random_() % 6 == 0) std::swap(a, b);
     Flags<InstructionFlag> flags;
-    flags.set(InstructionFlag::NoSignedWrap, (opcode <= Mul || opcode == Shl) && random_() % 2);
+    flags.set(InstructionFlag::NoSignedWrap,
+              (opcode == Add || opcode == Sub || opcode == Mul || opcode == Shl) && random_() % 2);
     return builder_.binary(opcode, a, b, flags);
   }
 

@@ -8,8 +8,8 @@
 #include <filesystem>
 #include <fstream>
 #include <random>
-#include <set>
 #include <sstream>
+#include <unordered_set>
 
 #include "mir/support/source_manager.h"
 #include "mir/support/text.h"
@@ -93,11 +93,12 @@ class Sampler {
   }
 
   void addLaneForm(Mnemonic mnemonic) {
-    N number = N::ofImmediate(below(mnemonic < Pshufd ? 3 : 256), 1);
-    if (mnemonic >= Psllw) {
+    bool isCompare = mnemonic == Cmpps || mnemonic == Cmppd;
+    N number = N::ofImmediate(below(isCompare ? 3 : 256), 1);
+    if (infoOf(mnemonic).extension != 0) {  // a shift
       add(mnemonic, sse(16), number);
     } else {
-      add(mnemonic, sse(16), sse(16), mnemonic >= Cmpps ? number : N());
+      add(mnemonic, sse(16), sse(16), isCompare || mnemonic == Pshufd ? number : N());
     }
   }
 
@@ -196,7 +197,7 @@ void expectEncoding(const NativeCode& code, const std::string& expected) {
 }
 
 TEST(Encoding, SamplesCoverEveryMnemonic) {
-  std::set<Mnemonic> seen;
+  std::unordered_set<Mnemonic> seen;
   for (const NativeInstruction& sample : everyForm().instructions) seen.insert(sample.mnemonic);
   for (const MnemonicInfo& info : mnemonic_rows::kRows) {
     EXPECT_TRUE(info.shape == Shape::Pseudo || seen.contains(info.mnemonic)) << info.name;

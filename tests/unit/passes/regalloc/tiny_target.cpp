@@ -25,7 +25,14 @@ constexpr OperandRule kEarly = kR.with(OperandFlag::EarlyClobber);
 
 constexpr OpcodeInfo row(Op op, std::string_view name, OperandRules defs, OperandRules uses,
                          Traits traits = {}, RegisterSet clobbers = {}) {
-  return {Opcode(op), name, kWord, defs, uses, traits, Opcode::FirstTarget, clobbers};
+  return {.opcode = Opcode(op),
+          .name = name,
+          .family = Family::Special,
+          .types = kWord,
+          .defs = defs,
+          .uses = uses,
+          .traits = traits,
+          .clobbers = clobbers};
 }
 
 // clang-format off
@@ -39,8 +46,8 @@ constexpr OpcodeInfo kRows[] = {
   row(Store,  "t.store",  {},                                     {kR, kR, kR}, Trait::Opaque),
   row(Call,   "t.call",   {kR.fixedTo(kR0)},                      {kR, kR.fixedTo(kR0), kR.fixedTo(kR1)}, Trait::Call, {kR0, kR1, kR2}),
   row(Branch, "t.branch", {},                                     {kRM, kR},    {Trait::Terminator, Trait::Branch}),
-  {Opcode(Table),  "t.table",  kWord,      {kEarly}, {kR}, {Trait::Terminator, Trait::Variadic}, Opcode::JumpTable},
-  {Opcode(Return), "t.return", Type::None, {},       {},   {Trait::Terminator, Trait::Variadic}, Opcode::Return},
+  {Opcode(Table),  "t.table",  Family::Special, kWord,      {kEarly}, {kR}, {Trait::Terminator, Trait::Variadic}, {}, {}, Opcode::JumpTable},
+  {Opcode(Return), "t.return", Family::Special, Type::None, {},       {},   {Trait::Terminator, Trait::Variadic}, {}, {}, Opcode::Return},
 };
 // clang-format on
 
@@ -145,8 +152,9 @@ class Generator {
   }
 
   void addInstruction(Builder& builder) {
-    uint32_t choice = below(Call - Add + 2);
-    if (choice <= Call - Add) return add(builder, Op(Add + choice));
+    constexpr Op kOps[] = {Add, Xor, Sub, Shift, Divide, Spread, Store, Call};
+    uint32_t choice = below(std::size(kOps) + 1);
+    if (choice < std::size(kOps)) return add(builder, kOps[choice]);
     Operand copy = builder.copy(below(2) == 0 ? constant() : anyVariable());
     anyVariable() = copy;
   }
