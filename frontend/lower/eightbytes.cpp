@@ -19,23 +19,18 @@
 namespace minicc::c {
 namespace {
 
+using Class = EightbyteClass;
+
 constexpr uint64_t kEightbyte = 8;
-constexpr Eightbytes kInMemory = {Holds::Memory, Holds::Memory};
+constexpr Eightbytes kInMemory = {Class::Memory, Class::Memory};
 
 uint64_t eightbytesTouched(uint64_t offset, uint64_t size) {
   return (offset % kEightbyte + size + kEightbyte - 1) / kEightbyte;
 }
 
-Holds merge(Holds a, Holds b) {
-  if (a == b || b == Holds::Nothing) return a;
-  if (a == Holds::Nothing) return b;
-  if (a == Holds::Memory || b == Holds::Memory) return Holds::Memory;
-  return a == Holds::Integers || b == Holds::Integers ? Holds::Integers : Holds::Memory;
-}
-
-Eightbytes classifyScalar(Holds holds, uint64_t offset, uint64_t size, uint64_t alignment) {
+Eightbytes classifyScalar(Class holds, uint64_t offset, uint64_t size, uint64_t alignment) {
   if (offset % alignment != 0) return kInMemory;
-  return {holds, eightbytesTouched(offset, size) > 1 ? holds : Holds::Nothing};
+  return {holds, eightbytesTouched(offset, size) > 1 ? holds : Class::None};
 }
 
 /// The position of a bit-field's first bit in its record.
@@ -49,10 +44,10 @@ Eightbytes classifyBitField(const Member& member, bool isInUnion, uint64_t recor
   if (isInUnion || (width >= 8 && std::has_single_bit(width) && !member.isPacked &&
                     firstBitOf(member) % width == 0)) {
     uint64_t size = std::bit_ceil((width + 7) / 8);
-    return classifyScalar(Holds::Integers, first / 8, size, size);
+    return classifyScalar(Class::Integer, first / 8, size, size);
   }
   if (width == 0) return {};
-  return classifyScalar(Holds::Integers, first / 8, (first % 8 + width + 7) / 8, 1);
+  return classifyScalar(Class::Integer, first / 8, (first % 8 + width + 7) / 8, 1);
 }
 
 }  // namespace
@@ -75,10 +70,9 @@ Eightbytes EightbyteClassifier::classify(const Type* type, uint64_t offset) {
   }
   const Type* part = type->isComplex() ? type->base : type;
   if (part->is(TypeKind::LongDouble)) {
-    return offset % part->size == 0 ? Eightbytes{Holds::LongDouble, Holds::LongDoubleTop}
-                                    : kInMemory;
+    return offset % part->size == 0 ? Eightbytes{Class::X87, Class::X87Up} : kInMemory;
   }
-  return classifyScalar(part->isFloating() ? Holds::Floats : Holds::Integers, offset, type->size,
+  return classifyScalar(part->isFloating() ? Class::Sse : Class::Integer, offset, type->size,
                         part->size);
 }
 
@@ -96,15 +90,15 @@ Eightbytes EightbyteClassifier::classifyRecord(const Type* type, uint64_t offset
     uint64_t first = (offset % kEightbyte + start) / kEightbyte;
     for (uint64_t i = first; i < count; ++i) whole[i] = merge(whole[i], part[i - first]);
   }
-  bool isTorn = whole[1] == Holds::LongDoubleTop && whole[0] != Holds::LongDouble;
-  return isTorn || std::ranges::count(whole, Holds::Memory) != 0 ? kInMemory : whole;
+  bool isTorn = whole[1] == Class::X87Up && whole[0] != Class::X87;
+  return isTorn || std::ranges::count(whole, Class::Memory) != 0 ? kInMemory : whole;
 }
 
 /// Only the first element is looked at, even if there is none, or if the others are misaligned.
 Eightbytes EightbyteClassifier::classifyArray(const Type* type, uint64_t offset) {
   Eightbytes element = classify(type->base, offset);
   if (element == kInMemory) return kInMemory;
-  if (eightbytesTouched(offset, type->size) == 1) return {element[0], Holds::Nothing};
+  if (eightbytesTouched(offset, type->size) == 1) return {element[0], Class::None};
   return {element[0], element[eightbytesTouched(offset, type->base->size) > 1]};
 }
 

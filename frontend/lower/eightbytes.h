@@ -5,13 +5,11 @@
 #include <map>
 
 #include "frontend/ast/type.h"
+#include "mir/ir/eightbyte_class.h"
 
 namespace minicc::c {
 
-/// The psABI's classes. Memory in either half puts the whole value there.
-enum class Holds : uint8_t { Nothing, Floats, Integers, LongDouble, LongDoubleTop, Memory };
-
-using Eightbytes = std::array<Holds, 2>;
+using Eightbytes = std::array<EightbyteClass, 2>;
 
 class EightbyteClassifier {
  public:

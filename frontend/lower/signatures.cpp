@@ -9,13 +9,13 @@ namespace {
 /// One field for each eightbyte that holds something.
 std::vector<Field> fieldsOf(const Eightbytes& eightbytes, uint64_t size) {
   std::vector<Field> fields;
-  for (uint32_t offset = 0; Holds holds : eightbytes) {
+  for (uint32_t offset = 0; EightbyteClass holds : eightbytes) {
     uint64_t room = std::bit_floor(std::min<uint64_t>(size - offset, sizeof(int64_t)));
-    if (holds == Holds::Integers) fields.push_back({offset, integerOfSize(room)});
-    if (holds == Holds::Floats) {
+    if (holds == EightbyteClass::Integer) fields.push_back({offset, integerOfSize(room)});
+    if (holds == EightbyteClass::Sse) {
       fields.push_back({offset, room == sizeof(double) ? MirType::F64 : MirType::F32});
     }
-    if (holds == Holds::LongDouble) fields.push_back({offset, MirType::F80});
+    if (holds == EightbyteClass::X87) fields.push_back({offset, MirType::F80});
     offset += sizeof(int64_t);
   }
   return fields;
@@ -60,7 +60,7 @@ const Aggregate& Signatures::aggregateOf(const Type* type) {
     aggregate.isComplex = true;
     fields = {{0, MirType::F80}, {uint32_t(type->base->size), MirType::F80}};
   } else if (type->size <= sizeof(int64_t) * eightbytes.size()) {
-    aggregate.isInMemory = eightbytes[0] == Holds::Memory;
+    aggregate.isInMemory = eightbytes[0] == EightbyteClass::Memory;
   }
   aggregate.fields = fields;
   return *(aggregates_[type] = &module_.keep(aggregate));

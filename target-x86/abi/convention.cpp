@@ -2,19 +2,13 @@
 
 #include <algorithm>
 
+#include "mir/ir/eightbyte_class.h"
+
 namespace minicc::x86 {
 
 namespace {
 
-/// The psABI's classes of an eightbyte.
-enum class Class : uint8_t { None, Sse, Integer, X87, X87Up, Memory };
-
-Class merge(Class a, Class b) {
-  if (a == b || b == Class::None) return a;
-  if (a == Class::None) return b;
-  if (a == Class::Memory || b == Class::Memory) return Class::Memory;
-  return a == Class::Integer || b == Class::Integer ? Class::Integer : Class::Memory;
-}
+using Class = EightbyteClass;
 
 Piece pieceOf(const Aggregate& aggregate, uint32_t offset, Class eightbyte) {
   uint32_t size = std::min<uint64_t>(aggregate.size - offset, kEightbyte);
