@@ -11,12 +11,13 @@ from pathlib import Path
 from benchmarks.bench import Bench
 from benchmarks.catalog import PROGRAMS
 from benchmarks.measure import CLOCKS
-from benchmarks.parts import algorithms, compile_speed, peers, scaling, tune
+from benchmarks.parts import algorithms, compile_speed, counts, peers, scaling, tune
 
 PARTS: dict[str, Callable[[Bench], object]] = {
     "peers": peers.both,
     "compile": peers.compile_times,
     "run": peers.run_times,
+    "counts": counts.counts,
     "passes": algorithms.passes,
     "allocators": algorithms.allocators,
     "threads": compile_speed.threads,
@@ -59,12 +60,17 @@ def main() -> int:
                         help="leave out the peers that compile slowly")
     parser.add_argument("--count", action="store_true",
                         help="for tune: count instructions with callgrind, and write hot.s")
+    parser.add_argument("--against", type=shlex.split, action="append", default=[],
+                        metavar="COMMAND", help="for counts: the path of another minicc with any "
+                        "flags, or flags alone for this one; may be repeated")
     parser.add_argument("--pass", dest="passes", action="append", default=[], metavar="PASS",
                         help="for passes: one to switch on and off; may be repeated")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="for peers: where the SVG goes")
     options = parser.parse_intermixed_args()
     for name in set(options.names) - {*PARTS, *PROGRAM_NAMES, *scaling.SHAPES}:
         parser.error(f"'{name}' is no part, program or shape; see --help")
+    if not all(options.against):
+        parser.error("--against needs a compiler or a flag")
     parts = [name for name in options.names if name in PARTS] or ["peers"]
     options.clock = options.clock or ("cpu" if parts == ["tune"] else "wall")
 

@@ -46,5 +46,5 @@ def print_figures(title: str, figures: Figures, show: Callable[[float], str]) ->
                 [[name, *map(show, row.values())] for name, row in figures.items()])
 
 
-def print_ratios(title: str, ratios: Figures) -> None:
-    print_figures(title, {**ratios, f"**geometric mean of {len(ratios)}**": means(ratios)}, ratio)
+def print_ratios(title: str, ratios: Figures, show: Callable[[float], str] = ratio) -> None:
+    print_figures(title, {**ratios, f"**geometric mean of {len(ratios)}**": means(ratios)}, show)
