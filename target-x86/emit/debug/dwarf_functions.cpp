@@ -15,8 +15,8 @@ void DwarfUnit::describeFunction() {
     return whereabouts_[{scopes.bodyAt(variable.inlinedIn), variable.id}];
   };
   for (const Home& home : function.trace.homes) whereaboutsOf(home.variable).homes.push_back(&home);
-  for (const Itinerary& itinerary : function.trace.itineraries) {
-    whereaboutsOf(itinerary.variable).itineraries.push_back(&itinerary);
+  for (const LocationList& list : function.trace.locationLists) {
+    whereaboutsOf(list.variable).locationLists.push_back(&list);
   }
 
   Anchor begin{Anchor::Kind::Begin, function_};

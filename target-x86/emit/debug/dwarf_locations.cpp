@@ -30,12 +30,11 @@ bool DwarfUnit::isEmitted(SymbolId symbol) const {
 
 void DwarfUnit::addLocation(const DebugVariable& variable, const Whereabouts& whereabouts) {
   DebugSection operations;
-  if (!whereabouts.itineraries.empty()) {
+  if (!whereabouts.locationLists.empty()) {
     startList(DW_AT_location, locationLists_);
     appendByte(locationLists_.bytes, DW_LLE_base_address);
     locationLists_.add({{Anchor::Kind::Begin, function_}});
-    for (const Itinerary* itinerary : whereabouts.itineraries)
-      addToLocationList(variable, *itinerary);
+    for (const LocationList* list : whereabouts.locationLists) addEntries(variable, *list);
     return appendByte(locationLists_.bytes, DW_LLE_end_of_list);
   }
   if (whereabouts.homes.size() == 1) {
@@ -62,13 +61,13 @@ void DwarfUnit::addLocation(const DebugVariable& variable, const Whereabouts& wh
   writer_.expression(DW_AT_location, operations);
 }
 
-void DwarfUnit::addToLocationList(const DebugVariable& variable, const Itinerary& itinerary) {
+void DwarfUnit::addEntries(const DebugVariable& variable, const LocationList& list) {
   std::span<const PlacedPiece> allPieces = emission_.functions[function_]->trace.pieces;
   uint64_t size = variable.isIndirect ? sizeOf(Type::I64) : sizeOfType(variable.type);
-  for (const Stay& stay : itinerary.stays) {
+  for (const LocationEntry& entry : list.entries) {
     DebugSection operations;
     uint64_t covered = 0;
-    for (const PlacedPiece& piece : allPieces.subspan(stay.firstPiece, stay.pieceCount)) {
+    for (const PlacedPiece& piece : allPieces.subspan(entry.firstPiece, entry.pieceCount)) {
       if (piece.place.symbol && !isEmitted(piece.place.symbol)) continue;
       if (piece.offset + piece.size > size) break;
       // A piece with no operations before it is optimized out.
@@ -79,7 +78,7 @@ void DwarfUnit::addToLocationList(const DebugVariable& variable, const Itinerary
     }
     if (covered == 0) continue;
     if (covered < size) addPiece(operations.bytes, size - covered);
-    addRange(locationLists_, {stay.begin, stay.end});
+    addRange(locationLists_, {entry.begin, entry.end});
     appendUnsignedLeb(locationLists_.bytes, operations.size());
     locationLists_.append(operations);
   }

@@ -23,7 +23,7 @@ class DwarfUnit {
   /// Where a variable of one body is. Calls from one macro share a body, so there can be several.
   struct Whereabouts {
     std::vector<const Home*> homes;
-    std::vector<const Itinerary*> itineraries;
+    std::vector<const LocationList*> locationLists;
   };
   struct Forward {
     size_t reference;
@@ -54,7 +54,7 @@ class DwarfUnit {
   // dwarf_locations.cpp
   bool isEmitted(SymbolId symbol) const;
   void addLocation(const DebugVariable& variable, const Whereabouts& whereabouts);
-  void addToLocationList(const DebugVariable& variable, const Itinerary& itinerary);
+  void addEntries(const DebugVariable& variable, const LocationList& list);
   void addPlace(DebugSection& operations, const Place& place, bool isIndirect) const;
 
   // dwarf_types.cpp

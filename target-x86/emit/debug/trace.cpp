@@ -1,6 +1,6 @@
 #include "target-x86/emit/debug/trace.h"
 
-#include "target-x86/emit/debug/itineraries.h"
+#include "target-x86/emit/debug/location_lists.h"
 #include "target-x86/emit/mnemonics.h"
 #include "target-x86/emit/prepared_function.h"
 #include "target-x86/native/expand.h"
@@ -61,7 +61,7 @@ class Tracer {
  public:
   Tracer(const Function& function, NativeCode& code)
       : function_(function), code_(code), slotPlaces_(placesOfSlots(function)) {
-    if (function.variableStates) itineraries_.emplace(function, slotPlaces_, trace_);
+    if (function.variableStates) locations_.emplace(function, slotPlaces_, trace_);
   }
 
   Trace run() {
@@ -76,7 +76,7 @@ class Tracer {
                       instruction.operands[0].id < function_.blockCount();
       code_.instructions.push_back(instruction);
     }
-    if (itineraries_) itineraries_->finish();
+    if (locations_) locations_->finish();
     trace_.inlinedLocations = function_.inlinedLocations;
     for (uint32_t i = 0; i < function_.slots.size(); ++i) {
       VariableInstance variable = function_.slots[SlotId(i)].variable;
@@ -106,14 +106,14 @@ class Tracer {
     // Any part of an instruction but the first may find its results half written.
     bool isUnderWay =
         std::exchange(previous_, &origin) == &origin || isPseudo(instruction.mnemonic);
-    if (itineraries_ && itineraries_->look(origin, current_, isUnderWay)) {
-      itineraries_->commit({labelHere()});
+    if (locations_ && locations_->look(origin, current_, isUnderWay)) {
+      locations_->commit({labelHere()});
     }
     code_.instructions.push_back(instruction);
     // For a caller's frame, a debugger looks at the last byte of the call.
-    if (itineraries_ && instruction.mnemonic == Mnemonic::Call &&
-        itineraries_->look(origin, current_, true)) {
-      itineraries_->commit({labelHere(), true});
+    if (locations_ && instruction.mnemonic == Mnemonic::Call &&
+        locations_->look(origin, current_, true)) {
+      locations_->commit({labelHere(), true});
     }
   }
 
@@ -147,7 +147,7 @@ class Tracer {
   NativeCode& code_;
   IdVector<SlotId, Place> slotPlaces_;
   Trace trace_;
-  std::optional<ItineraryBuilder> itineraries_;
+  std::optional<LocationListBuilder> locations_;
   size_t afterLabel_ = SIZE_MAX;
   const Instruction* previous_ = nullptr;
   Location current_;  ///< With its state.

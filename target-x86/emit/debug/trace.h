@@ -52,24 +52,25 @@ struct PlacedPiece {
   Place place;
 };
 
-struct Stay {
+/// Where a variable is from `begin` to `end`.
+struct LocationEntry {
   CodePoint begin;
   CodePoint end;
   uint32_t firstPiece;  ///< In Trace::pieces, in order of offset.
   uint32_t pieceCount;
 };
 
-/// A variable that has become values, and so moves about.
-struct Itinerary {
+/// Of a variable that has become values, and so moves about.
+struct LocationList {
   VariableInstance variable;
-  std::vector<Stay> stays = {};
+  std::vector<LocationEntry> entries = {};
 };
 
 struct Trace {
   std::vector<Stretch> stretches;
   std::vector<InlinedLocation> inlinedLocations;  ///< The function's own.
   std::vector<Home> homes;
-  std::vector<Itinerary> itineraries;
+  std::vector<LocationList> locationLists;
   std::vector<PlacedPiece> pieces;
 };
 

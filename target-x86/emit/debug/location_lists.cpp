@@ -1,7 +1,7 @@
 // An instruction's state says which value a variable has, and ValuePlaces where that value is. If
 // either has no answer, the variable is optimized out there.
 
-#include "target-x86/emit/debug/itineraries.h"
+#include "target-x86/emit/debug/location_lists.h"
 
 #include <algorithm>
 
@@ -9,8 +9,8 @@
 
 namespace minicc::x86 {
 
-ItineraryBuilder::ItineraryBuilder(const Function& function,
-                                   const IdVector<SlotId, Place>& slotPlaces, Trace& trace)
+LocationListBuilder::LocationListBuilder(const Function& function,
+                                         const IdVector<SlotId, Place>& slotPlaces, Trace& trace)
     : function_(function),
       states_(*function.variableStates),
       slotPlaces_(slotPlaces),
@@ -20,13 +20,13 @@ ItineraryBuilder::ItineraryBuilder(const Function& function,
   for (const VariablePiece& piece : states_.pieces) {
     bool isSame =
         previous && previous->variable == piece.variable && previous->offset < piece.offset;
-    if (!isSame) trace_.itineraries.push_back({piece.variable});
-    itineraryOf_.add(trace_.itineraries.size() - 1);
+    if (!isSame) trace_.locationLists.push_back({piece.variable});
+    listOf_.add(trace_.locationLists.size() - 1);
     previous = &piece;
   }
 }
 
-Place ItineraryBuilder::placeOf(const Binding& binding, const Holdings& holdings) const {
+Place LocationListBuilder::placeOf(const Binding& binding, const Holdings& holdings) const {
   unsigned size = states_.pieces[binding.piece].size;
   Place place;
   Operand end = states_.resolved(binding.value, [&](const Operand& value) {
@@ -51,7 +51,8 @@ Place ItineraryBuilder::placeOf(const Binding& binding, const Holdings& holdings
   return place;
 }
 
-bool ItineraryBuilder::look(const Instruction& instruction, Location location, bool isThroughout) {
+bool LocationListBuilder::look(const Instruction& instruction, Location location,
+                               bool isThroughout) {
   places_.moveTo(instruction);
   Holdings lasting = isThroughout ? places_.throughout() : Holdings();
   found_.clear();
@@ -63,26 +64,26 @@ bool ItineraryBuilder::look(const Instruction& instruction, Location location, b
   return found_ != view_;
 }
 
-auto ItineraryBuilder::take(std::span<const View::value_type>& view, uint32_t itinerary) const
+auto LocationListBuilder::take(std::span<const View::value_type>& view, uint32_t list) const
     -> std::span<const View::value_type> {
   size_t count = 0;
-  while (count < view.size() && itineraryOf_[view[count].first] == itinerary) ++count;
+  while (count < view.size() && listOf_[view[count].first] == list) ++count;
   return std::exchange(view, view.subspan(count)).first(count);
 }
 
-void ItineraryBuilder::commit(CodePoint point) {
+void LocationListBuilder::commit(CodePoint point) {
   std::span<const View::value_type> older = view_;
   std::span<const View::value_type> newer = found_;
-  auto frontOf = [&](auto view) { return view.empty() ? UINT32_MAX : itineraryOf_[view[0].first]; };
+  auto frontOf = [&](auto view) { return view.empty() ? UINT32_MAX : listOf_[view[0].first]; };
   while (!older.empty() || !newer.empty()) {
-    uint32_t itinerary = std::min(frontOf(older), frontOf(newer));
-    auto before = take(older, itinerary);
-    auto after = take(newer, itinerary);
+    uint32_t list = std::min(frontOf(older), frontOf(newer));
+    auto before = take(older, list);
+    auto after = take(newer, list);
     if (std::ranges::equal(before, after)) continue;
-    std::vector<Stay>& stays = trace_.itineraries[itinerary].stays;
-    if (!before.empty()) stays.back().end = point;
+    std::vector<LocationEntry>& entries = trace_.locationLists[list].entries;
+    if (!before.empty()) entries.back().end = point;
     if (after.empty()) continue;
-    stays.push_back({point, point, uint32_t(trace_.pieces.size()), uint32_t(after.size())});
+    entries.push_back({point, point, uint32_t(trace_.pieces.size()), uint32_t(after.size())});
     for (const auto& [piece, place] : after) {
       trace_.pieces.push_back({states_.pieces[piece].offset, states_.pieces[piece].size, place});
     }
@@ -90,10 +91,11 @@ void ItineraryBuilder::commit(CodePoint point) {
   view_.swap(found_);
 }
 
-void ItineraryBuilder::finish() {
+void LocationListBuilder::finish() {
   found_.clear();
   commit({CodePoint::kEnd});
-  std::erase_if(trace_.itineraries, [](const Itinerary& each) { return each.stays.empty(); });
+  std::erase_if(trace_.locationLists,
+                [](const LocationList& each) { return each.entries.empty(); });
 }
 
 }  // namespace minicc::x86

@@ -8,11 +8,11 @@
 
 namespace minicc::x86 {
 
-class ItineraryBuilder {
+class LocationListBuilder {
  public:
   /// `slotPlaces` has nothing for a slot that has no room in the frame.
-  ItineraryBuilder(const Function& function, const IdVector<SlotId, Place>& slotPlaces,
-                   Trace& trace);
+  LocationListBuilder(const Function& function, const IdVector<SlotId, Place>& slotPlaces,
+                      Trace& trace);
 
   /// Finds where the variables of a location's state are just before `instruction`, or else all
   /// through it. Returns whether anything has changed; then `commit` must follow.
@@ -28,14 +28,14 @@ class ItineraryBuilder {
   Place placeOf(const Binding& binding, const Holdings& holdings) const;
   /// Takes the pieces of one variable off the front of a view.
   std::span<const View::value_type> take(std::span<const View::value_type>& view,
-                                         uint32_t itinerary) const;
+                                         uint32_t list) const;
 
   const Function& function_;
   const VariableStates& states_;
   const IdVector<SlotId, Place>& slotPlaces_;
   Trace& trace_;
   ValuePlaces places_;
-  IdVector<PieceId, uint32_t> itineraryOf_;
+  IdVector<PieceId, uint32_t> listOf_;
   View view_;
   View found_;
 };
