@@ -25,10 +25,7 @@ uint64_t signBitOf(Type type) { return uint64_t{1} << (bitsOf(type) - 1); }
 }  // namespace
 
 LaneBuilder::LaneBuilder(Function& function, BlockId setup, BlockId body, unsigned laneSize)
-    : setup(function, setup),
-      body(function, body),
-      function_(function),
-      lanes_(integerOfSize(laneSize)) {}
+    : setup(function, setup), body(function, body), lanes_(integerOfSize(laneSize)) {}
 
 Operand LaneBuilder::fail() {
   hasFailed_ = true;

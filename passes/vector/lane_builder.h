@@ -62,7 +62,6 @@ class LaneBuilder {
   Mask compare(Condition condition, Type type, Operand a, Operand b);
   Operand choose(const Mask& mask, Operand x, Operand y);
 
-  Function& function_;
   Type lanes_;  ///< The integer type of a lane.
   std::vector<std::pair<Operand, Operand>> vectors_;
   std::vector<Operand> zeroExtended_;  ///< Vectors of narrow integers with only zeros above them.
