@@ -11,6 +11,16 @@ constexpr uint32_t kLargestSwitchRead = 32;
 
 }  // namespace
 
+Known knownFromDefinition(const Function& function, const Operand& x) {
+  const Instruction* source = function.definition(x);
+  if (!source || !isInteger(source->type) || function.info(*source).family != Family::Arithmetic)
+    return Known::anyOf(x.type);
+  auto of = [](const Operand& use) {
+    return use.isImmediate() ? Known::exactly(use.number) : Known::anyOf(use.type);
+  };
+  return knownResult(*source, of(source->use(0)), of(source->uses().back()));
+}
+
 Knowledge::Knowledge(const Function& function, Forwarding& forwarding)
     : function_(function), forwarding_(forwarding), values_(function.valueCount()) {}
 

@@ -10,6 +10,9 @@
 
 namespace minicc {
 
+/// What the one instruction that defines an integer says of it, for passes that make no such walk.
+Known knownFromDefinition(const Function& function, const Operand& x);
+
 class Knowledge {
  public:
   Knowledge(const Function& function, Forwarding& forwarding);

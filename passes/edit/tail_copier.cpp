@@ -18,6 +18,7 @@
 #include "mir/ir/edges.h"
 #include "mir/ir/evaluate.h"
 #include "mir/ir/forwarding.h"
+#include "passes/analysis/known.h"
 #include "passes/edit/block_cloner.h"
 
 namespace minicc {
@@ -40,12 +41,12 @@ Operand translated(const Function& function, const Operand& use, Edge tail) {
 /// Given that `x known bound` holds, whether `x asked other` does.
 std::optional<bool> follows(Condition known, const Operand& bound, Condition asked,
                             const Operand& other) {
-  if (bound == other && !bound.isUndef() && (known == asked || known == negated(asked)))
-    return known == asked;
+  if (bound == other && !bound.isUndef()) return implies(known, asked);
   if (!bound.isImmediate() || !other.isImmediate() || comparesFloats(known)) return {};
-  if (known == Condition::Eq) return holds(asked, bound, other);
+  // A range cannot leave out one number, so equality is asked apart.
   if (isEquality(asked) && !holds(known, other, bound)) return asked == Condition::Ne;
-  return {};
+  Known x = Known::anyOf(bound.type).given(known, Known::exactly(bound.number));
+  return decide(asked, x, Known::exactly(other.number));
 }
 
 /// The one value that a phi merges, if there is only one.

@@ -15,6 +15,7 @@
 
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
+#include "passes/analysis/knowledge.h"
 
 namespace minicc {
 
@@ -46,17 +47,6 @@ using Ranges = std::span<const Range>;
 
 Interval extentOf(Ranges ranges) { return {ranges.front().low, ranges.back().high}; }
 
-Interval knownBounds(const Function& function, const Operand& x) {
-  auto largest = int64_t(zeroExtend(-1, x.type) >> 1);
-  const Instruction* source = function.definition(x);
-  if (source && source->opcode == Opcode::ZExt) return {0, int64_t(zeroExtend(-1, source->type))};
-  if (source && source->opcode == Opcode::And && source->use(1).isImmediate() &&
-      source->use(1).number >= 0) {
-    return {0, source->use(1).number};
-  }
-  return {-largest - 1, largest};
-}
-
 class SwitchLowering {
  public:
   SwitchLowering(Function& function, PassContext& context, Instruction& instruction)
@@ -66,7 +56,8 @@ class SwitchLowering {
         x_(instruction.use(0)) {}
 
   void run() {
-    Interval bounds = knownBounds(function_, x_);
+    Known known = knownFromDefinition(function_, x_);
+    Interval bounds{known.min, known.max};
     std::vector<Range> ranges = takeRanges(bounds);
     search(ranges, bounds);
   }

@@ -13,6 +13,7 @@
 
 #include "target-x86/frame/shrink_wrap.h"
 
+#include "mir/analysis/prologue.h"
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
 #include "target-x86/opcodes.h"
@@ -20,20 +21,6 @@
 namespace minicc::x86 {
 
 namespace {
-
-BlockId findPlaceForPrologue(const Function& function, Analyses& analyses,
-                             std::span<const BlockId> users) {
-  if (users.empty() || users[0] == function.entry()) return function.entry();
-  const Dominators& dominators = analyses.dominators();
-  BlockId place = users[0];
-  for (BlockId user : users) place = dominators.commonDominator(place, user);
-  if (place == function.entry()) return place;
-
-  const LoopForest& loops = analyses.loops();
-  if (loops.isIrreducible()) return function.entry();
-  while (loops.loopOf(place)) place = dominators.immediateDominator(place);
-  return place;
-}
 
 /// Whether the block ends the function, and follows no pointer on the way.
 bool onlyReturns(const Function& function, BlockId id) {
@@ -48,7 +35,7 @@ bool onlyReturns(const Function& function, BlockId id) {
 
 bool shrinkWrap(Function& function, Analyses& analyses, std::span<const BlockId> users,
                 bool hasPointersToSlots) {
-  BlockId start = findPlaceForPrologue(function, analyses, users);
+  BlockId start = findPlaceForPrologue(analyses, users);
   if (start == function.entry()) return false;
 
   const Dominators& dominators = analyses.dominators();

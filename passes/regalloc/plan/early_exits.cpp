@@ -10,6 +10,9 @@
 #include "passes/regalloc/plan/early_exits.h"
 
 #include <algorithm>
+#include <ranges>
+
+#include "mir/analysis/prologue.h"
 
 namespace minicc::regalloc {
 
@@ -34,20 +37,14 @@ bool needsFrame(const Function& function, Plan& plan, BlockId block) {
 }  // namespace
 
 std::vector<BlockId> findEarlyExits(const Function& function, Analyses& analyses, Plan& plan) {
-  if (function.frame.usesFramePointer || plan.loops.isIrreducible()) return {};
-  const Dominators& dominators = analyses.dominators();
-  BlockId start;
-  for (BlockId block : plan.ranges.order()) {
-    if ((start && dominators.dominates(start, block)) || !needsFrame(function, plan, block))
-      continue;
-    start = start ? dominators.commonDominator(start, block) : block;
-    while (plan.loops.loopOf(start)) start = dominators.immediateDominator(start);
-  }
-  if (!start || plan.frequencies.of(start) > kMostFrequentFrame) return {};
+  if (function.frame.usesFramePointer) return {};
+  auto isUser = [&](BlockId block) { return needsFrame(function, plan, block); };
+  BlockId start = findPlaceForPrologue(analyses, plan.ranges.order() | std::views::filter(isUser));
+  if (plan.frequencies.of(start) > kMostFrequentFrame) return {};
 
   std::vector<BlockId> blocks;
   for (BlockId block : plan.ranges.order()) {
-    if (!dominators.dominates(start, block)) blocks.push_back(block);
+    if (!analyses.dominators().dominates(start, block)) blocks.push_back(block);
   }
   return blocks;
 }
