@@ -1,5 +1,8 @@
 #include "driver/pass_table.h"
 
+#include <algorithm>
+#include <array>
+
 #include "passes/fold/fold.h"
 #include "passes/fold/propagate_constants.h"
 #include "passes/inline/inline.h"
@@ -47,6 +50,11 @@ void layOutFrame(Function& function, PassContext& context) {
   context.count("functions shrink-wrapped");
 }
 
+/// A slot whose address went to an inlined callee can be promoted only once that address is folded.
+void foldIfSlots(Function& function, PassContext& context) {
+  if (!function.slots.empty()) fold(function, context);
+}
+
 using enum Stage;
 using enum Form;
 
@@ -57,6 +65,7 @@ constexpr Pass kPasses[] = {
   {"fold",                fold,                1, Local, Generic,   "simplify and merge instructions; remove dead code"},
 
   {"inline",              inlineCalls,         1, Early, Generic,   "replace calls by copies of their callees"},
+  {"inline.fold",         foldIfSlots,         1, Early, Generic},
   {"build-ssa",           buildSsa,            1, Early, Generic},
   {"number-values",       numberValues,        1, Early, Generic,   "fold, and reuse what was loaded or stored before"},
   {"tail-recursion",      removeTailRecursion, 2, Early, Generic,   "turn recursion into loops"},
@@ -68,12 +77,16 @@ constexpr Pass kPasses[] = {
   {"switch-tables",       makeSwitchTables,    1, Late,  Generic,   "look up the constants that a switch chooses"},
   {"rotate",              rotateLoops,         1, Late,  Generic,   "move each loop's test to its bottom"},
   {"fold",                fold,                2, Late,  Generic},
-  {"unroll",              unrollLoops,         2, Late,  Generic,   "replace small constant loops by straight code"},
+  {"unroll",              unrollLoops,         2, Late,  Generic,   "replace small constant loops by straight code",
+                          "", /*rounds=*/3},  // the loop around an unrolled one may be small enough too
+  {"unroll.fold",         fold,                2, Late,  Generic},
+  {"unroll.build-ssa",    buildSsa,            2, Late,  Generic},
   {"hoist",               hoistInvariants,     1, Late,  Generic,   "move invariant code and memory out of loops"},
   {"widen",               widenCounters,       1, Late,  Generic,   "count in 64 bits"},
   {"number-values",       numberValues,        2, Late,  Generic},
   {"replace-loops",       replaceLoops,        2, Late,  Generic,   "fill and copy arrays with the library"},
   {"vectorize",           vectorizeLoops,      2, Late,  Generic,   "run several iterations at once, in lanes"},
+  {"vectorize.fold",      fold,                2, Late,  Generic},
   {"reduce-strength",     reduceStrength,      2, Late,  Generic,   "step pointers instead of multiplying"},
   {"unroll-tiny",         unrollTinyLoops,     2, Late,  Generic,   "test tiny constant loops less often"},
   {"dead-stores",         removeDeadStores,    2, Late,  Generic,   "remove stores that nothing reads"},
@@ -84,13 +97,16 @@ constexpr Pass kPasses[] = {
   {"sink",                sinkInstructions,    2, Late,  Generic,   "move instructions to the paths that need them"},
   {"order-steps",         orderSteps,          1, Late,  Generic,   "let a counter's old value die at its step"},
   {"tail-calls",          markTailCalls,       2, Late,  Generic,   "let last calls reuse the frame"},
-  {"annotate-bases",      annotateBases,       1, Late,  Generic,   "tell the scheduler which accesses are disjoint"},
+  {"annotate-bases",      annotateBases,       1, Late,  Generic,   "tell the scheduler which accesses are disjoint",
+                          /*after=*/"tail-recursion"},
 
   {"lower-switch",        lowerSwitches,       0, Late,  Generic,   "turn switches into branches and jump tables"},
-  {"select",              select,              0, Late,  Generic,   "choose x86 instructions"},
+  {"select",              select,              0, Late,  Generic,   "choose x86 instructions",
+                          /*after=*/"lower-abi lower-switch"},
   {"hoist-constants",     hoistConstants,      1, Late,  Selected,  "make addresses and long constants before loops"},
   {"modulo-schedule",     scheduleLoops,       1, Late,  Selected,  "overlap the iterations of inner loops"},
-  {"modulo-expand",       expandSchedules,     0, Late,  Selected,  "check schedules; make prologs, kernels and epilogs"},
+  {"modulo-expand",       expandSchedules,     0, Late,  Selected,  "check schedules; make prologs, kernels and epilogs",
+                          /*after=*/"modulo-schedule"},
 
   {"place-increments",    placeIncrements,     1, Late,  Selected,  "let a variable's new value take its old one's register"},
   {"regalloc",            allocateRegisters,   0, Late,  Selected,  "give each value a register or a spill slot"},
@@ -100,8 +116,61 @@ constexpr Pass kPasses[] = {
 };
 // clang-format on
 
+constexpr Form resultOf(const Pass& row) {
+  return &row + 1 == std::end(kPasses) ? row.form : (&row + 1)->form;
+}
+
+constexpr bool lists(std::string_view names, std::string_view name) {
+  for (size_t start = 0, end = 0; start < names.size(); start = end + 1) {
+    end = std::min(names.find(' ', start), names.size());
+    if (names.substr(start, end - start) == name) return true;
+  }
+  return false;
+}
+
+/// A pass that runs again makes up for what has spoilt its earlier run.
+constexpr std::optional<Disorder> disorderIn(std::span<const Pass* const> rows) {
+  for (size_t i = rows.size(); i-- > 0;) {
+    bool isLastRun = true;
+    for (const Pass* later : rows.subspan(i + 1)) isLastRun &= later->name != rows[i]->name;
+    for (const Pass* later : rows.subspan(i + 1)) {
+      if (later->form < resultOf(*rows[i]) || (isLastRun && lists(rows[i]->after, later->name)))
+        return Disorder{rows[i], later};
+    }
+  }
+  return std::nullopt;
+}
+
+constexpr auto kRows = [] {
+  std::array<const Pass*, std::size(kPasses)> rows{};
+  for (size_t i = 0; i < rows.size(); ++i) rows[i] = &kPasses[i];
+  return rows;
+}();
+
+constexpr bool namesOnlyPasses(const Pass& row) {
+  auto isFirstListed = [&](const Pass& pass) {
+    return lists(row.after, pass.name) &&
+           std::ranges::find(kPasses, pass.name, &Pass::name) == &pass;
+  };
+  return row.after.empty() ||
+         std::ranges::count_if(kPasses, isFirstListed) == std::ranges::count(row.after, ' ') + 1;
+}
+
+constexpr bool followsItsOwner(const Pass& row) {
+  return !row.isCleanUp() || (&row - 1)->owner() == row.owner();
+}
+
+static_assert(std::ranges::is_sorted(kPasses, {}, &Pass::stage), "the stages are out of order");
+static_assert(!disorderIn(kRows), "a row is before one of an earlier form, or one in its `after`");
+static_assert(std::ranges::all_of(kPasses, namesOnlyPasses), "an `after` names no pass");
+static_assert(std::ranges::all_of(kPasses, followsItsOwner), "a clean-up is not after its pass");
+
 }  // namespace
 
 std::span<const Pass> passTable() { return kPasses; }
+
+Form formAfter(const Pass& row) { return resultOf(row); }
+
+std::optional<Disorder> findDisorder(std::span<const Pass* const> rows) { return disorderIn(rows); }
 
 }  // namespace minicc

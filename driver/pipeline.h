@@ -16,6 +16,7 @@ struct PipelineResult {
   std::string output;
   /// Dumps, remarks, statistics and times, for standard error.
   std::string report;
+  bool hasOnlyFunction = false;  ///< Whether the module defines what `onlyFunction` names.
 };
 
 class Pipeline {

@@ -26,8 +26,8 @@ struct PipelineOptions {
   bool verifyInput = false;
   bool printLocations = false;  ///< In MIR text.
 
-  // Which passes run. A pass that does not suit a function's form is skipped, so MIR that was
-  // written after some pass goes on from there.
+  // Which passes run. A function skips those of the forms that it has left behind, so MIR that
+  // was written after some pass goes on from there.
 
   /// Instead of the level's passes. Unless the output is MIR, those that it needs still follow.
   std::optional<std::vector<std::string>> onlyPasses;

@@ -1,6 +1,7 @@
 // A pass is a free function, `void pass(Function&, PassContext&)`, that changes only its function.
 // The table in driver/pass_table.cpp names it, and from there it is run, timed, printed and
-// checked.
+// checked. One that leaves work for other passes returns Changed, and the table lists them after
+// it.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +18,8 @@ namespace minicc {
 class MachineModel;
 struct Explanations;
 class ModuleFacts;
+
+enum class Changed : bool { No, Yes };
 
 /// One line of --stats.
 struct Statistic {

@@ -9,12 +9,13 @@ from pathlib import Path
 from tools.cases import Case, add_jobs_option, run_cases
 from tools.links import check_links
 from tools.opcode_order import check_opcode_order
+from tools.pass_calls import check_pass_calls
 from tools.paths import ROOT, project_files
 from tools.process import check
 from tools.tidy import tidy_cases
 
 TOOLS = ["clang-tidy", "clang-format", "flake8", "mypy", "shellcheck", "tsc", "eslint", "links",
-         "opcode-order"]
+         "opcode-order", "pass-calls"]
 EXPLORER_PAGE = "driver/explorer/page"
 C_HEADERS = re.compile(r"frontend/include/|benchmarks/|tests/(?!unit/).*\.h$")
 
@@ -26,6 +27,8 @@ def cases_for(tool: str, folders: list[Path]) -> list[Case]:
         return [Case(tool, check_links)]
     if tool == "opcode-order":
         return [Case(tool, check_opcode_order)]
+    if tool == "pass-calls":
+        return [Case(tool, check_pass_calls)]
     cxx = [name for name in project_files("*.cpp", "*.h") if not C_HEADERS.match(name)]
     command = {
         "clang-format": ["clang-format-19", "--dry-run", "--Werror", *cxx],

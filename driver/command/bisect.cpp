@@ -41,20 +41,21 @@ class StepLimiter final : public PassObserver {
   const std::string& lastStep() const { return lastStep_; }
   const std::string& itsEffect() const { return itsEffect_; }
 
-  void runStep(const Step& step, Function& function, PassContext& context,
-               const std::vector<Remark>& remarks) override {
+  Changed runStep(const Step& step, Function& function, PassContext& context,
+                  const std::vector<Remark>& remarks) override {
     if (++stepCount_ < limit_) return step.pass->run(function, context);
     if (stepCount_ > limit_) {
       if (step.pass->level == 0) runUnoptimized(step, function, context);
-      return;
+      return Changed::No;
     }
     lastStep_ = concat(step.label, " in '", function.name(), "' of ", function.module().sourceName);
     itsEffect_ = concat("\n; before ", step.label, printFunction(function));
-    step.pass->run(function, context);
+    Changed changed = step.pass->run(function, context);
     append(itsEffect_, "\n; after ", step.label, printFunction(function));
     for (const Remark& remark : remarks) {
       if (remark.wasDone) append(itsEffect_, "; ", remark.text, '\n');
     }
+    return changed;
   }
 
  private:

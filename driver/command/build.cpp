@@ -69,6 +69,9 @@ Sources selectSources(const Invocation& invocation) {
   if (!invocation.original.empty() && std::ranges::none_of(sources, isMir)) {
     usageError("'--original' is for an allocated MIR file, and there is none");
   }
+  if (!invocation.pipeline.startAfter.empty() && std::ranges::none_of(sources, isMir)) {
+    usageError("'--start-after' resumes a MIR file, and there is none");
+  }
   if (links && invocation.output == "-") {
     usageError("a linked program cannot go to standard output; add -c, -S or --emit");
   }
@@ -196,6 +199,11 @@ int build(Invocation invocation) {
   }
   std::vector<Compilation> compilations = compileAll(sources, invocation);
   if (invocation.goal == Goal::Interpret) return compilations[0].status;
+  const std::string& onlyFunction = invocation.pipeline.onlyFunction;
+  if (!onlyFunction.empty() && !explorer &&
+      std::ranges::all_of(compilations, &Compilation::lacksOnlyFunction)) {
+    usageError(concat("'--function' found no function named '", onlyFunction, "'"));
+  }
 
   bool preprocesses = invocation.goal == Goal::Preprocess;
   bool writesEach = invocation.goal == Goal::Compile ||

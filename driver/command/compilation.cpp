@@ -48,6 +48,7 @@ class SourceCompiler {
     cOptions_.preprocessor.preprocessed = input.kind == InputKind::PreprocessedC;
     pipelineOptions_.threads = threads;
     pipelineOptions_.verifyInput = input.kind == InputKind::Mir;
+    if (input.kind != InputKind::Mir) pipelineOptions_.startAfter.clear();
   }
 
   Compilation run() {
@@ -191,6 +192,7 @@ class SourceCompiler {
     PipelineResult result = pipeline.finish();
     result_.output = std::move(result.output);
     result_.messages = std::move(result.report);
+    result_.lacksOnlyFunction = !result.hasOnlyFunction;
   }
 
   void interpretIfAsked(const Module& module) {

@@ -21,6 +21,7 @@ struct Compilation {
   std::string output;
   std::optional<OutputFile> rule;    ///< For make.
   std::vector<std::string> headers;  ///< All that were read.
+  bool lacksOnlyFunction = false;    ///< It was compiled, and has not what --function names.
 };
 
 /// Several may run at once. Each uses up to `threads` threads.

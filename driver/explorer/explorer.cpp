@@ -34,11 +34,11 @@ void Explorer::begin(const Function& function, const SourceManager& sources) {
   recorders_[&function] = std::make_unique<FunctionRecorder>(function, sources, record);
 }
 
-void Explorer::runStep(const Step& step, Function& function, PassContext& context,
-                       const std::vector<Remark>& remarks) {
+Changed Explorer::runStep(const Step& step, Function& function, PassContext& context,
+                          const std::vector<Remark>& remarks) {
   auto found = recorders_.find(&function);
   if (found == recorders_.end()) return step.pass->run(function, context);
-  found->second->runStep(step, function, context, remarks);
+  return found->second->runStep(step, function, context, remarks);
 }
 
 void Explorer::end(const Function& function) {

@@ -24,8 +24,8 @@ class Explorer final : public PassObserver {
   ~Explorer() override;
 
   void begin(const Function& function, const SourceManager& sources) override;
-  void runStep(const Step& step, Function& function, PassContext& context,
-               const std::vector<Remark>& remarks) override;
+  Changed runStep(const Step& step, Function& function, PassContext& context,
+                  const std::vector<Remark>& remarks) override;
   void end(const Function& function) override;
 
   /// Throws a CompileError if there was no function to show.

@@ -19,10 +19,6 @@ Allocator chosenAllocator(const PassOptions& options) {
   return options.allocator.value_or(options.level >= 2 ? Allocator::Global : Allocator::Fast);
 }
 
-std::string purposeOf(const Step& step) {
-  return std::string(std::ranges::find(passTable(), step.pass->name, &Pass::name)->purpose);
-}
-
 record::Loop describeLoop(const LoopExplanation& explained, std::string header,
                           const Function& function, const MachineModel& machine, Lister& lister) {
   record::Loop loop = {.header = std::move(header),
@@ -69,8 +65,8 @@ FunctionRecorder::FunctionRecorder(const Function& function, const SourceManager
   record.whyNoAssembly = "No code is emitted: every call was inlined, or nothing calls it.";
 }
 
-void FunctionRecorder::runStep(const Step& step, Function& function, PassContext& context,
-                               const std::vector<Remark>& remarks) {
+Changed FunctionRecorder::runStep(const Step& step, Function& function, PassContext& context,
+                                  const std::vector<Remark>& remarks) {
   bool allocates = step.pass->name == "regalloc";
   if (allocates) {
     if (record_.loops.empty()) addUnscheduledLoops(function);
@@ -80,7 +76,7 @@ void FunctionRecorder::runStep(const Step& step, Function& function, PassContext
   FunctionPrinter namesBefore(function);
   size_t knownLoops = explanations_.loops.size();
   context.explanations = &explanations_;
-  step.pass->run(function, context);
+  Changed changed = step.pass->run(function, context);
   context.explanations = nullptr;
 
   addStage(step, function, remarks);
@@ -92,11 +88,12 @@ void FunctionRecorder::runStep(const Step& step, Function& function, PassContext
     auto& chosen = *std::ranges::find(record_.allocations, true, &record::Allocation::isChosen);
     describeAllocation(function, context.options, explanations_, lister_, chosen);
   }
+  return changed;
 }
 
 void FunctionRecorder::addStage(const Step& step, const Function& function,
                                 const std::vector<Remark>& remarks) {
-  record::Stage stage = {step.label, purposeOf(step), {}};
+  record::Stage stage = {step.label, purposeOf(*step.pass), {}};
   if (record::Listing listing = lister_.list(function); listing != latest_) {
     stage.listing = latest_ = std::move(listing);
   }

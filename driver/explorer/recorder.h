@@ -14,8 +14,8 @@ class FunctionRecorder {
                    record::Function& record);
 
   /// As PassObserver's.
-  void runStep(const Step& step, Function& function, PassContext& context,
-               const std::vector<Remark>& remarks);
+  Changed runStep(const Step& step, Function& function, PassContext& context,
+                  const std::vector<Remark>& remarks);
   void end(const Function& function);
 
  private:

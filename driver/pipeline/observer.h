@@ -16,8 +16,8 @@ class PassObserver {
   /// Before a function's first pass. The sources outlive the function.
   virtual void begin(const Function&, const SourceManager&) {}
   /// Runs the step's pass, or leaves it out. The pass's remarks arrive in `remarks`.
-  virtual void runStep(const Step& step, Function& function, PassContext& context,
-                       const std::vector<Remark>& remarks) = 0;
+  virtual Changed runStep(const Step& step, Function& function, PassContext& context,
+                          const std::vector<Remark>& remarks) = 0;
   /// After its last pass, unless the function is dropped.
   virtual void end(const Function&) {}
 };

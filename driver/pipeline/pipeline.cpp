@@ -41,6 +41,7 @@ class Pipeline::Implementation {
   }
 
   void add(std::unique_ptr<Function> function) {
+    hasOnlyFunction_ |= function->name() == options_.onlyFunction;
     batchSize_ += function->instructionCount();
     batch_.push_back(&jobs_.emplace_back(Job{std::move(function)}));
     if (!startsEarly_ || (options_.threads > 1 && batchSize_ < kBatchInstructions)) return;
@@ -55,7 +56,12 @@ class Pipeline::Implementation {
   PipelineResult finish() {
     if (options_.timePasses) tally_.addTime("frontend", now() - frontEndStart_);
 
+    if (!module_.functions.empty()) {
+      checkInputForm(plan_, options_,
+                     (*std::ranges::min_element(module_.functions, {}, &Function::form))->form);
+    }
     for (std::unique_ptr<Function>& function : std::exchange(module_.functions, {})) {
+      hasOnlyFunction_ |= function->name() == options_.onlyFunction;
       batch_.push_back(&jobs_.emplace_back(Job{std::move(function)}));
     }
     runAll(batch_, [&](Job& job) { begin(job); });
@@ -68,7 +74,7 @@ class Pipeline::Implementation {
       runAll(allJobs(), [&](Job& job) { end(job, nullptr); });
     }
     throwFirstFailure();
-    return {.output = writeOutput(), .report = writeReport()};
+    return {.output = writeOutput(), .report = writeReport(), .hasOnlyFunction = hasOnlyFunction_};
   }
 
  private:
@@ -173,10 +179,6 @@ class Pipeline::Implementation {
   std::string writeReport() const {
     std::string report;
     for (const Job& job : jobs_) report += job.report;
-    const std::string& name = options_.onlyFunction;
-    if (!name.empty() && !options_.observer && !module_.find(name)) {
-      append(report, "minicc: warning: ", module_.sourceName, " has no function '", name, "'\n");
-    }
     if (options_.statistics) report += tally_.describeCounts();
     if (options_.timePasses) report += tally_.describeTimes(now() - start_);
     return report;
@@ -190,6 +192,7 @@ class Pipeline::Implementation {
   const Runner runner_;
   bool startsEarly_;    ///< The Local stage runs while the front end does.
   bool finishesEarly_;  ///< And so does the Late stage.
+  bool hasOnlyFunction_ = false;
 
   const Tally::Clock::time_point start_ = now();
   /// Moves forward by whatever time the front end's thread spends on passes.

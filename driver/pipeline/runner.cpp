@@ -1,5 +1,7 @@
 #include "driver/pipeline/runner.h"
 
+#include <algorithm>
+
 #include "driver/pipeline/observer.h"
 #include "mir/ir/edges.h"
 #include "mir/support/error.h"
@@ -58,13 +60,20 @@ void Runner::run(Job& job, Stage stage, const ModuleFacts* facts) const {
     context.moduleFacts = facts;
     context.machine = machine_.get();
     bool isCompact = false;
-    for (const Step& step : plan_.steps) {
-      if (step.stage != stage || step.pass->form != function.form) continue;
+    auto runIfSuited = [&](const Step& step) {
+      if (step.stage != stage || step.pass->form != function.form) return Changed::No;
       // After a second return from setjmp, control flows along an edge that the graph lacks.
-      if (function.is(FunctionFlag::CallsReturnsTwice) && step.pass->level > 0) continue;
-      runStep(job, step, context);
+      if (function.is(FunctionFlag::CallsReturnsTwice) && step.pass->level > 0) return Changed::No;
+      Changed changed = runStep(job, step, context);
       isCompact = function.instructionCount() >= job.compactAt;
       if (isCompact) compact(job);
+      return changed;
+    };
+    for (auto step = plan_.steps.begin(), end = step; step != plan_.steps.end(); step = end) {
+      end = step + 1 + step->cleanUps;
+      for (unsigned round = 0; round < step->pass->rounds && runIfSuited(*step) == Changed::Yes;
+           ++round)
+        std::for_each(step + 1, end, runIfSuited);
     }
     // The function now waits in memory for the rest of the module.
     if (stage == Stage::Local && plan_.usesModuleFacts && !isCompact) compact(job);
@@ -107,7 +116,7 @@ void Runner::admit(Function& function) const {
   if (options_.observer) options_.observer->begin(function, sources_);
 }
 
-void Runner::runStep(Job& job, const Step& step, PassContext& context) const {
+Changed Runner::runStep(Job& job, const Step& step, PassContext& context) const {
   Function& function = *job.function;
   std::string_view name = step.pass->name;
   bool isShown = options_.onlyFunction.empty() || options_.onlyFunction == function.name();
@@ -118,10 +127,11 @@ void Runner::runStep(Job& job, const Step& step, PassContext& context) const {
   context.remarks.direct(showsRemarks || observer ? &remarks : nullptr, name, &sources_);
   context.statistics = options_.statistics ? &statistics : nullptr;
 
+  Changed changed = Changed::No;
   blame(step.label, function, [&] {
     Stopwatch stopwatch(timer_, name);
-    if (observer) return observer->runStep(step, function, context, remarks);
-    step.pass->run(function, context);
+    changed = observer ? observer->runStep(step, function, context, remarks)
+                       : step.pass->run(function, context);
   });
 
   if (!statistics.empty()) tally_.addCounts(name, statistics);
@@ -130,6 +140,7 @@ void Runner::runStep(Job& job, const Step& step, PassContext& context) const {
   }
   if (isShown && step.isPrinted) append(job.report, "; after ", step.label, print(function), '\n');
   if (options_.passes.verifyEach) check(function, Thoroughness::Full, "after ", step.label);
+  return changed;
 }
 
 void Runner::makeOutput(Job& job) const {

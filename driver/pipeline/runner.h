@@ -41,7 +41,7 @@ class Runner {
  private:
   void admit(Function& function) const;
   void compact(Job& job) const;
-  void runStep(Job& job, const Step& step, PassContext& context) const;
+  Changed runStep(Job& job, const Step& step, PassContext& context) const;
   void makeOutput(Job& job) const;
   void check(const Function& function, Thoroughness thoroughness, std::string_view when,
              std::string_view label = {}) const;

@@ -133,6 +133,10 @@ void BodyCopy::copyInstruction(const Instruction& original, BlockId into) {
   } else if (copy.opcode == Opcode::InlineAsm) {
     copy.detail = caller_.inlineAsms.size();
     caller_.inlineAsms.push_back(callee_.inlineAsmOf(original));
+  } else if (MemoryAccess access = copy.access(); access.base != 0 && copy.address()) {
+    access.baseKind = BaseKind::Unknown;  // bases are numbered for each function
+    access.base = 0;
+    copy.setAccess(access);
   }
   if (copy.opcode == Opcode::Call && isSpecialized) specializedCalls_.push_back(&copy);
   if (copy.opcode == Opcode::Return) returns_.push_back(&copy);

@@ -19,7 +19,6 @@
 #include "mir/ir/edges.h"
 #include "passes/analysis/module_facts.h"
 #include "passes/edit/body_copy.h"
-#include "passes/fold/fold.h"
 #include "passes/inline/specialized_size.h"
 
 namespace minicc {
@@ -187,11 +186,10 @@ class Inliner {
 
 }  // namespace
 
-void inlineCalls(Function& function, PassContext& context) {
-  if (!context.moduleFacts || !Inliner(function, context).run()) return;
+Changed inlineCalls(Function& function, PassContext& context) {
+  if (!context.moduleFacts || !Inliner(function, context).run()) return Changed::No;
   removeUnreachableBlocks(function);
-  // A slot whose address went to the callee can be promoted only once that address is folded.
-  if (!function.slots.empty()) fold(function, context);
+  return Changed::Yes;
 }
 
 void inlineRecursion(Function& function, PassContext& context) {

@@ -5,7 +5,7 @@
 namespace minicc {
 
 /// Replaces calls by copies of their callees, where that is asked for or likely to pay.
-void inlineCalls(Function& function, PassContext& context);
+Changed inlineCalls(Function& function, PassContext& context);
 
 /// Gives a small recursive function copies of itself, so that it makes fewer calls.
 void inlineRecursion(Function& function, PassContext& context);

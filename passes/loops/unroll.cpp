@@ -17,8 +17,6 @@
 #include "passes/edit/block_cloner.h"
 #include "passes/edit/loop_view.h"
 #include "passes/edit/simplify_cfg.h"
-#include "passes/fold/fold.h"
-#include "passes/ssa/build_ssa.h"
 
 namespace minicc {
 
@@ -30,8 +28,6 @@ constexpr uint32_t kLargestStraightResult = 160;
 /// Branches and calls in the body leave less to gain.
 constexpr uint32_t kLargestBranchingResult = 64;
 constexpr uint32_t kGrowthLimit = 2000;
-/// Unrolling an inner loop may make the one around it small enough too.
-constexpr unsigned kRounds = 3;
 /// In a body this small, counting and branching are a good part of the work.
 constexpr uint32_t kLargestTinyBody = 9;
 constexpr uint32_t kTinyCopies = 4;
@@ -160,11 +156,8 @@ class Unroller {
 
 }  // namespace
 
-void unrollLoops(Function& function, PassContext& context) {
-  Unroller unroller(function, context);
-  unsigned rounds = 0;
-  for (; rounds < kRounds && unroller.unrollInnermost(); ++rounds) fold(function, context);
-  if (rounds != 0 && !function.slots.empty()) buildSsa(function, context);
+Changed unrollLoops(Function& function, PassContext& context) {
+  return Changed(Unroller(function, context).unrollInnermost());
 }
 
 void unrollTinyLoops(Function& function, PassContext& context) {

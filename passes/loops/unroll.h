@@ -5,7 +5,7 @@
 namespace minicc {
 
 /// Replaces small loops that run a known, small number of times by straight code.
-void unrollLoops(Function& function, PassContext& context);
+Changed unrollLoops(Function& function, PassContext& context);
 
 /// Repeats the bodies of tiny loops that run a known, large number of times.
 void unrollTinyLoops(Function& function, PassContext& context);

@@ -24,12 +24,16 @@ void annotateBases(Function& function, PassContext& context) {
     for (Instruction& instruction : function.block(loop.header).body()) {
       if (!isLoadOrStore(instruction)) continue;
       Origin origin = aliases.originOf(*instruction.address());
-      if (origin.kind < Origin::Parameter || numbers.size() == kMostBases) continue;
       MemoryAccess access = instruction.access();
-      access.baseKind = origin.kind == Origin::Parameter  ? BaseKind::Parameter
-                        : origin.kind == Origin::Restrict ? BaseKind::Restrict
-                                                          : BaseKind::Object;
-      access.base = numbers.try_emplace({origin.kind, origin.id}, numbers.size() + 1).first->second;
+      access.baseKind = BaseKind::Unknown;
+      access.base = 0;
+      if (origin.kind >= Origin::Parameter && numbers.size() < kMostBases) {
+        access.baseKind = origin.kind == Origin::Parameter  ? BaseKind::Parameter
+                          : origin.kind == Origin::Restrict ? BaseKind::Restrict
+                                                            : BaseKind::Object;
+        access.base =
+            numbers.try_emplace({origin.kind, origin.id}, numbers.size() + 1).first->second;
+      }
       instruction.setAccess(access);
     }
   }

@@ -20,7 +20,6 @@
 #include "passes/analysis/use_counts.h"
 #include "passes/edit/block_cloner.h"
 #include "passes/edit/tail_copier.h"
-#include "passes/fold/fold.h"
 #include "passes/vector/lane_builder.h"
 #include "passes/vector/vector_plan.h"
 
@@ -277,7 +276,7 @@ class LoopChooser {
   LoopChooser(Function& function, PassContext& context)
       : function_(function), context_(context), ssa_(function) {}
 
-  void run() {
+  Changed run() {
     std::vector<LoopView> loops = prepareLoops(function_, context_);
     std::erase_if(loops, [&](const LoopView& loop) {
       if (loop.blocks().size() == 1) return false;
@@ -285,7 +284,7 @@ class LoopChooser {
                               loop.loop().isInnermost ? "branches" : "contains another loop");
       return true;
     });
-    if (loops.empty()) return;
+    if (loops.empty()) return Changed::No;
     AliasAnalysis aliases(function_, context_);
     useCounts_ = countUses(function_);
     uint32_t count = 0;
@@ -295,9 +294,8 @@ class LoopChooser {
       count += !obstacle;
     }
     context_.count("loops vectorized", count);
-    if (count == 0) return;
-    ssa_.repairUses();
-    fold(function_, context_);
+    if (count != 0) ssa_.repairUses();
+    return Changed(count != 0);
   }
 
  private:
@@ -333,8 +331,8 @@ class LoopChooser {
 
 }  // namespace
 
-void vectorizeLoops(Function& function, PassContext& context) {
-  LoopChooser(function, context).run();
+Changed vectorizeLoops(Function& function, PassContext& context) {
+  return LoopChooser(function, context).run();
 }
 
 }  // namespace minicc

@@ -5,6 +5,6 @@
 namespace minicc {
 
 /// Puts before each simple loop over arrays a copy that runs several iterations at once.
-void vectorizeLoops(Function& function, PassContext& context);
+Changed vectorizeLoops(Function& function, PassContext& context);
 
 }  // namespace minicc

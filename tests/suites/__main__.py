@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tests.suites import corruptions, libraries, projects, torture
+from tests.suites import corruptions, libraries, pass_lists, projects, torture
 from tests.suites.flags import varied_flags
 from tests.suites.random_programs import GENERATORS
 from tests.suites.workspace import failed_tests, workspace
@@ -26,7 +26,7 @@ FIXED_SUITES: dict[str, Callable[[], dict[str, Test]]] = {
     "torture": torture.tests, "libraries": libraries.tests, "projects": projects.tests}
 # About one Csmith program in eight never ends, and is skipped.
 DEFAULT_COUNTS = {"csmith": 600, "csmith-small": 1000, "abi": 105, "loops": 500, "mir": 10_000,
-                  "corruptions": 1150}
+                  "corruptions": 1150, "pass-lists": 400}
 
 
 def run_test(name: str, test: Test, options: argparse.Namespace) -> None:
@@ -48,6 +48,8 @@ def run_seed(seed: int, options: argparse.Namespace) -> None:
     with workspace(options.suite, str(seed)) as folder:
         if options.suite == "corruptions":
             return corruptions.try_seed(seed, folder)
+        if options.suite == "pass-lists":
+            return pass_lists.try_seed(seed, folder)
         program = GENERATORS[options.suite](seed, folder)
         for level in options.levels:
             flags = varied_flags(level, seed) if options.vary else [f"-O{level}"]
