@@ -7,7 +7,7 @@
 
 namespace minicc {
 
-enum class Allocator : uint8_t { Fast, TopDown, Global };
+enum class Allocator : uint8_t { BottomUp, Fast, TopDown, Global };
 enum class Pipeliner : uint8_t { Classic, Peeling, Validate };
 
 struct PassOptions {
@@ -21,9 +21,13 @@ struct PassOptions {
   bool pipelineAll = false;  ///< Pipeline every loop where it is legal, gain or no gain.
   std::string tune;          ///< The CPU to schedule for; empty for the default.
 
-  std::optional<Allocator> allocator;  ///< By default Global at -O2, and Fast below.
-  uint32_t registerLimit = 0;          ///< Registers of each class to use; 0 for all.
-  bool traceAllocation = false;        ///< Report each of the allocator's choices as a remark.
+  std::optional<Allocator> allocator;
+  uint32_t registerLimit = 0;    ///< Registers of each class to use; 0 for all.
+  bool traceAllocation = false;  ///< Report each of the allocator's choices as a remark.
+
+  Allocator chosenAllocator() const {
+    return allocator.value_or(level >= 2 ? Allocator::Global : Allocator::Fast);
+  }
 };
 
 }  // namespace minicc

@@ -13,11 +13,10 @@ namespace minicc {
 namespace {
 
 constexpr std::pair<Allocator, std::string_view> kAllocators[] = {
-    {Allocator::Fast, "fast"}, {Allocator::TopDown, "top-down"}, {Allocator::Global, "global"}};
-
-Allocator chosenAllocator(const PassOptions& options) {
-  return options.allocator.value_or(options.level >= 2 ? Allocator::Global : Allocator::Fast);
-}
+    {Allocator::Fast, "fast"},
+    {Allocator::TopDown, "top-down"},
+    {Allocator::Global, "global"},
+    {Allocator::BottomUp, "bottom-up"}};
 
 record::Loop describeLoop(const LoopExplanation& explained, std::string header,
                           const Function& function, const MachineModel& machine, Lister& lister) {
@@ -108,7 +107,7 @@ void FunctionRecorder::addOtherAllocations(const Step& step, const Function& fun
                                            const PassContext& context) {
   for (auto [allocator, name] : kAllocators) {
     record::Allocation& allocation = record_.allocations.emplace_back(
-        record::Allocation{std::string(name), allocator == chosenAllocator(context.options)});
+        record::Allocation{std::string(name), allocator == context.options.chosenAllocator()});
     if (allocation.isChosen) continue;
 
     std::unique_ptr<Function> copy = duplicate(function);

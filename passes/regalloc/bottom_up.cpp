@@ -1,5 +1,5 @@
-// The fast allocator walks each block from its end to its start. It meets a value's last use first,
-// so it learns what is live as it goes, and knows where a value is wanted before it is made.
+// The bottom-up allocator walks each block from its end to its start. It meets a value's last use
+// first, so it learns what is live as it goes, and knows where a value is wanted before it is made.
 //
 //     %a = load [p]          rax:%a = load [p]        4. the definition; a reload was seen, so
 //                            $0:%a = spill rax:%a        it is stored here
@@ -8,13 +8,14 @@
 //     %b = neg %a            rdi:%b = neg rdi:%a      2. frees rdi, and the tie gives it to %a
 //     call g, %b             call g, rdi:%b           1. the last use puts %b in rdi
 //
-// Without a plan, whatever is still in a register at the start of a block is reloaded there. With
-// one, values that have a home cross from block to block in it. Linear in the size of the function.
+// Whatever is still in a register at the start of a block is reloaded there, so values cross from
+// block to block in their slots. That is the whole algorithm, and it needs no analysis. Hints, if
+// there are any, keep some values in registers across blocks. Linear in the size of the function.
 
 #include <algorithm>
 
+#include "passes/regalloc/local.h"
 #include "passes/regalloc/rewrite/parallel_move.h"
-#include "passes/regalloc/walks.h"
 
 namespace minicc::regalloc {
 
@@ -22,12 +23,12 @@ namespace {
 
 class BottomUp {
  public:
-  BottomUp(Rewriter& rewriter, Boundaries& boundaries)
+  BottomUp(Rewriter& rewriter, BlockStates& states, Hints* hints)
       : rewriter_(rewriter),
         function_(rewriter.function),
         pool_(rewriter.pool),
-        plan_(rewriter.plan),
-        boundaries_(boundaries),
+        hints_(hints),
+        states_(states),
         mover_(rewriter),
         file_(function_),
         point_(kPointsPerInstruction * (function_.instructionCount() + 1)) {}
@@ -35,10 +36,13 @@ class BottomUp {
   void allocateBlock(BlockId id) {
     const Block& block = function_.block(id);
     block_ = id;
-    if (plan_) enterWithPlan();
+    if (hints_) point_ = hints_->enterAtEnd(id, file_);
     takePhiOperands(block);
     exit_.clear();
-    for (Register reg : file_.occupied()) exit_.push_back({file_.holder(reg), reg, true});
+    for (Register reg : file_.occupied()) {
+      exit_.push_back({file_.holder(reg), reg, true});
+      soleUses_[indexOf(reg)] = {};
+    }
 
     for (Instruction& instruction : block.reversed()) {
       if (instruction.isPhi()) break;
@@ -65,14 +69,6 @@ class BottomUp {
 
   // The ends of a block.
 
-  void enterWithPlan() {
-    plan_->enter(block_);
-    point_ = plan_->ranges.pointsOf(block_).end;
-    for (const Segment& segment : plan_->ranges.segmentsOf(block_)) {
-      if (segment.leavesInHome) put(segment.value, segment.home);
-    }
-  }
-
   /// What this block computes for a phi goes to it in a register, not through a slot of its own.
   void takePhiOperands(const Block& block) {
     for (Edge edge : block.successors) {
@@ -93,37 +89,31 @@ class BottomUp {
 
   void leave(const Block& block) {
     moves_.clear();
-    if (plan_) {
-      for (const Segment& segment : plan_->ranges.segmentsOf(block_)) {
-        Register reg = file_.find(segment.value);
-        if (!segment.arrivesInHome || reg == Register::None) continue;
-        if (!segment.isDefinition) boundaries_.add({segment.value, segment.home, true});
-        file_.release(reg);
-        if (reg != segment.home) addMove({segment.value, reg, segment.home});
-      }
-    } else {
-      for (Instruction& phi : block.phis()) {
-        phi.def().reg = file_.find(phi.def().value());
-        if (phi.def().reg != Register::None) file_.release(phi.def().reg);
-      }
-    }
-    boundaries_.closeEntry(block_);
-
     for (Register reg : file_.occupied()) {
       ValueId value = file_.release(reg);
-      if (!foldSoleUse(reg)) addMove({value, reg, Register::None});
+      Instruction& definition = *function_.definition(value);
+      bool isPhi = definition.isPhi() && definition.block == block_;
+      Register entry = hints_ ? hints_->registerAtEntry(value) : isPhi ? reg : Register::None;
+      if (isPhi) {
+        definition.def().reg = entry;
+      } else if (entry != Register::None) {
+        states_.add({value, entry, true});
+      }
+      if (entry == reg || (entry == Register::None && foldSoleUse(reg))) continue;
+      addMove({value, reg, entry});
     }
+    states_.closeEntry(block_);
     if (!moves_.empty()) mover_.emit(moves_, *block.firstNonPhi());
   }
 
   /// Nothing can follow a terminator, so what it displaces is left for the edges to repair.
   void recordExit() {
-    for (Resident resident : exit_) {
-      auto repair = std::ranges::find(repairs_, resident.value, &Repair::value);
-      if (repair != repairs_.end()) resident.reg = repair->actual;
-      if (resident.reg != Register::None) boundaries_.add(resident);
+    for (HeldValue held : exit_) {
+      auto repair = std::ranges::find(repairs_, held.value, &Repair::value);
+      if (repair != repairs_.end()) held.reg = repair->actual;
+      if (held.reg != Register::None) states_.add(held);
     }
-    boundaries_.closeExit(block_);
+    states_.closeExit(block_);
   }
 
   // One instruction.
@@ -242,11 +232,11 @@ class BottomUp {
     return use.is({OperandFlag::Fixed, OperandFlag::Tied});
   }
 
-  /// The operand that is overwritten should be one that dies, and at best one at home in `result`.
+  /// The operand that is overwritten should be one that dies, and at best one hinted to `result`.
   void commuteIfBetter(Register result) {
     auto merit = [&](const Operand& use) {
       if (file_.find(use.value()) != Register::None) return 0;
-      return homeOf(use.value()) == result ? 2 : 1;
+      return hintFor(use.value()) == result ? 2 : 1;
     };
     if (merit(current_->use(1)) > merit(current_->use(0))) commute(*current_);
   }
@@ -254,7 +244,7 @@ class BottomUp {
   /// Lets a value that dies here live in the register of its bound use, unless it has a better.
   void adoptRegister(Operand& use) {
     if (use.is(OperandFlag::Undef) || file_.occupied().contains(use.reg)) return;
-    if (!pool_.all().contains(use.reg) || isIn(homeOf(use.value()), freeFor(use.type))) return;
+    if (!pool_.all().contains(use.reg) || isIn(hintFor(use.value()), freeFor(use.type))) return;
     put(use.value(), use.reg);
     use.flags.set(OperandFlag::Last);
   }
@@ -298,7 +288,9 @@ class BottomUp {
   // Registers.
 
   RegisterSet freeFor(Type type) const { return pool_.of(type) - file_.occupied() - locked_; }
-  Register homeOf(ValueId value) const { return plan_ ? plan_->homeOf(value) : Register::None; }
+  Register hintFor(ValueId value) const {
+    return hints_ ? hints_->registerOf(value) : Register::None;
+  }
 
   void put(ValueId value, Register reg) {
     file_.put(value, reg);
@@ -306,21 +298,9 @@ class BottomUp {
     if (current_) rewriter_.trace(*current_, value, " is in ", reg, " above here");
   }
 
-  /// Where a value needs a register, from here back.
-  Interval lifeAbove(ValueId value) const {
-    if (plan_->ranges.isLocal(value)) return {plan_->ranges.lifeOf(value).start, point_};
-    const Segment& segment = plan_->ranges.segmentOf(value);
-    bool startsInRegister = segment.arrivesInHome || !segment.arrives;
-    return {startsInRegister ? segment.live.start : std::min(segment.firstUse - 1, point_), point_};
-  }
-
   Register choose(ValueId value, RegisterSet free, Register hint) {
-    if (plan_) {
-      if (isIn(homeOf(value), free)) return homeOf(value);
-      return plan_->choose(value, plan_->leastDisturbed(free, lifeAbove(value), Direction::Up),
-                           hint);
-    }
-    // At the least, a call's result or a parameter can stay where it is born.
+    if (hints_) return hints_->chooseAbove(point_, value, free, hint);
+    // At the least, a call's result or a parameter can stay where it is defined.
     for (const Operand& def : function_.definition(value)->defs()) {
       if (def.value() == value && isIn(def.reg, free)) return def.reg;
     }
@@ -340,12 +320,13 @@ class BottomUp {
     return function_.definition(value) ? choose(value, free, hint) : pool_.cheapest(free);
   }
 
-  /// Best is a value that would be reloaded anyway, or made again; then the one idle for longest.
+  /// Best is a value that would be reloaded anyway, or rematerialized; then the one idle for
+  /// longest.
   Register chooseVictim(RegisterSet candidates) const {
     RegisterSet idle = file_.idleLongest(candidates, current_, &Instruction::previous);
     for (Register reg : idle) {
       ValueId value = file_.holder(reg);
-      bool comesFromMemory = homeOf(value) == Register::None && !isDefinedHere(value);
+      bool comesFromMemory = hintFor(value) == Register::None && !isDefinedHere(value);
       if (comesFromMemory || constantOf(function_, value)) return reg;
     }
     return idle.first();
@@ -355,13 +336,8 @@ class BottomUp {
   void displace(Register reg, Cause cause) {
     ValueId value = file_.holder(reg);
     RegisterSet free = freeFor(function_.typeOf(value));
-    if (!plan_) {
-      free -= function_.target().calleeSaved;
-    } else if (!isIn(homeOf(value), free)) {
-      bool comesFromMemory = !plan_->ranges.isLocal(value) && !isDefinedHere(value) &&
-                             plan_->ranges.segmentOf(value).firstUse > point_;
-      free = comesFromMemory ? RegisterSet() : plan_->undisturbed(free, lifeAbove(value));
-    }
+    free =
+        hints_ ? hints_->worthMovingTo(point_, value, free) : free - function_.target().calleeSaved;
     if (free.empty() || constantOf(function_, value)) return evict(reg, cause);
     Register other = choose(file_.release(reg), free, Register::None);
     put(value, other);
@@ -399,29 +375,29 @@ class BottomUp {
   Rewriter& rewriter_;
   Function& function_;
   const RegisterPool& pool_;
-  Plan* plan_;
-  Boundaries& boundaries_;
+  Hints* hints_;
+  BlockStates& states_;
   ParallelMover mover_;
   RegisterFile file_;
 
   BlockId block_;
   Instruction* current_ = nullptr;
   Point point_;
-  /// Registers that the current instruction has a claim on.
+  /// Registers that the current instruction needs.
   RegisterSet locked_;
   std::array<SoleUse, kMaxRegisters> soleUses_;
   std::vector<Repair> repairs_;
-  std::vector<Resident> exit_;
+  std::vector<HeldValue> exit_;
   std::vector<Move> moves_;
 };
 
 }  // namespace
 
-void allocateBottomUp(Rewriter& rewriter, Boundaries& boundaries) {
+void allocateBottomUp(Rewriter& rewriter, BlockStates& states, Hints* hints) {
   Function& function = rewriter.function;
-  BottomUp walk(rewriter, boundaries);
+  BottomUp allocator(rewriter, states, hints);
   for (BlockId block = function.lastBlock(); block; block = function.block(block).previous) {
-    walk.allocateBlock(block);
+    allocator.allocateBlock(block);
   }
 }
 

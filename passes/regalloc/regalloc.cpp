@@ -15,9 +15,9 @@
 
 #include "mir/ir/edges.h"
 #include "mir/ir/variable_states.h"
-#include "passes/regalloc/plan/homes.h"
-#include "passes/regalloc/plan/long_lives.h"
-#include "passes/regalloc/walks.h"
+#include "passes/regalloc/global/colouring.h"
+#include "passes/regalloc/global/pre_spill.h"
+#include "passes/regalloc/local.h"
 
 namespace minicc {
 
@@ -25,12 +25,12 @@ using namespace regalloc;
 
 namespace {
 
-void traceHomes(const Function& function, const Plan& plan, Remarks& remarks) {
-  for (const Segment& segment : plan.ranges.segments) {
+void traceAssignment(const Function& function, const GlobalAssignment& global, Remarks& remarks) {
+  for (const Segment& segment : global.intervals.segments) {
     if (!segment.isDefinition) continue;
-    bool hasHome = segment.home != Register::None;
-    remarks.done(function.definition(segment.value)->location, "plan: ", segment.value,
-                 " has its home in ", hasHome ? remarks.spell(segment.home) : "memory");
+    bool isAssigned = segment.reg != Register::None;
+    remarks.done(function.definition(segment.value)->location, "assignment: ", segment.value,
+                 " is in ", isAssigned ? remarks.spell(segment.reg) : "memory");
   }
 }
 
@@ -38,42 +38,41 @@ void traceHomes(const Function& function, const Plan& plan, Remarks& remarks) {
 
 void allocateRegisters(Function& function, PassContext& context) {
   const PassOptions& options = context.options;
-  Allocator allocator =
-      options.allocator.value_or(options.level >= 2 ? Allocator::Global : Allocator::Fast);
-  bool wantsHomes = options.level > 0 || allocator == Allocator::Global;
-  if (function.is(FunctionFlag::CallsReturnsTwice)) {
-    // The second return is an edge that no analysis sees, so no slot or register may be shared.
-    allocator = Allocator::Fast;
-    wantsHomes = false;
-  }
+  // The second return of setjmp is an edge that no analysis sees, so nothing may be shared.
+  Allocator allocator = function.is(FunctionFlag::CallsReturnsTwice) ? Allocator::BottomUp
+                                                                     : options.chosenAllocator();
+  if (allocator == Allocator::Fast && options.level == 0) allocator = Allocator::BottomUp;
+  bool assignsGlobally =
+      allocator == Allocator::Global || (options.level > 0 && allocator != Allocator::BottomUp);
 
   if (function.variableStates) function.variableStates->notePhis(function);
 
   RegisterPool pool(function, options.registerLimit);
-  std::optional<Plan> plan;
-  if (wantsHomes || allocator != Allocator::Fast) {
+  std::optional<GlobalAssignment> global;
+  if (allocator != Allocator::BottomUp) {
     if (context.analyses.reversePostOrder().size() != function.blockCount())
       removeUnreachableBlocks(function);
-    boundLiveSets(function, context);
-    plan.emplace(function, context, pool);
+    preSpill(function, context);
+    global.emplace(function, context, pool);
   }
-  if (wantsHomes) {
-    chooseHomes(function, context.analyses, *plan, pool,
-                allocator == Allocator::Global ? Effort::Full : Effort::Quick);
-    if (options.traceAllocation) traceHomes(function, *plan, context.remarks);
+  if (assignsGlobally) {
+    colourWebs(function, context.analyses, *global, pool,
+               allocator == Allocator::Global ? Effort::Full : Effort::Quick);
+    if (options.traceAllocation) traceAssignment(function, *global, context.remarks);
   }
 
-  StorePolicy stores = allocator == Allocator::Fast      ? StorePolicy::AtDefinition
+  StorePolicy stores = allocator == Allocator::Global    ? StorePolicy::Cheaper
                        : allocator == Allocator::TopDown ? StorePolicy::AtEviction
-                                                         : StorePolicy::Cheaper;
-  Rewriter rewriter(function, context, pool, plan ? &*plan : nullptr, stores);
-  Boundaries boundaries(function);
+                                                         : StorePolicy::AtDefinition;
+  Rewriter rewriter(function, context, pool, global ? &*global : nullptr, stores);
+  BlockStates states(function);
   switch (allocator) {
-    case Allocator::Fast: allocateBottomUp(rewriter, boundaries); break;
-    case Allocator::TopDown: allocateTopDown(rewriter, boundaries, TopDownStyle::Classic); break;
-    case Allocator::Global: allocateTopDown(rewriter, boundaries, TopDownStyle::Farsighted); break;
+    case Allocator::BottomUp:
+    case Allocator::Fast: allocateBottomUp(rewriter, states, rewriter.global); break;
+    case Allocator::TopDown: allocateTopDown(rewriter, states, TopDownStyle::Classic); break;
+    case Allocator::Global: allocateTopDown(rewriter, states, TopDownStyle::Farsighted); break;
   }
-  resolveEdges(rewriter, boundaries);
+  resolveEdges(rewriter, states);
   rewriter.finish();
   function.form = Form::Allocated;
 }

@@ -7,7 +7,8 @@ namespace minicc::regalloc {
 
 namespace {
 
-/// Values that all stay idle this long are equally good to evict. The bound keeps a walk linear.
+/// Values that all stay idle this long are equally good to evict. The bound keeps allocation
+/// linear.
 constexpr unsigned kLookAhead = 96;
 
 void fixTiedPairs(const Function& function, Instruction& instruction) {

@@ -9,6 +9,11 @@
 
 namespace minicc::regalloc {
 
+/// A place in the code; see global/live_intervals.h.
+using Point = uint32_t;
+constexpr Point kNoPoint = UINT32_MAX;
+constexpr Point kPointsPerInstruction = 2;
+
 /// The registers that values may be given.
 class RegisterPool {
  public:
@@ -37,7 +42,7 @@ inline bool isIn(Register reg, RegisterSet set) {
   return reg != Register::None && set.contains(reg);
 }
 
-/// Which value each register holds at one point of a walk. A value is in at most one.
+/// Which value each register holds at one point. A value is in at most one.
 class RegisterFile {
  public:
   explicit RegisterFile(const Function& function)
@@ -117,7 +122,7 @@ inline void commute(Instruction& instruction) {
   std::swap(instruction.use(0).id, instruction.use(1).id);
 }
 
-/// The constant that `value` is a copy of, or null. Such a value is made again instead of spilled.
+/// The constant that `value` is a copy of, or null. Such a value is rematerialized, not spilled.
 inline const Operand* constantOf(const Function& function, ValueId value) {
   const Instruction& definition = *function.definition(value);
   bool isConstant = definition.opcode == Opcode::Copy && !definition.use(0).isValue();

@@ -1,5 +1,5 @@
-// The top-down walk goes through each block in the order of execution. A register is dirty if its
-// value is nowhere else, and clean if the slot has it too; evicting a clean one costs no store.
+// The top-down allocator goes through each block in the order of execution. A register is dirty if
+// its value is nowhere else, and clean if the slot has it too; evicting a clean one costs no store.
 //
 //     %a = load [p]          rax:%a = load [p]        1. a definition makes rax dirty
 //                            $0:%a = spill rax:%a     2. the call evicts %a
@@ -12,8 +12,8 @@
 
 #include <algorithm>
 
+#include "passes/regalloc/local.h"
 #include "passes/regalloc/rewrite/parallel_move.h"
-#include "passes/regalloc/walks.h"
 
 namespace minicc::regalloc {
 
@@ -21,20 +21,20 @@ namespace {
 
 class TopDown {
  public:
-  TopDown(Rewriter& rewriter, Boundaries& boundaries, TopDownStyle style)
+  TopDown(Rewriter& rewriter, BlockStates& states, TopDownStyle style)
       : rewriter_(rewriter),
         function_(rewriter.function),
         pool_(rewriter.pool),
-        plan_(*rewriter.plan),
-        boundaries_(boundaries),
+        global_(*rewriter.global),
+        states_(states),
         isFarsighted_(style == TopDownStyle::Farsighted),
         mover_(rewriter),
         file_(function_) {}
 
   void allocateBlock(BlockId id) {
     block_ = id;
-    plan_.enter(id);
-    point_ = plan_.ranges.pointsOf(id).start;
+    global_.enter(id);
+    point_ = global_.intervals.pointsOf(id).start;
     const Block& block = function_.block(id);
     current_ = block.firstNonPhi();
     enter(block);
@@ -49,22 +49,22 @@ class TopDown {
  private:
   // The ends of a block.
 
-  bool isWalked(BlockId block) const {
-    return plan_.loops.position(block) < plan_.loops.position(block_);
+  bool isAllocated(BlockId block) const {
+    return global_.loops.position(block) < global_.loops.position(block_);
   }
 
   void enter(const Block& block) {
-    std::span<const Segment> segments = plan_.ranges.segmentsOf(block_);
+    std::span<const Segment> segments = global_.intervals.segmentsOf(block_);
     for (const Segment& segment : segments) {
-      if (segment.arrivesInHome) file_.put(segment.value, segment.home);
+      if (segment.entersInRegister) file_.put(segment.value, segment.reg);
     }
     if (isFarsighted_) inherit(block);
     dirty_ = {};
     for (Edge edge : block.predecessors) {
-      for (Resident resident :
-           isWalked(edge.block) ? boundaries_.exit(edge.block) : std::span<const Resident>()) {
-        Register reg = file_.find(resident.value);
-        if (reg != Register::None && !resident.isClean) dirty_.insert(reg);
+      for (HeldValue held :
+           isAllocated(edge.block) ? states_.exit(edge.block) : std::span<const HeldValue>()) {
+        Register reg = file_.find(held.value);
+        if (reg != Register::None && !held.isClean) dirty_.insert(reg);
       }
     }
 
@@ -72,14 +72,14 @@ class TopDown {
       if (segment.isPhi()) {
         placePhi(segment);
       } else if (Register reg = file_.find(segment.value); reg != Register::None) {
-        boundaries_.add({segment.value, reg, !dirty_.contains(reg)});
+        states_.add({segment.value, reg, !dirty_.contains(reg)});
       }
     }
-    boundaries_.closeEntry(block_);
+    states_.closeEntry(block_);
     for (const Instruction& phi : block.phis()) {
-      const Segment& segment = plan_.ranges.segmentOf(phi.def().value());
-      if (segment.arrivesInHome && !segment.leaves && segment.useCount == 0)
-        file_.release(segment.home);
+      const Segment& segment = global_.intervals.segmentOf(phi.def().value());
+      if (segment.entersInRegister && !segment.isLiveOut && segment.useCount == 0)
+        file_.release(segment.reg);
     }
   }
 
@@ -89,18 +89,18 @@ class TopDown {
     RegisterSet agreed = pool_.all() - file_.occupied();
     bool isFirst = true;
     for (Edge edge : block.predecessors) {
-      if (!isWalked(edge.block)) return;
+      if (!isAllocated(edge.block)) return;
       RegisterSet same;
-      for (Resident resident : boundaries_.exit(edge.block)) {
-        if (isFirst) values[indexOf(resident.reg)] = resident.value;
-        if (values[indexOf(resident.reg)] == resident.value) same.insert(resident.reg);
+      for (HeldValue held : states_.exit(edge.block)) {
+        if (isFirst) values[indexOf(held.reg)] = held.value;
+        if (values[indexOf(held.reg)] == held.value) same.insert(held.reg);
       }
       agreed &= same;
       isFirst = false;
     }
     for (Register reg : isFirst ? RegisterSet() : agreed) {
       ValueId value = values[indexOf(reg)];
-      const Segment& segment = plan_.ranges.segmentOf(value);
+      const Segment& segment = global_.intervals.segmentOf(value);
       bool isLiveIn = segment.block == block_ && !segment.isDefinition;
       if (isLiveIn && file_.find(value) == Register::None) file_.put(value, reg);
     }
@@ -109,8 +109,8 @@ class TopDown {
   void placePhi(const Segment& segment) {
     ValueId value = segment.value;
     Operand& def = function_.definition(value)->def();
-    if (isFarsighted_ && def.reg == Register::None && !segment.leaves && segment.useCount != 0) {
-      RegisterSet clear = plan_.undisturbed(freeFor(def.type) - plan_.unsaved, segment.live);
+    if (isFarsighted_ && def.reg == Register::None && !segment.isLiveOut && segment.useCount != 0) {
+      RegisterSet clear = global_.undisturbed(freeFor(def.type) - global_.unsaved, segment.live);
       def.reg = pool_.cheapest(clear);
       if (!clear.empty()) file_.put(value, def.reg);
     }
@@ -119,17 +119,18 @@ class TopDown {
 
   void leave() {
     for (Register reg : file_.occupied()) {
-      if (!isFarsighted_ && !plan_.ranges.segmentOf(file_.holder(reg)).leavesInHome) makeClean(reg);
-      boundaries_.add({file_.release(reg), reg, !dirty_.contains(reg)});
+      if (!isFarsighted_ && !global_.intervals.segmentOf(file_.holder(reg)).exitsInRegister)
+        makeClean(reg);
+      states_.add({file_.release(reg), reg, !dirty_.contains(reg)});
     }
-    boundaries_.closeExit(block_);
+    states_.closeExit(block_);
   }
 
   // One instruction.
 
   void allocate(Instruction& instruction) {
     current_ = &instruction;
-    if (instruction.opcode == Opcode::Copy && isBetterMadeAtItsUses(instruction)) {
+    if (instruction.opcode == Opcode::Copy && isBetterRematerialized(instruction)) {
       return rewriter_.discard(instruction);
     }
     constraints_ = constraintsOf(function_, instruction);
@@ -141,15 +142,15 @@ class TopDown {
     placeDefs();
     rewriter_.simplifyCopy(instruction);
     locked_ = {};
-    if (!constraints_.fixedDefs.empty() && instruction.next) sendResultsHome();
+    if (!constraints_.fixedDefs.empty() && instruction.next) moveResults();
   }
 
-  bool isBetterMadeAtItsUses(const Instruction& copy) const {
+  bool isBetterRematerialized(const Instruction& copy) const {
     ValueId value = copy.def().value();
     if (copy.use(0).isValue()) return false;
-    if (!plan_.ranges.isLocal(value)) return plan_.homeOf(value) == Register::None;
-    const Chain& chain = plan_.ranges.chainOf(value);
-    return chain.fixedUse != Register::None && chain.live == plan_.ranges.lifeOf(value);
+    if (!global_.intervals.isLocal(value)) return global_.registerOf(value) == Register::None;
+    const TwoAddressChain& chain = global_.intervals.chainOf(value);
+    return chain.fixedUse != Register::None && chain.live == global_.intervals.intervalOf(value);
   }
 
   /// Moves the fixed uses into their registers, and other values out of the instruction's way.
@@ -194,7 +195,7 @@ class TopDown {
       Register reg = file_.find(use.value());
       if (reg == Register::None) return 1;
       if (!dies(use.value())) return 0;
-      return reg == plan_.destinationOf(current_->def().value()) ? 3 : 2;
+      return reg == global_.destinationOf(current_->def().value()) ? 3 : 2;
     };
     if (merit(current_->use(1)) > merit(current_->use(0))) commute(*current_);
   }
@@ -230,8 +231,8 @@ class TopDown {
     Interval points{point_ - 1, neededUntil(use.value())};
     if (points.end <= point_) return false;
     RegisterSet free = freeFor(use.type);
-    return isIn(plan_.homeOf(use.value()), free) ||
-           !plan_.undisturbed(free - plan_.unsaved, points).empty();
+    return isIn(global_.registerOf(use.value()), free) ||
+           !global_.undisturbed(free - global_.unsaved, points).empty();
   }
 
   Register load(ValueId value) {
@@ -250,7 +251,7 @@ class TopDown {
       if (def.is(OperandFlag::Tied)) {
         placeTiedPair(def, tiedPartner(*current_, def));
       } else {
-        def.reg = obtain(def.value(), lifeOf(def), Register::None);
+        def.reg = obtain(def.value(), intervalOf(def), Register::None);
       }
       locked_.insert(def.reg);
       written_.insert(def.reg);
@@ -259,7 +260,7 @@ class TopDown {
 
   void placeTiedPair(Operand& def, Operand& use) {
     if (use.is(OperandFlag::Undef)) {
-      use.reg = def.reg = obtain(def.value(), lifeOf(def), Register::None);
+      use.reg = def.reg = obtain(def.value(), intervalOf(def), Register::None);
       return;
     }
     ValueId value = use.value();
@@ -269,16 +270,16 @@ class TopDown {
         def.is(OperandFlag::EarlyClobber) ? locked_ : written_ | constraints_.all();
     bool canOverwrite = source != Register::None && !closed.contains(source);
     RegisterSet free = freeFor(def.type);
-    if (canOverwrite && dies(value) && !isIn(plan_.homeOf(def.value()), free)) {
+    if (canOverwrite && dies(value) && !isIn(global_.registerOf(def.value()), free)) {
       use.reg = def.reg = source;
       return;
     }
     if (canOverwrite && (pool_.of(def.type) - locked_).empty()) locked_.erase(source);
-    if (source == Register::None && isIn(plan_.homeOf(value), free) && isWorthLoading(use)) {
+    if (source == Register::None && isIn(global_.registerOf(value), free) && isWorthLoading(use)) {
       source = load(value);
     }
 
-    use.reg = def.reg = obtain(def.value(), lifeOf(def), Register::None);
+    use.reg = def.reg = obtain(def.value(), intervalOf(def), Register::None);
     if (def.reg != source)
       rewriter_.move(rewriter_.inRegister(value, def.reg), locate(value), *current_);
   }
@@ -298,10 +299,11 @@ class TopDown {
     for (Operand& def : current_->defs()) {
       if (def.reg == Register::None) {
         bool hasUse = current_->useCount() != 0 && current_->use(0).isValue();
-        def.reg = obtain(def.value(), lifeOf(def), hasUse ? current_->use(0).reg : Register::None);
+        def.reg =
+            obtain(def.value(), intervalOf(def), hasUse ? current_->use(0).reg : Register::None);
         locked_.insert(def.reg);
       }
-      if (plan_.ranges.endOf(def.value()) <= point_ + 1) {
+      if (global_.intervals.endOf(def.value()) <= point_ + 1) {
         def.flags.set(OperandFlag::Last);
         continue;
       }
@@ -310,15 +312,15 @@ class TopDown {
     }
   }
 
-  /// Takes results out of their fixed registers if they have homes, or may not stay.
-  void sendResultsHome() {
+  /// Takes results out of their fixed registers if they are assigned others, or may not stay.
+  void moveResults() {
     moves_.clear();
     Instruction& instruction = *std::exchange(current_, current_->next);
     for (bool hasMoved = true; std::exchange(hasMoved, false);) {
       for (const Operand& def : instruction.defs()) {
-        Register home = plan_.homeOf(def.value());
-        if (file_.find(def.value()) != def.reg || !isIn(home, freeFor(def.type))) continue;
-        relocate(def.reg, home);
+        Register assigned = global_.registerOf(def.value());
+        if (file_.find(def.value()) != def.reg || !isIn(assigned, freeFor(def.type))) continue;
+        relocate(def.reg, assigned);
         hasMoved = true;
       }
     }
@@ -335,15 +337,15 @@ class TopDown {
 
   // Values.
 
-  bool dies(ValueId value) const { return plan_.ranges.endOf(value) == point_; }
-  Interval lifeOf(const Operand& def) const {
+  bool dies(ValueId value) const { return global_.intervals.endOf(value) == point_; }
+  Interval intervalOf(const Operand& def) const {
     return {point_ + 1, std::max(neededUntil(def.value()), point_ + 2)};
   }
   /// The point after which a value may as well be in memory.
   Point neededUntil(ValueId value) const {
-    if (plan_.ranges.isLocal(value)) return plan_.ranges.endOf(value);
-    const Segment& segment = plan_.ranges.segmentOf(value);
-    return segment.leavesInHome ? segment.live.end : segment.lastUse;
+    if (global_.intervals.isLocal(value)) return global_.intervals.endOf(value);
+    const Segment& segment = global_.intervals.segmentOf(value);
+    return segment.exitsInRegister ? segment.live.end : segment.lastUse;
   }
   Operand locate(ValueId value) {
     Register reg = file_.find(value);
@@ -373,20 +375,20 @@ class TopDown {
   /// A register that is not locked, made free if need be, for `value` to keep during `points`.
   Register obtain(ValueId value, Interval points, Register hint) {
     Type type = function_.typeOf(value);
-    Register wanted = plan_.destinationOf(value);
+    Register wanted = global_.destinationOf(value);
     if (isIn(wanted, file_.occupied()) && !dormant(wanted, points.start).empty())
       evict(wanted, Cause::Pressure);
     RegisterSet free = freeFor(type);
-    if (isIn(plan_.homeOf(value), free)) return plan_.homeOf(value);
+    if (isIn(global_.registerOf(value), free)) return global_.registerOf(value);
 
-    RegisterSet candidates = plan_.undisturbed(free, points);
-    if ((candidates - plan_.unsaved).empty()) {
-      RegisterSet sleepers = plan_.undisturbed(dormant(pool_.of(type), points.start), points);
+    RegisterSet candidates = global_.undisturbed(free, points);
+    if ((candidates - global_.unsaved).empty()) {
+      RegisterSet sleepers = global_.undisturbed(dormant(pool_.of(type), points.start), points);
       if (!sleepers.empty()) return evict(preferClean(sleepers).first(), Cause::Pressure);
       if (free.empty()) return evictOne(type, points.start);
-      if (candidates.empty()) candidates = plan_.leastDisturbed(free, points, Direction::Down);
+      if (candidates.empty()) candidates = global_.leastDisturbed(free, points, Direction::Down);
     }
-    return plan_.choose(value, candidates, hint);
+    return global_.choose(value, candidates, hint);
   }
 
   RegisterSet preferClean(RegisterSet candidates) const {
@@ -414,14 +416,14 @@ class TopDown {
     RegisterSet free = freeFor(function_.typeOf(value));
     Interval points{point_, neededUntil(value)};
     bool isCall = constraints_.clobbers.contains(reg);
-    if (isCall && !dirty_.contains(reg)) free -= plan_.unsaved;
-    if (isCall && !dies(value)) free = plan_.undisturbed(free, points);
+    if (isCall && !dirty_.contains(reg)) free -= global_.unsaved;
+    if (isCall && !dies(value)) free = global_.undisturbed(free, points);
     bool isWanted = points.end > point_ || hasFreeUse(value);
     if (free.empty() || !isWanted || constantOf(function_, value)) {
       evict(reg, isCall ? Cause::Clobbered : Cause::Fixed);
     } else {
-      relocate(reg, plan_.choose(value, plan_.leastDisturbed(free, points, Direction::Down),
-                                 plan_.homeOf(value)));
+      relocate(reg, global_.choose(value, global_.leastDisturbed(free, points, Direction::Down),
+                                   global_.registerOf(value)));
     }
   }
 
@@ -446,8 +448,8 @@ class TopDown {
   Rewriter& rewriter_;
   Function& function_;
   const RegisterPool& pool_;
-  Plan& plan_;
-  Boundaries& boundaries_;
+  GlobalAssignment& global_;
+  BlockStates& states_;
   bool isFarsighted_;
   ParallelMover mover_;
   RegisterFile file_;
@@ -457,7 +459,7 @@ class TopDown {
   Instruction* current_ = nullptr;
   Point point_ = 0;
   Constraints constraints_;
-  /// Registers that the current instruction has a claim on, and those of them that it writes early.
+  /// Registers that the current instruction needs, and those of them that it writes early.
   RegisterSet locked_;
   RegisterSet written_;
   std::vector<Move> moves_;
@@ -465,9 +467,9 @@ class TopDown {
 
 }  // namespace
 
-void allocateTopDown(Rewriter& rewriter, Boundaries& boundaries, TopDownStyle style) {
-  TopDown walk(rewriter, boundaries, style);
-  for (BlockId block : rewriter.plan->ranges.order()) walk.allocateBlock(block);
+void allocateTopDown(Rewriter& rewriter, BlockStates& states, TopDownStyle style) {
+  TopDown allocator(rewriter, states, style);
+  for (BlockId block : rewriter.global->intervals.order()) allocator.allocateBlock(block);
 }
 
 }  // namespace minicc::regalloc

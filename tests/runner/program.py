@@ -25,6 +25,7 @@ VARIANTS = [
     Variant("-O1 --regalloc=top-down"),
     Variant("-O1 --regalloc=global"),
     Variant("-O2 --regalloc=fast"),
+    Variant("-O2 --regalloc=bottom-up"),
     Variant("-O1 --pipeline-all --pipeliner=classic"),
     Variant("-O2 --pipeline-all --pipeliner=peeling"),
 ]

@@ -85,7 +85,7 @@ def try_seed(seed: int, folder: Path) -> None:
     stop = [minicc(), "--pipeline-all", str(program.source)]
     text, corruptions = check([*stop, "--stop-after=modulo-schedule"]), OF_SCHEDULES
     if " stage " not in text or rng.random() < 0.5:
-        allocator = rng.choice(["fast", "top-down", "global"])
+        allocator = rng.choice(["bottom-up", "fast", "top-down", "global"])
         text = check([*stop, f"--regalloc={allocator}", "--stop-after=regalloc"])
         corruptions = OF_ALLOCATIONS
 

@@ -4,7 +4,7 @@ import random
 
 # One of each row is taken. An empty string leaves the default.
 CHOICES = [
-    ["", "", "--regalloc=fast", "--regalloc=top-down", "--regalloc=global"],
+    ["", "", *(f"--regalloc={name}" for name in ("bottom-up", "fast", "top-down", "global"))],
     ["", "--pipeline-all", "--pipeline-all"],
     ["--pipeliner=classic", "--pipeliner=peeling", "--pipeliner=validate"],
     ["", "", "", "-mtune=textbook"],

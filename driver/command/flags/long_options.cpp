@@ -119,7 +119,8 @@ class LongOptions {
     startGroup("How they work");
     PassOptions& passes = pipeline_.passes;
     addChoice<Allocator>("--regalloc", "The register allocator; global at -O2, else fast",
-                         {{"fast", Allocator::Fast},
+                         {{"bottom-up", Allocator::BottomUp},
+                          {"fast", Allocator::Fast},
                           {"top-down", Allocator::TopDown},
                           {"global", Allocator::Global}},
                          [&passes](Allocator allocator) { passes.allocator = allocator; });

@@ -57,11 +57,11 @@ struct EdgeCode {
 
 class EdgeResolver {
  public:
-  EdgeResolver(Rewriter& rewriter, const Boundaries& boundaries)
+  EdgeResolver(Rewriter& rewriter, const BlockStates& states)
       : rewriter_(rewriter),
         function_(rewriter.function),
-        plan_(rewriter.plan),
-        boundaries_(boundaries),
+        global_(rewriter.global),
+        states_(states),
         mover_(rewriter),
         exit_(function_) {}
 
@@ -97,7 +97,7 @@ class EdgeResolver {
   bool hasWork(BlockId block) const {
     const auto& successors = function_.block(block).successors;
     return std::any_of(successors.begin(), successors.end(),
-                       [&](Edge edge) { return plan_ || function_.block(edge.block).hasPhis(); });
+                       [&](Edge edge) { return global_ || function_.block(edge.block).hasPhis(); });
   }
 
   /// A rename before a branch takes effect on all its edges. Where one of them, or the branch
@@ -120,9 +120,9 @@ class EdgeResolver {
 
   bool isNeededAtBranch(ValueId phi, BlockId source, BlockId target) const {
     const Block& block = function_.block(source);
-    if (!plan_ || block.successors.size() == 1) return false;
-    if (plan_->loops.position(source) < plan_->loops.position(target)) return false;
-    return plan_->ranges.liveness.isLiveOut(phi, source) ||
+    if (!global_ || block.successors.size() == 1) return false;
+    if (global_->loops.position(source) < global_->loops.position(target)) return false;
+    return global_->intervals.liveness.isLiveOut(phi, source) ||
            std::ranges::any_of(block.terminator().uses(), [&](const Operand& use) {
              return use.isValue() && use.value() == phi;
            });
@@ -141,21 +141,21 @@ class EdgeResolver {
   void loadExit(BlockId block) {
     exit_.clear();
     dirty_ = {};
-    for (Resident resident : boundaries_.exit(block)) {
-      exit_.put(resident.value, resident.reg);
-      if (!resident.isClean) dirty_.insert(resident.reg);
+    for (HeldValue held : states_.exit(block)) {
+      exit_.put(held.value, held.reg);
+      if (!held.isClean) dirty_.insert(held.reg);
     }
   }
 
   /// The registers whose values the target of `edge` expects in their slots, where they are not.
   RegisterSet findStores(Edge edge) const {
     RegisterSet stores = dirty_;
-    for (Resident resident : boundaries_.entry(edge.block)) {
-      Register reg = exit_.find(resident.value);
-      if (reg != Register::None && !resident.isClean) stores.erase(reg);
+    for (HeldValue held : states_.entry(edge.block)) {
+      Register reg = exit_.find(held.value);
+      if (reg != Register::None && !held.isClean) stores.erase(reg);
     }
     for (Register reg : stores) {
-      if (!plan_->ranges.liveness.isLiveIn(exit_.holder(reg), edge.block)) stores.erase(reg);
+      if (!global_->intervals.liveness.isLiveIn(exit_.holder(reg), edge.block)) stores.erase(reg);
     }
     for (const Instruction& phi : function_.block(edge.block).phis()) {
       const Operand& source = phi.use(edge.index);
@@ -176,7 +176,7 @@ class EdgeResolver {
     const auto& successors = function_.block(block).successors;
     for (uint32_t i = 0; i < successors.size() && !dirty_.empty(); ++i) {
       for (Register reg : findStores(successors[i])) {
-        rewriter_.expectStore(exit_.holder(reg), plan_->frequencies.ofEdge(block, i));
+        rewriter_.expectStore(exit_.holder(reg), global_->frequencies.ofEdge(block, i));
       }
     }
   }
@@ -193,9 +193,8 @@ class EdgeResolver {
       if (rewriter_.isStoredAtDefinition(value)) continue;
       code.add(code.moves, {rewriter_.inSlot(value), rewriter_.inRegister(value, reg)});
     }
-    for (Resident resident : boundaries_.entry(edge.block)) {
-      code.add(code.moves,
-               {rewriter_.inRegister(resident.value, resident.reg), sourceOf(resident.value)});
+    for (HeldValue held : states_.entry(edge.block)) {
+      code.add(code.moves, {rewriter_.inRegister(held.value, held.reg), sourceOf(held.value)});
     }
     for (const Instruction& phi : function_.block(edge.block).phis()) {
       gatherPhi(phi, phi.use(edge.index), code);
@@ -226,9 +225,9 @@ class EdgeResolver {
   }
 
   void emit(BlockId source, const EdgeCode& code, Instruction& before) {
-    bool hasSaved = plan_ && !plan_->isFrameless[source];
+    bool hasSaved = global_ && !global_->isFrameless[source];
     RegisterSet spare =
-        rewriter_.pool.all() - (hasSaved ? plan_->unsaved : function_.target().calleeSaved);
+        rewriter_.pool.all() - (hasSaved ? global_->unsaved : function_.target().calleeSaved);
     if (function_.has(before, Trait::Terminator) && before.opcode != Opcode::Jump) {
       spare -= terminatorRegisters_ | neededByEdges_[0] | neededByEdges_[1];
     }
@@ -250,7 +249,7 @@ class EdgeResolver {
   bool canHoist(BlockId source, uint32_t successor, const EdgeCode& code) {
     const Block& block = function_.block(source);
     if (block.successors.size() != 2 || code.touchesMemory) return false;
-    float probability = plan_->frequencies.probability(source, successor);
+    float probability = global_->frequencies.probability(source, successor);
     bool isCheap = code.cost <= kCheapMoveCount && probability > kUnlikelyEdge;
     if (!isCheap && probability < kLikelyEdge) return false;
 
@@ -260,9 +259,9 @@ class EdgeResolver {
 
   /// Most edges need nothing, which is quicker to see than to work out.
   bool agrees(Edge edge) const {
-    auto isInPlace = [&](Resident resident) { return exit_.find(resident.value) == resident.reg; };
+    auto isInPlace = [&](HeldValue held) { return exit_.find(held.value) == held.reg; };
     return !function_.block(edge.block).hasPhis() &&
-           std::ranges::all_of(boundaries_.entry(edge.block), isInPlace) &&
+           std::ranges::all_of(states_.entry(edge.block), isInPlace) &&
            (dirty_.empty() || findStores(edge).empty());
   }
 
@@ -294,7 +293,7 @@ class EdgeResolver {
     const Block& target = function_.block(block.successor(successor));
     if (target.predecessors.size() == 1) return *target.first;
     bool disturbsTerminator = !((code.written | code.declared) & terminatorRegisters_).empty();
-    if (plan_ && !disturbsTerminator && (code.cost == 0 || canHoist(source, successor, code))) {
+    if (global_ && !disturbsTerminator && (code.cost == 0 || canHoist(source, successor, code))) {
       if (block.successors.size() == 2) neededByEdges_[successor] |= code.written;
       return terminator;
     }
@@ -304,8 +303,8 @@ class EdgeResolver {
 
   Rewriter& rewriter_;
   Function& function_;
-  const Plan* plan_;
-  const Boundaries& boundaries_;
+  const GlobalAssignment* global_;
+  const BlockStates& states_;
   ParallelMover mover_;
   RegisterFile exit_;
   RegisterSet dirty_;
@@ -319,8 +318,8 @@ class EdgeResolver {
 
 }  // namespace
 
-void resolveEdges(Rewriter& rewriter, const Boundaries& boundaries) {
-  EdgeResolver(rewriter, boundaries).run();
+void resolveEdges(Rewriter& rewriter, const BlockStates& states) {
+  EdgeResolver(rewriter, states).run();
 }
 
 }  // namespace minicc::regalloc

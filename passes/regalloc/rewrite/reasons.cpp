@@ -6,31 +6,31 @@
 
 namespace minicc::regalloc {
 
-SpillReasons::SpillReasons(const Function& function, PassContext& context, Plan* plan)
+SpillReasons::SpillReasons(const Function& function, PassContext& context, GlobalAssignment* global)
     : function_(function),
       context_(context),
-      plan_(plan),
+      global_(global),
       evictions_(function.valueCount()),
       callCrossed_(function.valueCount()),
-      callCrossedByWeb_(plan ? plan->webs.size() : 0) {
-  if (plan) noteCallsCrossed(*plan);
+      callCrossedByWeb_(global ? global->webs.size() : 0) {
+  if (global) noteCallsCrossed(*global);
 }
 
-void SpillReasons::noteCallsCrossed(Plan& plan) {
+void SpillReasons::noteCallsCrossed(GlobalAssignment& global) {
   std::vector<std::pair<Point, const Instruction*>> calls;
-  for (BlockId block : plan.ranges.order()) {
+  for (BlockId block : global.intervals.order()) {
     calls.clear();
-    Point point = plan.ranges.pointsOf(block).start + 1;
+    Point point = global.intervals.pointsOf(block).start + 1;
     for (const Instruction& instruction : Forwards(function_.block(block).firstNonPhi(), nullptr)) {
       if (function_.has(instruction, Trait::Call)) calls.emplace_back(point, &instruction);
       point += kPointsPerInstruction;
     }
-    for (const Segment& segment : plan.ranges.segmentsOf(block)) {
+    for (const Segment& segment : global.intervals.segmentsOf(block)) {
       auto call = std::ranges::lower_bound(calls, segment.live.start, {},
                                            [](auto entry) { return entry.first; });
       bool isCrossed = call != calls.end() && call->first < segment.live.end;
       if (!isCrossed || callCrossed_[segment.value]) continue;
-      callCrossed_[segment.value] = callCrossedByWeb_[plan.webs.of(segment.value)] = call->second;
+      callCrossed_[segment.value] = callCrossedByWeb_[global.webs.of(segment.value)] = call->second;
     }
   }
 }
@@ -59,11 +59,11 @@ SpillReasons::Reason SpillReasons::reasonFor(ValueId value) const {
             call.location};
   };
   if (const Instruction* call = callCrossed_[value]) return outlives("it", *call);
-  if (WebId web = plan_ ? plan_->webs.of(value) : WebId(); web && callCrossedByWeb_[web]) {
+  if (WebId web = global_ ? global_->webs.of(value) : WebId(); web && callCrossedByWeb_[web]) {
     return outlives("its variable", *callCrossedByWeb_[web]);
   }
-  return {plan_ ? "no register is kept for it from block to block"
-                : "it lives from one block into another",
+  return {global_ ? "no register is kept for it from block to block"
+                  : "it lives from one block into another",
           location};
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "passes/pass.h"
-#include "passes/regalloc/plan/plan.h"
+#include "passes/regalloc/global/assignment.h"
 
 namespace minicc::regalloc {
 
@@ -14,12 +14,12 @@ enum class Cause : uint8_t { Clobbered, Fixed, Pressure };
 /// Keeps the reason for each spill, for remarks and for the explorer.
 class SpillReasons {
  public:
-  /// To be made before the function is changed. `plan` may be null.
-  SpillReasons(const Function& function, PassContext& context, Plan* plan);
+  /// To be made before the function is changed. `global` may be null.
+  SpillReasons(const Function& function, PassContext& context, GlobalAssignment* global);
 
   /// Returns the reason in words.
   std::string noteEviction(ValueId value, Cause cause, const Instruction& at, Register reg);
-  /// The instruction stores, reloads or remakes the value.
+  /// The instruction stores, reloads or rematerializes the value.
   void noteSpillCode(const Instruction& instruction, ValueId value) {
     spillCode_.emplace_back(&instruction, value);
   }
@@ -34,14 +34,14 @@ class SpillReasons {
     Location location;
   };
 
-  void noteCallsCrossed(Plan& plan);
+  void noteCallsCrossed(GlobalAssignment& global);
   Reason reasonFor(ValueId value) const;
 
   const Function& function_;
   PassContext& context_;
-  const Plan* plan_;
+  const GlobalAssignment* global_;
   IdVector<ValueId, Reason> evictions_;
-  /// For a value that a walk never evicts, because the plan has already put it in memory.
+  /// For a value that is never evicted, because it was assigned no register.
   IdVector<ValueId, const Instruction*> callCrossed_;
   /// The same for any member of a web, since they all share one place.
   IdVector<WebId, const Instruction*> callCrossedByWeb_;

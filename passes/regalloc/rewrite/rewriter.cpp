@@ -27,25 +27,27 @@ bool isInMemory(const Operand& operand) {
 
 }  // namespace
 
-Rewriter::Rewriter(Function& function, PassContext& context, const RegisterPool& pool, Plan* plan,
-                   StorePolicy policy)
+Rewriter::Rewriter(Function& function, PassContext& context, const RegisterPool& pool,
+                   GlobalAssignment* global, StorePolicy policy)
     : function(function),
       context(context),
       pool(pool),
-      plan(plan),
+      global(global),
       policy(policy),
 
       values_(function.valueCount()),
-      webSlots_(plan ? plan->webs.size() : 0, kNoSlot) {
-  if (context.remarks.areOn() || context.explanations) reasons_.emplace(function, context, plan);
+      webSlots_(global ? global->webs.size() : 0, kNoSlot) {
+  if (context.remarks.areOn() || context.explanations) reasons_.emplace(function, context, global);
 }
 
 uint32_t Rewriter::slotOf(ValueId value) {
-  WebId web = plan ? plan->webs.of(value) : WebId();
+  WebId web = global ? global->webs.of(value) : WebId();
   uint32_t& slot = web ? webSlots_[web] : values_[value].slot;
   if (slot == kNoSlot) {
     slot = slots_.size();
-    Interval extent = web ? plan->webs.extent(web) : plan ? plan->ranges.lifeOf(value) : Interval();
+    Interval extent = web      ? global->webs.extent(web)
+                      : global ? global->intervals.intervalOf(value)
+                               : Interval();
     slots_.push_back({extent, kSmallestSlot});
   }
   slots_[slot].size = std::max(slots_[slot].size, sizeOf(function.typeOf(value)));
@@ -54,7 +56,7 @@ uint32_t Rewriter::slotOf(ValueId value) {
 
 Operand Rewriter::inSlot(ValueId value) {
   uint32_t slot = slotOf(value);
-  if (!plan) slots_[slot].extent = kEverywhere;
+  if (!global) slots_[slot].extent = kEverywhere;
   return withSlot(inRegister(value, Register::None), slot);
 }
 
@@ -77,7 +79,7 @@ Operand Rewriter::inTemporary(const Operand& named, uint32_t index) {
 }
 
 bool Rewriter::shareSlot(ValueId first, ValueId second) const {
-  return first == second || (plan && plan->webs.of(first) == plan->webs.of(second));
+  return first == second || (global && global->webs.of(first) == global->webs.of(second));
 }
 
 Instruction& Rewriter::insert(Opcode opcode, Type type, std::span<const Operand> defs,
@@ -152,13 +154,13 @@ void Rewriter::renameIfIdentity(Instruction& copy) {
 }
 
 void Rewriter::store(ValueId value, Register reg, Instruction& before) {
-  expectStore(value, plan->frequencies.of(before.block));
+  expectStore(value, global->frequencies.of(before.block));
   evictionStores_.push_back(move(inSlot(value), inRegister(value, reg), before));
 }
 
 bool Rewriter::isStoredAtDefinition(ValueId value) const {
   if (policy != StorePolicy::Cheaper) return policy == StorePolicy::AtDefinition;
-  float frequency = plan->frequencies.of(function.definition(value)->block);
+  float frequency = global->frequencies.of(function.definition(value)->block);
   return kDefinitionDiscount * frequency <= values_[value].storeCost;
 }
 
@@ -176,7 +178,7 @@ void Rewriter::storeAtDefinition(ValueId value) {
 
 // A linear scan: each slot in order of its start takes over one whose time is past.
 void Rewriter::shareSlots() {
-  if (!plan) {
+  if (!global) {
     for (ValueId value : readValues_) {
       const ValueState& state = values_[value];
       bool isLocal = state.lastRead != kNoPoint && !function.is(FunctionFlag::CallsReturnsTwice);
@@ -188,12 +190,12 @@ void Rewriter::shareSlots() {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](uint32_t i) { return std::pair(slots_[i].extent.start, i); });
 
-  using Tenancy = std::pair<Point, SlotId>;  // until when, and of what
-  std::vector<Tenancy> heaps[2];             // by size
+  using Reservation = std::pair<Point, SlotId>;  // until when, and of what
+  std::vector<Reservation> heaps[2];             // by size
   std::vector<SlotId> shared(slots_.size());
   for (uint32_t i : order) {
     auto [extent, size] = slots_[i];
-    std::vector<Tenancy>& heap = heaps[size == kLargestSlot];
+    std::vector<Reservation>& heap = heaps[size == kLargestSlot];
     if (!heap.empty() && heap.front().first <= extent.start) {
       shared[i] = heap.front().second;
       std::ranges::pop_heap(heap, std::greater());

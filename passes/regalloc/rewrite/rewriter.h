@@ -19,14 +19,14 @@ enum class StorePolicy : uint8_t {
 
 class Rewriter {
  public:
-  Rewriter(Function& function, PassContext& context, const RegisterPool& pool, Plan* plan,
-           StorePolicy policy);
+  Rewriter(Function& function, PassContext& context, const RegisterPool& pool,
+           GlobalAssignment* global, StorePolicy policy);
 
   Function& function;
   PassContext& context;
   const RegisterPool& pool;
   /// Null if every value is to be in memory between blocks, and liveness is not known.
-  Plan* const plan;
+  GlobalAssignment* const global;
   const StorePolicy policy;
 
   // Operands that say where a value is.
@@ -36,10 +36,10 @@ class Rewriter {
     operand.reg = reg;
     return operand;
   }
-  /// For writing. Without a plan, this keeps the slot from being shared.
+  /// For writing. Without `global`, this keeps the slot from being shared.
   Operand inSlot(ValueId value);
-  /// Where to get a value that is in no register: its slot, or the constant that it is. Without a
-  /// plan, the slot is shared only if each read gives its point in the block of the definition.
+  /// Where to get a value that is in no register: its slot, or the constant that it is. Without
+  /// `global`, the slot is shared only if each read gives its point in the block of the definition.
   Operand inMemory(ValueId value, Point point = kNoPoint);
   void noteDefinition(ValueId value, Point point) { values_[value].definedAt = point; }
   /// `named` in the index-th of the slots that any parallel move may use for a moment.
@@ -65,7 +65,8 @@ class Rewriter {
 
   // Stores.
 
-  /// Stores a value that is about to leave `reg`, unless it turns out to be stored at its birth.
+  /// Stores a value that is about to leave `reg`, unless it turns out to be stored at its
+  /// definition.
   void store(ValueId value, Register reg, Instruction& before);
   /// Announces a store of that kind, which the caller will add to an edge.
   void expectStore(ValueId value, float frequency) { values_[value].storeCost += frequency; }

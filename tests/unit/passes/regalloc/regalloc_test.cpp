@@ -20,9 +20,9 @@ struct Setting {
   Allocator allocator;
   unsigned level;
 };
-constexpr Setting kSettings[] = {{"FastWithoutHomes", Allocator::Fast, 0},
+constexpr Setting kSettings[] = {{"BottomUp", Allocator::BottomUp, 2},
                                  {"Fast", Allocator::Fast, 1},
-                                 {"TopDownWithoutHomes", Allocator::TopDown, 0},
+                                 {"TopDownAlone", Allocator::TopDown, 0},
                                  {"TopDown", Allocator::TopDown, 1},
                                  {"Global", Allocator::Global, 2}};
 

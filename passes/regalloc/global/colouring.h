@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/regalloc/plan/plan.h"
+#include "passes/regalloc/global/assignment.h"
 
 namespace minicc::regalloc {
 
@@ -13,7 +13,7 @@ enum class Effort : uint8_t {
 };
 
 /// Gives home registers to the values that are not local, as far as they go round.
-void chooseHomes(Function& function, Analyses& analyses, Plan& plan, const RegisterPool& pool,
-                 Effort effort);
+void colourWebs(Function& function, Analyses& analyses, GlobalAssignment& global,
+                const RegisterPool& pool, Effort effort);
 
 }  // namespace minicc::regalloc

@@ -1,30 +1,31 @@
-#include "passes/regalloc/plan/live_ranges.h"
+#include "passes/regalloc/global/live_intervals.h"
 
 namespace minicc::regalloc {
 
-LiveRanges::LiveRanges(Function& function, std::span<const BlockId> order, const RegisterPool& pool)
+LiveIntervals::LiveIntervals(Function& function, std::span<const BlockId> order,
+                             const RegisterPool& pool)
     : liveness(function),
       function_(function),
       order_(order),
       blocks_(function.blockCount()),
       values_(function.valueCount()),
-      leavesBlock_(function.valueCount()) {
+      liveOutOf_(function.valueCount()) {
   size_t segmentCount = 0;
   for (BlockId block : order) segmentCount += liveness.liveIn(block).size() + 2;
   segments.reserve(segmentCount);
   chains.reserve(function.valueCount() / 2);
 
-  for (BlockId block : order) findLives(block);
+  for (BlockId block : order) findSegments(block);
   constrained.resize(next_);
-  for (std::vector<int8_t>& points : room) points.resize(next_);
+  for (std::vector<int8_t>& points : freeCounts) points.resize(next_);
   for (BlockId block : order) {
     enter(block);
     findChains(block);
-    measureRoom(block, pool);
+    countFreeRegisters(block, pool);
   }
 }
 
-void LiveRanges::enter(BlockId block) {
+void LiveIntervals::enter(BlockId block) {
   SegmentId id(blocks_[block].firstSegment);
   for (const Segment& segment : segmentsOf(block)) {
     values_[segment.value].live = segment.live;
@@ -32,21 +33,21 @@ void LiveRanges::enter(BlockId block) {
   }
 }
 
-void LiveRanges::addSegment(ValueId value, BlockId block, Point start) {
+void LiveIntervals::addSegment(ValueId value, BlockId block, Point start) {
   values_[value].segment =
       segments.add({.value = value,
                     .block = block,
                     .live = {start, start + 1},
-                    .arrives = start == blocks_[block].points.start,
-                    .leaves = leavesBlock_[value] == block,
+                    .isLiveIn = start == blocks_[block].points.start,
+                    .isLiveOut = liveOutOf_[value] == block,
                     .isDefinition = function_.definition(value)->block == block});
 }
 
-void LiveRanges::findLives(BlockId id) {
+void LiveIntervals::findSegments(BlockId id) {
   BlockInfo& info = blocks_[id];
   Point entry = info.points.start = next_++;
   info.firstSegment = segments.size();
-  for (ValueId value : liveness.liveOut(id)) leavesBlock_[value] = id;
+  for (ValueId value : liveness.liveOut(id)) liveOutOf_[value] = id;
   for (ValueId value : liveness.liveIn(id)) addSegment(value, id, entry);
 
   for (const Instruction& instruction : function_.block(id).instructions()) {
@@ -67,18 +68,18 @@ void LiveRanges::findLives(BlockId id) {
     }
     for (const Operand& def : instruction.defs()) {
       values_[def.value()].live = {during + 1, during + 1};
-      if (leavesBlock_[def.value()] == id) addSegment(def.value(), id, during + 1);
+      if (liveOutOf_[def.value()] == id) addSegment(def.value(), id, during + 1);
     }
   }
 
   info.points.end = next_;
   info.segmentCount = segments.size() - info.firstSegment;
   for (Segment& segment : segmentsOf(id)) {
-    if (segment.leaves) segment.live.end = next_;
+    if (segment.isLiveOut) segment.live.end = next_;
   }
 }
 
-void LiveRanges::findChains(BlockId id) {
+void LiveIntervals::findChains(BlockId id) {
   const Block& block = function_.block(id);
   Interval points = pointsOf(id);
   for (std::vector<int32_t>& changes : changes_) changes.assign(points.end - points.start + 1, 0);
@@ -109,7 +110,7 @@ void LiveRanges::findChains(BlockId id) {
 }
 
 /// The use whose register the first definition should take over, or null.
-const Operand* LiveRanges::findOverwritten(Instruction& instruction, Point point) const {
+const Operand* LiveIntervals::findOverwritten(Instruction& instruction, Point point) const {
   if (instruction.defCount == 0 || instruction.def().is(OperandFlag::Fixed)) return nullptr;
   auto dies = [&](const Operand& use) { return readsValue(use) && endOf(use.value()) == point; };
   // What comes from another block may well be on its way round a loop, to the same register.
@@ -131,12 +132,12 @@ const Operand* LiveRanges::findOverwritten(Instruction& instruction, Point point
   return use && dies(*use) ? use : nullptr;
 }
 
-void LiveRanges::extendChain(ValueId value, const Operand* overwritten, BlockId block) {
+void LiveIntervals::extendChain(ValueId value, const Operand* overwritten, BlockId block) {
   ValueId source = overwritten ? overwritten->value() : ValueId();
   ChainId chain = source && isLocal(source) ? values_[source].chain : ChainId();
   if (isLocal(value)) {
     if (!chain) chain = chains.add({.live = {}, .from = source, .to = {}});
-    chains[chain].live.include(lifeOf(value));
+    chains[chain].live.include(intervalOf(value));
     values_[value].chain = chain;
     return;
   }
@@ -147,7 +148,7 @@ void LiveRanges::extendChain(ValueId value, const Operand* overwritten, BlockId 
   if (source) affinities.push_back({source, value, block});
 }
 
-void LiveRanges::noteFixedOperands(Instruction& instruction, Point point) {
+void LiveIntervals::noteFixedOperands(Instruction& instruction, Point point) {
   Constraints constraints = constraintsOf(function_, instruction);
   constrained[point] = constraints.all();
   if (constraints.all().empty()) return;
@@ -164,14 +165,14 @@ void LiveRanges::noteFixedOperands(Instruction& instruction, Point point) {
   }
 }
 
-void LiveRanges::measureRoom(BlockId block, const RegisterPool& pool) {
+void LiveIntervals::countFreeRegisters(BlockId block, const RegisterPool& pool) {
   Interval points = pointsOf(block);
   for (unsigned kind = 0; kind < kRegisterClassCount; ++kind) {
     auto left = int32_t(pool.of(RegisterClass(kind)).size());
     const int32_t* change = changes_[kind].data();
     for (Point point = points.start; point < points.end; ++point) {
       left -= *change++;
-      room[kind][point] = int8_t(std::max(left, 0));
+      freeCounts[kind][point] = int8_t(std::max(left, 0));
     }
   }
 }

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "mir/analysis/frequencies.h"
-#include "passes/regalloc/plan/grouped.h"
-#include "passes/regalloc/plan/live_ranges.h"
+#include "passes/regalloc/global/grouped.h"
+#include "passes/regalloc/global/live_intervals.h"
 
 namespace minicc::regalloc {
 
 using WebId = Id<struct WebTag>;
 
 /// A partition of the values that are not local. Those of one web never live at once, and would
-/// need moves if they were apart, so they share a home register and a spill slot.
+/// need moves if they were apart, so they share a register and a spill slot.
 class Webs {
  public:
-  Webs(const Function& function, const LiveRanges& ranges, const Frequencies& frequencies);
+  Webs(const Function& function, const LiveIntervals& intervals, const Frequencies& frequencies);
 
   uint32_t size() const { return extents_.size(); }
   /// None for a local value.

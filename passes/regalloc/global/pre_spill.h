@@ -5,6 +5,6 @@
 namespace minicc::regalloc {
 
 /// Keeps the live sets of a Selected function within a fixed multiple of its size.
-void boundLiveSets(Function& function, PassContext& context);
+void preSpill(Function& function, PassContext& context);
 
 }  // namespace minicc::regalloc

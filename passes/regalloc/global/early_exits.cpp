@@ -5,9 +5,10 @@
 //     return f(n - 1) + f(n - 2);      n moves to rbx here
 //
 // The frame is needed below the nearest block that dominates all its users and is in no loop. The
-// other blocks get homes of their own, so that the prologue can then be moved down to that block.
+// other blocks get registers of their own, so that the prologue can then be moved down to that
+// block.
 
-#include "passes/regalloc/plan/early_exits.h"
+#include "passes/regalloc/global/early_exits.h"
 
 #include <algorithm>
 #include <ranges>
@@ -23,10 +24,10 @@ constexpr float kMostFrequentFrame = 0.85F;
 /// With this few registers to spare, a block is better off with the callee-saved ones.
 constexpr unsigned kSpareRegisters = 2;
 
-bool needsFrame(const Function& function, Plan& plan, BlockId block) {
+bool needsFrame(const Function& function, GlobalAssignment& global, BlockId block) {
   const Target& target = function.target();
   size_t cheapCount = (target.registersOf(RegisterClass::Integer) - target.calleeSaved).size();
-  if (plan.ranges.segmentsOf(block).size() + kSpareRegisters > cheapCount) return true;
+  if (global.intervals.segmentsOf(block).size() + kSpareRegisters > cheapCount) return true;
   for (const Instruction& instruction : function.block(block).instructions()) {
     if (function.has(instruction, Trait::Call)) return true;
     if (std::ranges::any_of(instruction.uses(), &Operand::isSlot)) return true;
@@ -36,14 +37,16 @@ bool needsFrame(const Function& function, Plan& plan, BlockId block) {
 
 }  // namespace
 
-std::vector<BlockId> findEarlyExits(const Function& function, Analyses& analyses, Plan& plan) {
+std::vector<BlockId> findEarlyExits(const Function& function, Analyses& analyses,
+                                    GlobalAssignment& global) {
   if (function.frame.usesFramePointer) return {};
-  auto isUser = [&](BlockId block) { return needsFrame(function, plan, block); };
-  BlockId start = findPlaceForPrologue(analyses, plan.ranges.order() | std::views::filter(isUser));
-  if (plan.frequencies.of(start) > kMostFrequentFrame) return {};
+  auto isUser = [&](BlockId block) { return needsFrame(function, global, block); };
+  BlockId start =
+      findPlaceForPrologue(analyses, global.intervals.order() | std::views::filter(isUser));
+  if (global.frequencies.of(start) > kMostFrequentFrame) return {};
 
   std::vector<BlockId> blocks;
-  for (BlockId block : plan.ranges.order()) {
+  for (BlockId block : global.intervals.order()) {
     if (!analyses.dominators().dominates(start, block)) blocks.push_back(block);
   }
   return blocks;

@@ -13,7 +13,7 @@
 // One backward pass finds p and decides the loop headers, a second spreads those decisions through
 // the loops, and a forward pass finds q. Linear in the segments and their blocks' edges.
 
-#include "passes/regalloc/plan/stay.h"
+#include "passes/regalloc/global/splitter.h"
 
 namespace minicc::regalloc {
 
@@ -30,43 +30,44 @@ constexpr float kNegligible = 1.0F / 256;
 
 }  // namespace
 
-float loadsWithoutHome(const Segment& segment) {
+float loadsIfSpilled(const Segment& segment) {
   if (segment.useCount == 0) return 0;
-  return (segment.arrives ? 1 - kFurtherUseCost : 0) + kFurtherUseCost * float(segment.useCount);
+  return (segment.isLiveIn ? 1 - kFurtherUseCost : 0) + kFurtherUseCost * float(segment.useCount);
 }
 
-void StayFinder::enterRegion(std::span<const BlockId> region) {
+void LiveRangeSplitter::enterRegion(std::span<const BlockId> region) {
   ++region_;
   for (BlockId block : region) blocks_[block].region = region_;
 }
 
-float StayFinder::find(const Piece& piece, std::span<const RegisterSet> blocked, Register reg) {
-  ++piece_;
-  steps_.assign(piece.segments.size(), {});
+float LiveRangeSplitter::find(const LiveRange& range, std::span<const RegisterSet> interference,
+                              Register reg) {
+  ++range_;
+  steps_.assign(range.segments.size(), {});
   bool hasHeaders = false;
   for (size_t i = 0; i < steps_.size(); ++i) {
-    const Segment& segment = *piece.segments[i];
+    const Segment& segment = *range.segments[i];
     BlockState& state = blocks_[segment.block];
-    if (state.piece != piece_) state = {.region = region_, .piece = piece_, .atEntry = {0, 0}};
-    state.arrives |= segment.arrives;
-    state.leaves |= segment.leaves;
-    hasHeaders |= segment.arrives && plan_.loops.isHeader(segment.block);
-    if (!blocked[i].contains(reg)) continue;
+    if (state.range != range_) state = {.region = region_, .range = range_, .atEntry = {0, 0}};
+    state.isLiveIn |= segment.isLiveIn;
+    state.isLiveOut |= segment.isLiveOut;
+    hasHeaders |= segment.isLiveIn && global_.loops.isHeader(segment.block);
+    if (!interference[i].contains(reg)) continue;
     steps_[i].conflicts =
-        plan_.occupancy.findConflicts(segment.block, segment.live, reg, piece.registerClass);
+        global_.matrix.findConflicts(segment.block, segment.live, reg, range.registerClass);
   }
-  lookAhead(piece);
-  if (hasHeaders) lookAhead(piece);
+  lookAhead(range);
+  if (hasHeaders) lookAhead(range);
 
   loads_ = evictions_ = 0;
   float heldPhis = 0;
   for (size_t i = 0; i < steps_.size(); ++i) {
-    const Segment& segment = *piece.segments[i];
+    const Segment& segment = *range.segments[i];
     Step& step = steps_[i];
-    float frequency = plan_.frequencies.of(segment.block);
-    step.isHeldAtEntry = segment.arrives && decideEntry(segment);
+    float frequency = global_.frequencies.of(segment.block);
+    step.isHeldAtEntry = segment.isLiveIn && decideEntry(segment);
     if (step.isHeldAtEntry && segment.isPhi()) heldPhis += frequency;
-    bool isHeld = step.isHeldAtEntry || !segment.arrives;
+    bool isHeld = step.isHeldAtEntry || !segment.isLiveIn;
     if (segment.firstUse <= step.conflicts.start && segment.useCount != 0) {
       if (!std::exchange(isHeld, true)) loads_ += frequency;
     } else if (step.hasConflicts() && segment.useCount != 0) {
@@ -79,30 +80,30 @@ float StayFinder::find(const Piece& piece, std::span<const RegisterSet> blocked,
       }
       isHeld = segment.lastUse >= step.conflicts.end;
     }
-    if (!segment.leaves) continue;
+    if (!segment.isLiveOut) continue;
     step.isHeldAtExit = blocks_[segment.block].isHeldAtExit =
         isHeld && step.useAtExit > kNegligible;
     if (isHeld && !step.isHeldAtExit) evictions_ += frequency;
     chargeBackEdges(segment.block);
   }
   // At the definitions, a phi that is held needs a store of its own.
-  float stores = piece.isConstant ? 0 : piece.storeCost + kStoreCost * heldPhis;
-  if (piece.canStoreLate) stores = std::min(stores, kStoreCost * evictions_);
-  return piece.loadCost() * loads_ + stores;
+  float stores = range.isConstant ? 0 : range.storeCost + kStoreCost * heldPhis;
+  if (range.canStoreLate) stores = std::min(stores, kStoreCost * evictions_);
+  return range.loadCost() * loads_ + stores;
 }
 
-void StayFinder::lookAhead(const Piece& piece) {
+void LiveRangeSplitter::lookAhead(const LiveRange& range) {
   for (size_t i = steps_.size(); i-- > 0;) {
-    const Segment& segment = *piece.segments[i];
+    const Segment& segment = *range.segments[i];
     Step& step = steps_[i];
-    Outlook outlook = segment.leaves ? outlookAtExit(segment) : Outlook();
+    Outlook outlook = segment.isLiveOut ? outlookAtExit(segment) : Outlook();
     step.useAtExit = outlook.use;
     BlockState& state = blocks_[segment.block];
-    if (!segment.arrives || state.isDecided) continue;
+    if (!segment.isLiveIn || state.isDecided) continue;
 
     if (step.hasConflicts()) outlook = {0, 1};
     if (segment.useCount != 0 && segment.firstUse <= step.conflicts.start) outlook = {1, 0};
-    if (plan_.loops.isHeader(segment.block)) {
+    if (global_.loops.isHeader(segment.block)) {
       state.isDecided = true;
       bool isHeld = outlook.use > kHeaderThreshold * (outlook.use + outlook.loss);
       outlook = isHeld ? Outlook{1, 0} : Outlook{0, 1};
@@ -111,34 +112,34 @@ void StayFinder::lookAhead(const Piece& piece) {
   }
 }
 
-StayFinder::Outlook StayFinder::outlookAtExit(const Segment& segment) const {
+LiveRangeSplitter::Outlook LiveRangeSplitter::outlookAtExit(const Segment& segment) const {
   Outlook sum{0, 0};
   const auto& successors = function_.block(segment.block).successors;
   for (uint32_t i = 0; i < successors.size(); ++i) {
     const BlockState& next = blocks_[successors[i].block];
     Outlook outlook;
-    if (next.piece == piece_ && next.arrives) {
+    if (next.range == range_ && next.isLiveIn) {
       outlook = next.atEntry;
-    } else if (!isInRegion(successors[i].block) && segment.leavesInHome) {
+    } else if (!isInRegion(successors[i].block) && segment.exitsInRegister) {
       outlook = {1, 0};  // as the plan for the region around this one has it
     }
-    float probability = plan_.frequencies.probability(segment.block, i);
+    float probability = global_.frequencies.probability(segment.block, i);
     sum.use += probability * outlook.use;
     sum.loss += probability * outlook.loss;
   }
   return sum;
 }
 
-bool StayFinder::decideEntry(const Segment& segment) {
+bool LiveRangeSplitter::decideEntry(const Segment& segment) {
   float held = 0;
   float lost = 0;
   for (Edge edge : function_.block(segment.block).predecessors) {
     if (isBackEdge(edge.block, segment.block)) continue;
     // If the web does not leave a predecessor, its phi takes something else, into any register.
     const BlockState& source = blocks_[edge.block];
-    bool isHeld = source.piece != piece_ || !source.leaves || source.isHeldAtExit;
-    if (!isInRegion(edge.block)) isHeld = segment.arrivesInHome;
-    (isHeld ? held : lost) += plan_.frequencies.ofEdge(edge.block, edge.index);
+    bool isHeld = source.range != range_ || !source.isLiveOut || source.isHeldAtExit;
+    if (!isInRegion(edge.block)) isHeld = segment.entersInRegister;
+    (isHeld ? held : lost) += global_.frequencies.ofEdge(edge.block, edge.index);
   }
 
   const BlockState& state = blocks_[segment.block];
@@ -149,34 +150,34 @@ bool StayFinder::decideEntry(const Segment& segment) {
   return isHeld;
 }
 
-void StayFinder::chargeBackEdges(BlockId block) {
+void LiveRangeSplitter::chargeBackEdges(BlockId block) {
   const auto& successors = function_.block(block).successors;
   for (uint32_t i = 0; i < successors.size(); ++i) {
     const BlockState& header = blocks_[successors[i].block];
-    if (header.piece != piece_ || !header.isDecided || !isBackEdge(block, successors[i].block))
+    if (header.range != range_ || !header.isDecided || !isBackEdge(block, successors[i].block))
       continue;
     bool isWanted = header.atEntry.use != 0;
     if (isWanted == blocks_[block].isHeldAtExit) continue;
-    (isWanted ? loads_ : evictions_) += plan_.frequencies.ofEdge(block, i);
+    (isWanted ? loads_ : evictions_) += global_.frequencies.ofEdge(block, i);
   }
 }
 
-void StayFinder::commit(const Piece& piece, Register reg) {
+void LiveRangeSplitter::commit(const LiveRange& range, Register reg) {
   for (size_t i = 0; i < steps_.size(); ++i) {
-    Segment& segment = *piece.segments[i];
+    Segment& segment = *range.segments[i];
     const Step& step = steps_[i];
     Interval live = segment.live;
-    Point firstHeld = step.isHeldAtEntry || !segment.arrives ? live.start : segment.firstUse - 1;
+    Point firstHeld = step.isHeldAtEntry || !segment.isLiveIn ? live.start : segment.firstUse - 1;
     Point lastHeld = step.isHeldAtExit ? live.end : segment.lastUse;
     Interval head{firstHeld, std::min(lastHeld, step.conflicts.start)};
-    plan_.occupancy.claim(segment.block, head, reg, piece.registerClass);
+    global_.matrix.assign(segment.block, head, reg, range.registerClass);
     Interval tail{std::max(step.conflicts.end, firstHeld), lastHeld};
-    if (step.hasConflicts()) plan_.occupancy.claim(segment.block, tail, reg, piece.registerClass);
+    if (step.hasConflicts()) global_.matrix.assign(segment.block, tail, reg, range.registerClass);
 
     if (!step.hasConflicts()) tail = head;
-    segment.arrivesInHome = step.isHeldAtEntry && !head.empty();
-    segment.leavesInHome = step.isHeldAtExit && !tail.empty();
-    segment.home = head.empty() && tail.empty() ? Register::None : reg;
+    segment.entersInRegister = step.isHeldAtEntry && !head.empty();
+    segment.exitsInRegister = step.isHeldAtExit && !tail.empty();
+    segment.reg = head.empty() && tail.empty() ? Register::None : reg;
   }
 }
 

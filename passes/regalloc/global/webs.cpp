@@ -8,7 +8,7 @@
 // Every segment touches an end of its block, so a web covers at most a head and a tail of each
 // block, and testing a segment takes constant time.
 
-#include "passes/regalloc/plan/webs.h"
+#include "passes/regalloc/global/webs.h"
 
 #include <algorithm>
 
@@ -30,15 +30,18 @@ struct Neighbour {
 
 class Coalescer {
  public:
-  Coalescer(const Function& function, const LiveRanges& ranges, const Frequencies& frequencies,
-            IdVector<ValueId, WebId>& webOf)
-      : ranges_(ranges), webOf_(webOf), gaps_(function.blockCount()), refusals_(webOf.size()) {
+  Coalescer(const Function& function, const LiveIntervals& intervals,
+            const Frequencies& frequencies, IdVector<ValueId, WebId>& webOf)
+      : intervals_(intervals),
+        webOf_(webOf),
+        gaps_(function.blockCount()),
+        refusals_(webOf.size()) {
     segments_ = Grouped<const Segment*>(webOf.size(), [&](auto add) {
-      for (const Segment& segment : ranges.segments) add(segment.value.index(), &segment);
+      for (const Segment& segment : intervals.segments) add(segment.value.index(), &segment);
     });
     // A constant is never in a slot, so it cannot share one.
     auto forEachMove = [&](auto visit) {
-      for (const Affinity& move : ranges.affinities) {
+      for (const Affinity& move : intervals.affinities) {
         if (constantOf(function, move.first) || constantOf(function, move.second)) continue;
         visit(move.first, move.second, weightOf(move, frequencies));
       }
@@ -102,9 +105,9 @@ class Coalescer {
     webOf_[value] = web;
     for (const Segment* segment : segments_[value.index()]) {
       Gap& gap = gaps_[segment->block];
-      if (gap.web != web) gap = {web, ranges_.pointsOf(segment->block)};
-      if (segment->arrives) gap.points.start = segment->live.end;
-      if (segment->leaves) gap.points.end = segment->live.start;
+      if (gap.web != web) gap = {web, intervals_.pointsOf(segment->block)};
+      if (segment->isLiveIn) gap.points.start = segment->live.end;
+      if (segment->isLiveOut) gap.points.end = segment->live.start;
     }
     for (Neighbour neighbour : neighbours_[value.index()]) {
       if (webOf_[neighbour.value]) continue;
@@ -113,7 +116,7 @@ class Coalescer {
     }
   }
 
-  const LiveRanges& ranges_;
+  const LiveIntervals& intervals_;
   IdVector<ValueId, WebId>& webOf_;
   Grouped<const Segment*> segments_;
   Grouped<Neighbour> neighbours_;
@@ -125,25 +128,25 @@ class Coalescer {
 
 }  // namespace
 
-Webs::Webs(const Function& function, const LiveRanges& ranges, const Frequencies& frequencies)
+Webs::Webs(const Function& function, const LiveIntervals& intervals, const Frequencies& frequencies)
     : webOf_(function.valueCount()) {
-  if (!ranges.affinities.empty()) {
-    extents_.assign(Coalescer(function, ranges, frequencies, webOf_).run());
+  if (!intervals.affinities.empty()) {
+    extents_.assign(Coalescer(function, intervals, frequencies, webOf_).run());
   }
-  for (const Segment& segment : ranges.segments) {
+  for (const Segment& segment : intervals.segments) {
     WebId& web = webOf_[segment.value];
     if (!web) web = extents_.add({});
     extents_[web].include(segment.live);
     if (!segment.isPhi()) continue;
     // A phi's slot is written while its predecessors' slots are still being read.
     for (Edge edge : function.block(segment.block).predecessors) {
-      Point end = ranges.pointsOf(edge.block).end;
+      Point end = intervals.pointsOf(edge.block).end;
       extents_[web].include({end - 1, end});
     }
   }
   segments_ = Grouped<SegmentId>(size(), [&](auto add) {
-    for (uint32_t i = 0; i < ranges.segments.size(); ++i) {
-      add(webOf_[ranges.segments[SegmentId(i)].value].index(), SegmentId(i));
+    for (uint32_t i = 0; i < intervals.segments.size(); ++i) {
+      add(webOf_[intervals.segments[SegmentId(i)].value].index(), SegmentId(i));
     }
   });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/regalloc/plan/plan.h"
+#include "passes/regalloc/global/assignment.h"
 
 namespace minicc::regalloc {
 
@@ -8,10 +8,10 @@ namespace minicc::regalloc {
 constexpr float kStoreCost = 1;
 constexpr float kMoveCost = 0.5F;
 /// Of making a constant again, instead of loading it.
-constexpr float kRemakeCost = 0.5F;
+constexpr float kRematerializationCost = 0.5F;
 
 /// The segments of one web within one region of the function, in order.
-struct Piece {
+struct LiveRange {
   WebId web;
   std::span<Segment* const> segments;
   RegisterClass registerClass = RegisterClass::Integer;
@@ -22,28 +22,28 @@ struct Piece {
   bool canStoreLate = false;
   /// Of living in memory, the stores included.
   float memoryCost = 0;
-  float priority = 0;
+  float spillWeight = 0;
   /// Its home in the region around this one.
-  Register outerHome = Register::None;
+  Register outerRegister = Register::None;
 
-  float loadCost() const { return isConstant ? kRemakeCost : 1; }
+  float loadCost() const { return isConstant ? kRematerializationCost : 1; }
 };
 
 /// How many loads one run of a segment takes if its value has no home.
-float loadsWithoutHome(const Segment& segment);
+float loadsIfSpilled(const Segment& segment);
 
 /// Works out where a piece should stay in a register that it cannot have throughout.
-class StayFinder {
+class LiveRangeSplitter {
  public:
-  StayFinder(const Function& function, Plan& plan)
-      : function_(function), plan_(plan), blocks_(function.blockCount()) {}
+  LiveRangeSplitter(const Function& function, GlobalAssignment& global)
+      : function_(function), global_(global), blocks_(function.blockCount()) {}
 
   /// Marks the blocks of the region that the following pieces are in.
   void enterRegion(std::span<const BlockId> region);
   /// `blocked` has an entry for each segment. Returns the cost of the loads and stores.
-  float find(const Piece& piece, std::span<const RegisterSet> blocked, Register reg);
+  float find(const LiveRange& range, std::span<const RegisterSet> interference, Register reg);
   /// Puts into the plan what `find` found last.
-  void commit(const Piece& piece, Register reg);
+  void commit(const LiveRange& range, Register reg);
 
  private:
   /// The chances that a use comes next, or that the register is lost first. What is missing from 1
@@ -63,29 +63,29 @@ class StayFinder {
   struct BlockState {
     uint32_t region = 0;
     /// The rest is about the piece with this number.
-    uint32_t piece = 0;
+    uint32_t range = 0;
     Outlook atEntry;
-    bool arrives = false;
+    bool isLiveIn = false;
     bool isDecided = false;
-    bool leaves = false;
+    bool isLiveOut = false;
     bool isHeldAtExit = false;
   };
 
   bool isInRegion(BlockId block) const { return blocks_[block].region == region_; }
   bool isBackEdge(BlockId from, BlockId to) const {
-    return plan_.loops.position(to) <= plan_.loops.position(from);
+    return global_.loops.position(to) <= global_.loops.position(from);
   }
-  void lookAhead(const Piece& piece);
+  void lookAhead(const LiveRange& range);
   Outlook outlookAtExit(const Segment& segment) const;
   bool decideEntry(const Segment& segment);
   void chargeBackEdges(BlockId block);
 
   const Function& function_;
-  Plan& plan_;
+  GlobalAssignment& global_;
   IdVector<BlockId, BlockState> blocks_;
   std::vector<Step> steps_;
   uint32_t region_ = 0;
-  uint32_t piece_ = 0;
+  uint32_t range_ = 0;
   float loads_ = 0;
   float evictions_ = 0;
 };

@@ -16,10 +16,6 @@
 
 namespace minicc::regalloc {
 
-using Point = uint32_t;
-constexpr Point kNoPoint = UINT32_MAX;
-constexpr Point kPointsPerInstruction = 2;
-
 /// The points from `start` up to, but without, `end`.
 struct Interval {
   Point start = kNoPoint;
@@ -33,7 +29,7 @@ struct Interval {
   }
 };
 
-/// A value's life within one block.
+/// The part of a value's live interval that is within one block.
 struct Segment {
   ValueId value;
   BlockId block;
@@ -41,17 +37,17 @@ struct Segment {
   Point firstUse = kNoPoint;
   Point lastUse = 0;
   uint16_t useCount = 0;
-  /// It is there when the block begins: it is live in, or a phi.
-  bool arrives : 1 = false;
-  bool leaves : 1 = false;
+  /// A phi counts as live-in.
+  bool isLiveIn : 1 = false;
+  bool isLiveOut : 1 = false;
   bool isDefinition : 1 = false;
 
-  // What the plan advises.
-  bool arrivesInHome : 1 = false;
-  bool leavesInHome : 1 = false;
-  Register home = Register::None;
+  // What global assignment advises.
+  bool entersInRegister : 1 = false;
+  bool exitsInRegister : 1 = false;
+  Register reg = Register::None;
 
-  bool isPhi() const { return arrives && isDefinition; }
+  bool isPhi() const { return isLiveIn && isDefinition; }
 };
 
 using SegmentId = Id<struct SegmentTag>;
@@ -60,11 +56,12 @@ using ChainId = Id<struct ChainTag>;
 /// Local values, each of which dies in making the next, and which so need only one register:
 ///
 ///     %1 = shl %from, 2;  %2 = xor %1, %k;  %to = add %2, 1
-struct Chain {
+struct TwoAddressChain {
   Interval live;
   ValueId from;  ///< The values at its two ends, if they are not local.
   ValueId to;
-  Register fixedDef = Register::None;  ///< Where it is born and where it is wanted, if it matters.
+  Register fixedDef =
+      Register::None;  ///< Where it is defined and where it is wanted, if it matters.
   Register fixedUse = Register::None;
 };
 
@@ -84,20 +81,20 @@ struct FixedOperand {
   Register reg;
 };
 
-class LiveRanges {
+class LiveIntervals {
  public:
   /// Where an instruction commutes, this puts first the operand that is best overwritten.
-  LiveRanges(Function& function, std::span<const BlockId> order, const RegisterPool& pool);
+  LiveIntervals(Function& function, std::span<const BlockId> order, const RegisterPool& pool);
 
   const Liveness liveness;
   IdVector<SegmentId, Segment> segments;  ///< In the order of their blocks.
-  IdVector<ChainId, Chain> chains;
+  IdVector<ChainId, TwoAddressChain> chains;
   std::vector<Affinity> affinities;
   std::vector<FixedOperand> fixedOperands;
   /// For each point, the registers that an instruction names or destroys there.
   std::vector<RegisterSet> constrained;
   /// For each class and point, how many registers are left over from local values.
-  std::array<std::vector<int8_t>, kRegisterClassCount> room;
+  std::array<std::vector<int8_t>, kRegisterClassCount> freeCounts;
 
   std::span<const BlockId> order() const { return order_; }
   Interval pointsOf(BlockId block) const { return blocks_[block].points; }
@@ -110,8 +107,8 @@ class LiveRanges {
 
   bool isLocal(ValueId value) const { return !values_[value].segment; }
   /// Of a local value.
-  Interval lifeOf(ValueId value) const { return values_[value].live; }
-  const Chain& chainOf(ValueId value) const { return chains[values_[value].chain]; }
+  Interval intervalOf(ValueId value) const { return values_[value].live; }
+  const TwoAddressChain& chainOf(ValueId value) const { return chains[values_[value].chain]; }
 
   /// Makes `block` the one that the next two speak of.
   void enter(BlockId block);
@@ -132,18 +129,18 @@ class LiveRanges {
   };
 
   void addSegment(ValueId value, BlockId block, Point start);
-  void findLives(BlockId id);
+  void findSegments(BlockId id);
   void findChains(BlockId id);
   const Operand* findOverwritten(Instruction& instruction, Point point) const;
   void extendChain(ValueId value, const Operand* overwritten, BlockId block);
   void noteFixedOperands(Instruction& instruction, Point point);
-  void measureRoom(BlockId block, const RegisterPool& pool);
+  void countFreeRegisters(BlockId block, const RegisterPool& pool);
 
   Function& function_;
   std::span<const BlockId> order_;
   IdVector<BlockId, BlockInfo> blocks_;
   IdVector<ValueId, ValueInfo> values_;
-  IdVector<ValueId, BlockId> leavesBlock_;
+  IdVector<ValueId, BlockId> liveOutOf_;
   Point next_ = 0;
   /// For each class, how the number of local values changes at each point of the current block.
   std::array<std::vector<int32_t>, kRegisterClassCount> changes_;

@@ -1,11 +1,11 @@
 // Thousands of values that each live through thousands of blocks would make liveness, and all that
 // rests on it, quadratic. Hardly any of them could get a register anyway. So in such a function the
-// values that live longest for the use they get are put in memory before planning begins: a store
+// values that live longest for the use they get are put in memory before colouring begins: a store
 // follows the definition, and a load precedes each use.
 //
-// A life is estimated as a run of blocks in the order of the loops. Linear, but for a sort.
+// A live range is estimated as a run of blocks in the order of the loops. Linear, but for a sort.
 
-#include "passes/regalloc/plan/long_lives.h"
+#include "passes/regalloc/global/pre_spill.h"
 
 #include <algorithm>
 
@@ -21,7 +21,7 @@ namespace {
 constexpr uint64_t kFreeMembers = 50'000;
 constexpr uint64_t kMembersPerBlock = 96;
 
-struct Life {
+struct Extent {
   ValueId value;
   uint32_t blockCount = 0;
   float uses = 0;
@@ -41,32 +41,32 @@ void forEachUse(const Function& function, Visit visit) {
   }
 }
 
-std::vector<Life> estimateLives(const Function& function, Analyses& analyses) {
+std::vector<Extent> estimateExtents(const Function& function, Analyses& analyses) {
   const LoopForest& loops = analyses.loops();
   const Frequencies& frequencies = analyses.frequencies();
-  std::vector<Life> lives(function.valueCount());
+  std::vector<Extent> extents(function.valueCount());
   forEachUse(function, [&](const Operand& use, const Instruction& reader) {
-    BlockId birthplace = function.definition(use)->block;
+    BlockId defining = function.definition(use)->block;
     uint32_t last = loops.position(reader.block);
-    for (LoopId loop = loops.loopOf(reader.block); loop && !loops.contains(loops[loop], birthplace);
+    for (LoopId loop = loops.loopOf(reader.block); loop && !loops.contains(loops[loop], defining);
          loop = loops[loop].parent) {
       last = loops.position(loops[loop].blocks.back());
     }
-    Life& life = lives[use.id];
-    life.value = use.value();
-    life.blockCount = std::max(life.blockCount, last - loops.position(birthplace));
-    life.uses += frequencies.of(reader.block);
+    Extent& extent = extents[use.id];
+    extent.value = use.value();
+    extent.blockCount = std::max(extent.blockCount, last - loops.position(defining));
+    extent.uses += frequencies.of(reader.block);
   });
-  std::erase_if(lives, [](const Life& life) { return life.blockCount == 0; });
-  return lives;
+  std::erase_if(extents, [](const Extent& extent) { return extent.blockCount == 0; });
+  return extents;
 }
 
-void putInMemory(Function& function, std::span<const Life> lives) {
+void putInMemory(Function& function, std::span<const Extent> extents) {
   IdVector<ValueId, Operand> sources(function.valueCount());
-  for (const Life& life : lives) {
-    const Operand* constant = constantOf(function, life.value);
-    uint32_t size = sizeOf(function.typeOf(life.value));
-    sources[life.value] =
+  for (const Extent& extent : extents) {
+    const Operand* constant = constantOf(function, extent.value);
+    uint32_t size = sizeOf(function.typeOf(extent.value));
+    sources[extent.value] =
         constant ? *constant : Operand::ofSlot(function.slots.add({size, size})).at();
   }
   forEachUse(function, [&](Operand& use, Instruction& reader) {
@@ -80,32 +80,33 @@ void putInMemory(Function& function, std::span<const Life> lives) {
 
   IdVector<BlockId, Instruction*> afterPhis(function.blockCount());
   for (BlockId block : function.blocks()) afterPhis[block] = function.block(block).firstNonPhi();
-  for (const Life& life : lives) {
-    if (!sources[life.value].isAddress()) continue;
-    Instruction& definition = *function.definition(life.value);
+  for (const Extent& extent : extents) {
+    if (!sources[extent.value].isAddress()) continue;
+    Instruction& definition = *function.definition(extent.value);
     Builder(function, definition.isPhi() ? *afterPhis[definition.block] : *definition.next)
-        .store(Operand::ofValue(life.value, function.typeOf(life.value)), sources[life.value]);
+        .store(Operand::ofValue(extent.value, function.typeOf(extent.value)),
+               sources[extent.value]);
   }
   function.target().select(function);
 }
 
 }  // namespace
 
-void boundLiveSets(Function& function, PassContext& context) {
+void preSpill(Function& function, PassContext& context) {
   uint64_t blockCount = context.analyses.reversePostOrder().size();
   uint64_t budget = kFreeMembers + kMembersPerBlock * blockCount;
   if (blockCount * function.valueCount() <= budget) return;
 
-  std::vector<Life> lives = estimateLives(function, context.analyses);
+  std::vector<Extent> extents = estimateExtents(function, context.analyses);
   uint64_t total = 0;
-  for (const Life& life : lives) total += life.blockCount;
+  for (const Extent& extent : extents) total += extent.blockCount;
   if (total <= budget) return;
 
-  std::ranges::stable_sort(lives, {},
-                           [](const Life& life) { return life.uses / float(life.blockCount); });
+  std::ranges::stable_sort(
+      extents, {}, [](const Extent& extent) { return extent.uses / float(extent.blockCount); });
   size_t count = 0;
-  for (; total > budget; ++count) total -= lives[count].blockCount;
-  putInMemory(function, std::span(lives).first(count));
+  for (; total > budget; ++count) total -= extents[count].blockCount;
+  putInMemory(function, std::span(extents).first(count));
   context.remarks.missed(function.location, count,
                          " values are kept in memory: too many live through too many blocks");
   context.count("values kept in memory", count);

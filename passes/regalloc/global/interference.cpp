@@ -1,0 +1,99 @@
+#include "passes/regalloc/global/interference.h"
+
+#include <algorithm>
+
+namespace minicc::regalloc {
+
+namespace {
+
+/// No query looks at more points than this, which keeps very long blocks linear.
+constexpr Point kHorizon = 512;
+
+}  // namespace
+
+InterferenceMatrix::InterferenceMatrix(const Function& function, const LiveIntervals& intervals)
+    : intervals_(intervals), blocks_(function.blockCount()), taken_(intervals.constrained.size()) {
+  for (std::vector<int8_t>& freeCounts : freeCounts_) freeCounts.resize(taken_.size());
+  for (BlockId block : intervals.order()) reset(block);
+}
+
+void InterferenceMatrix::reset(BlockId block) {
+  auto [start, end] = intervals_.pointsOf(block);
+  Summary summary;
+  for (Point point = start; point < end; ++point) {
+    summary.takenSomewhere |= taken_[point] = intervals_.constrained[point];
+  }
+  for (unsigned kind = 0; kind < kRegisterClassCount; ++kind) {
+    const int8_t* freeCounts = intervals_.freeCounts[kind].data();
+    std::copy(freeCounts + start, freeCounts + end, freeCounts_[kind].data() + start);
+    summary.leastFree[kind] = *std::min_element(freeCounts + start, freeCounts + end);
+  }
+  blocks_[block] = summary;
+}
+
+void InterferenceMatrix::assign(BlockId block, Interval points, Register reg,
+                                RegisterClass registerClass) {
+  if (points.empty()) return;
+  Summary& summary = blocks_[block];
+  auto kind = unsigned(registerClass);
+  summary.takenSomewhere.insert(reg);
+  if (points == intervals_.pointsOf(block)) {
+    summary.assignedThroughout.insert(reg);
+    ++summary.assignedCounts[kind];
+    return;
+  }
+  int8_t* freeCounts = freeCounts_[kind].data();
+  int8_t least = summary.leastFree[kind];
+  for (Point point = points.start; point < points.end; ++point)
+    least = std::min(least, --freeCounts[point]);
+  for (Point point = points.start; point < points.end; ++point) taken_[point].insert(reg);
+  summary.leastFree[kind] = least;
+}
+
+bool InterferenceMatrix::isSummarized(BlockId block, Interval points) const {
+  return points.end - points.start > kHorizon || points == intervals_.pointsOf(block);
+}
+
+RegisterSet InterferenceMatrix::takenDuring(BlockId block, Interval points) const {
+  if (points.empty()) return {};
+  if (isSummarized(block, points)) return blocks_[block].takenSomewhere;
+  RegisterSet taken = blocks_[block].assignedThroughout;
+  for (Point point = points.start; point < points.end; ++point) taken |= taken_[point];
+  return taken;
+}
+
+RegisterSet InterferenceMatrix::interferenceDuring(BlockId block, Interval points,
+                                                   RegisterClass registerClass) const {
+  const Summary& summary = blocks_[block];
+  auto kind = unsigned(registerClass);
+  if (summary.leastFree[kind] <= summary.assignedCounts[kind]) {
+    const int8_t* freeCounts = freeCounts_[kind].data();
+    if (isSummarized(block, points) ||
+        *std::min_element(freeCounts + points.start, freeCounts + points.end) <=
+            summary.assignedCounts[kind]) {
+      return RegisterSet::fromBits(UINT32_MAX);
+    }
+  }
+  return takenDuring(block, points);
+}
+
+Interval InterferenceMatrix::findConflicts(BlockId block, Interval points, Register reg,
+                                           RegisterClass registerClass) const {
+  auto kind = unsigned(registerClass);
+  auto isFree = [&](Point point) {
+    return !takenAt(block, point).contains(reg) &&
+           freeCounts_[kind][point] > blocks_[block].assignedCounts[kind];
+  };
+  Interval conflicts = points;
+  for (Point i = 0; i < kHorizon && conflicts.start + 1 < conflicts.end && isFree(conflicts.start);
+       ++i) {
+    ++conflicts.start;
+  }
+  for (Point i = 0;
+       i < kHorizon && conflicts.start + 1 < conflicts.end && isFree(conflicts.end - 1); ++i) {
+    --conflicts.end;
+  }
+  return conflicts;
+}
+
+}  // namespace minicc::regalloc
