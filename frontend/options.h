@@ -11,18 +11,24 @@ enum class Standard : uint8_t { C89, C99, C11, C17, C23 };
 
 enum class DefaultVisibility : uint8_t { Default, Protected, Hidden, Internal };
 
+constexpr uint8_t kProtectsBranches = 1, kProtectsReturns = 2;
+
 struct LanguageOptions {
   Standard standard = Standard::C17;
-  bool gnu = true;             ///< -std=gnu17 rather than -std=c17
-  bool gnu89Inline = false;    ///< -fgnu89-inline, and any -std= of C89
-  bool unsignedChar = false;   ///< -funsigned-char
-  bool wrapv = false;          ///< -fwrapv: signed overflow wraps
-  bool strictAliasing = true;  ///< -fno-strict-aliasing clears it
-  bool common = false;         ///< -fcommon: tentative definitions are common symbols
-  bool builtins = true;        ///< -fno-builtin clears it: libc's names mean nothing special
-  bool hosted = true;          ///< -ffreestanding clears it
-  bool debugInfo = false;      ///< -g
-  bool initialExec = false;    ///< -ftls-model: thread-locals are found without a call
+  bool gnu = true;                    ///< -std=gnu17 rather than -std=c17
+  bool gnu89Inline = false;           ///< -fgnu89-inline, and any -std= of C89
+  bool unsignedChar = false;          ///< -funsigned-char
+  bool wrapv = false;                 ///< -fwrapv: signed overflow wraps
+  bool strictAliasing = true;         ///< -fno-strict-aliasing clears it
+  bool common = false;                ///< -fcommon: tentative definitions are common symbols
+  bool builtins = true;               ///< -fno-builtin clears it: libc's names mean nothing special
+  bool hosted = true;                 ///< -ffreestanding clears it
+  bool debugInfo = false;             ///< -g
+  bool initialExec = false;           ///< -ftls-model: thread-locals are found without a call
+  bool exceptions = false;            ///< -fexceptions: cleanups run when the stack is unwound
+  bool storesZeros = false;           ///< -fno-zero-initialized-in-bss
+  uint8_t controlFlowProtection = 0;  ///< -fcf-protection, as the bits of __CET__
+  uint32_t smallestBuffer = 8;        ///< --param ssp-buffer-size
   DefaultVisibility visibility = DefaultVisibility::Default;
 };
 

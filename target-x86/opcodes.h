@@ -114,6 +114,8 @@ enum Op : uint8_t {
   ThreadAddressCall,  ///< rax = @symbol, in a shared library
   Prologue,
   Epilogue,
+  SetCanary,    ///< [a]
+  CheckCanary,  ///< [a]: ends the program if it has changed
 
   Call,
   TailCall,

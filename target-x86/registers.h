@@ -13,5 +13,7 @@ constexpr RegisterSet kGeneralRegisters = RegisterSet::fromBits(0x0000ffff);
 constexpr RegisterSet kSseRegisters = RegisterSet::fromBits(0xffff0000);
 constexpr RegisterSet kCalleeSaved{kRbx, kRbp, kR12, kR13, kR14, kR15};
 constexpr RegisterSet kCallerSaved = (kGeneralRegisters | kSseRegisters) - kCalleeSaved - kRsp;
+/// It carries no argument, result or callee, so it is free on the way into and out of a function.
+constexpr Register kCanaryRegister = kR10;
 
 }  // namespace minicc::x86

@@ -173,6 +173,8 @@ constexpr OpcodeInfo kRows[] = {
   row(ThreadAddressCall, "x86.tlscall",      Type::I64, {kInRax}, {kSymbol}, Trait::Call, G::ThreadAddress, kCallerSaved),
   row(Prologue,          "x86.prologue",     kUntyped,  {},       {},        kOpaque),
   row(Epilogue,          "x86.epilogue",     kUntyped,  {},       {},        kOpaque),
+  row(SetCanary,         "x86.setcanary",    Type::I64, {},       {kM},      kOpaque, G::FirstTarget, kCanaryRegister),
+  row(CheckCanary,       "x86.checkcanary",  Type::I64, {},       {kM},      kOpaque, G::FirstTarget, kCanaryRegister),
 
   row(Call,         "x86.call",         kUntyped,  {}, {kCallee}, {Trait::Call, Trait::Opaque, Trait::Variadic}, G::Call, kCallerSaved),
   row(TailCall,     "x86.tailcall",     kUntyped,  {}, {kCallee.fixedTo(kR11)}, kLeaves | kOpaque, G::Return),

@@ -115,7 +115,8 @@ class SourceCompiler {
   void assemble(const SourceFile& file) {
     Location start = sources_.enter(file);
     obeyLineMarkers(file.text, start, sources_);
-    result_.output = x86::assemble(file.text, start, cOptions_.preprocessor.userDirectories);
+    result_.output =
+        x86::assemble(file.text, start, {.includeFolders = cOptions_.preprocessor.userDirectories});
   }
 
   void compileC(c::Preprocessor& preprocessor, const SourceFile& file) {

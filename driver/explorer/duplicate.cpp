@@ -8,7 +8,7 @@ namespace {
 
 auto plainMembersOf(auto& function) {
   return std::tie(function.location, function.form, function.inlining, function.flags,
-                  function.frame, function.slots, function.labels, function.signatures,
+                  function.frame, function.slots, function.labels, function.callSites,
                   function.inlineAsms, function.inlinedLocations, function.valueNames,
                   function.placements);
 }

@@ -83,6 +83,7 @@ struct Local : Decl {
   bool isMentioned = false;
   Expr* constantValue = nullptr;  ///< of a const variable that is initialized with a number
   const Identifier* asmRegister = nullptr;
+  const Global* cleanup = nullptr;
 };
 
 /// An address in static data: `target + addend`, less the address of `minus` if there is one.
@@ -118,6 +119,7 @@ struct Global : Decl {
   bool builtinIsKnown : 1 = false;  ///< `builtin` is looked up at the first call
   bool isDefined : 1 = false;       ///< has a body or an initializer
   bool isTentative : 1 = false;     ///< is zero unless an initializer turns up
+  bool hasInitializer : 1 = false;
   bool isBeingInitialized : 1 = false;
   bool isThreadLocal : 1 = false;
   bool hasNoAddress : 1 = false;  ///< a compound literal in a block, read by a static initializer

@@ -50,6 +50,7 @@ Value FunctionLowering::emitCall(const Signature& signature, Operand callee, siz
   auto operands = std::span(arguments_).subspan(firstArgument + !signature.returnsAggregate());
   Instruction& call = emit().call(signature, callee, operands);
   call.flags = flags;
+  function_.callSites[call.detail].cleanup = cleanup_;
   arguments_.resize(firstArgument);
   if (signature.returnsAggregate()) return load(returned);
   return call.defCount != 0 ? Value{call.result()} : Value();

@@ -96,14 +96,23 @@ Operand FunctionLowering::newSlot(uint64_t size, uint32_t alignment) {
   return Operand::ofSlot(function_.slots.add({size, alignment})).at();
 }
 
+Operand FunctionLowering::newSlotFor(const Type* type, uint32_t alignment) {
+  Operand address = newSlot(type->size, alignment);
+  using enum FunctionFlag;
+  if (type->isAggregate() && function_.is({ProtectsBuffers, ProtectsLocals, ProtectsAlways})) {
+    function_.slots[address.slot()].contents = unit_.contentsOf(type);
+  }
+  return address;
+}
+
 Place FunctionLowering::temporary(const Type* type) {
-  return {newSlot(type->size, type->alignment), type->plain, nullptr, type->alignment, true};
+  return {newSlotFor(type, type->alignment), type->plain, nullptr, type->alignment, true};
 }
 
 Operand FunctionLowering::addressOf(const Local& local) {
   Operand& address = locals_[local.index];
   if (address) return address;
-  address = newSlot(local.type->size, storageAlignment(local.type, local.alignment));
+  address = newSlotFor(local.type, storageAlignment(local.type, local.alignment));
   if (local.name) function_.slots[address.slot()].name = function_.arena().copy(local.name->name());
   return address;
 }
@@ -144,7 +153,9 @@ void FunctionLowering::receiveParameters() {
     const Local& parameter = *definition_.parameters[i];
     const Type* type = parameter.type->plain;
     const Type* passed = definition_.type->parameters[i]->plain;
-    if (type->isRecord() && type->size > kLargestCopiedParameter) {
+    // The caller aligns its copy for the structure itself, whatever a typedef asks.
+    bool isAligned = std::max(parameter.type->alignment, parameter.alignment) <= type->alignment;
+    if (type->isRecord() && type->size > kLargestCopiedParameter && isAligned) {
       locals_[parameter.index] = received[i].at();
     } else {
       Value value{received[i]};

@@ -79,6 +79,7 @@ class FunctionLowering {
   }
   void branchOn(Test test, BlockId ifTrue, BlockId ifFalse, Hint hint = Hint::None);
   Operand newSlot(uint64_t size, uint32_t alignment);
+  Operand newSlotFor(const Type* type, uint32_t alignment);
   Place temporary(const Type* type);
   Operand addressOf(const Local& local);
   void declareVariable(const Local& local, bool isParameter);
@@ -101,6 +102,8 @@ class FunctionLowering {
   BlockId blockOf(const Label& label);
   void placeLabel(const Label& label);
   void placeIfUsed(const Label& label);
+  void enterCleanup(const Local& variable);
+  void runCleanup(const Expr* call);
   void leaveScopes(const JumpScope* from, const JumpScope* to);
   void lowerComputedGoto(const JumpStmt& jump);
   void lowerReturn(const JumpStmt& jump);
@@ -228,6 +231,7 @@ class FunctionLowering {
   std::vector<Operand> locals_;  ///< addresses, by Local::index
   std::vector<BlockId> labels_;  ///< by Label::index
   Operand resultAddress_;
+  SlotId cleanup_;                        ///< the innermost that an unwinder must run
   Instruction* dispatchPhi_ = nullptr;    ///< the target of every computed goto
   std::vector<BlockId> coveredSwitches_;  ///< those with a case for each enumerator
   std::vector<Operand> arguments_;        ///< a stack, since calls nest

@@ -36,9 +36,10 @@ const Signature& Signatures::make(const Type* result, std::span<const Type* cons
     bool isTransparent = type->isRecord() && type->record->isTransparent &&
                          !type->record->members.empty() && !type->record->members[0].isBitField &&
                          type->record->members[0].type->size == type->size;
-    parameters_.push_back(
-        isTransparent ? Parameter{.aggregate = &aggregateOf(type->record->members[0].type->plain)}
-                      : parameterOf(type));
+    const Type* passed = isTransparent ? type->record->members[0].type->plain : type;
+    Parameter& parameter = parameters_.emplace_back(parameterOf(passed));
+    if (isTransparent)
+      parameter = {.isSigned = parameter.isSigned, .aggregate = &aggregateOf(passed)};
   }
   if (!result->isVoid()) parameters_.push_back(parameterOf(result->plain));
   std::span<const Parameter> all = parameters_;
@@ -49,6 +50,18 @@ const Signature& Signatures::make(const Type* result, std::span<const Type* cons
 Parameter Signatures::parameterOf(const Type* type) {
   if (!fitsRegister(type)) return {.aggregate = &aggregateOf(type->plain)};
   return {registerTypeOf(type), type->isSigned && type->kind < TypeKind::Int, type->has(kRestrict)};
+}
+
+/// Whether it holds nothing but unnamed bit-fields.
+bool Signatures::isAllPadding(const Type* type) {
+  if (type->size == 0) return type->isComplete;
+  type = type->innermostElement();
+  if (!type->isRecord()) return false;
+  if (auto known = isAllPadding_.find(type->record); known != isAllPadding_.end())
+    return known->second;
+  return isAllPadding_[type->record] = std::ranges::all_of(
+             type->record->members,
+             [&](const Member& member) { return member.isPadding() || isAllPadding(member.type); });
 }
 
 const Aggregate& Signatures::aggregateOf(const Type* type) {
@@ -62,6 +75,7 @@ const Aggregate& Signatures::aggregateOf(const Type* type) {
   } else if (type->size <= sizeof(int64_t) * eightbytes.size()) {
     aggregate.isInMemory = eightbytes[0] == EightbyteClass::Memory;
   }
+  aggregate.isEmpty = type->size != 0 && isAllPadding(type);
   aggregate.fields = fields;
   return *(aggregates_[type] = &module_.keep(aggregate));
 }

@@ -35,12 +35,14 @@ class Signatures {
 
  private:
   Parameter parameterOf(const Type* type);
+  bool isAllPadding(const Type* type);
   const Aggregate& aggregateOf(const Type* type);
 
   Module& module_;
   EightbyteClassifier classifier_;
   std::unordered_map<const Type*, const Signature*> signatures_;
   std::unordered_map<const Type*, const Aggregate*> aggregates_;
+  std::unordered_map<const Record*, bool> isAllPadding_;
   std::vector<Parameter> parameters_;
 };
 

@@ -60,32 +60,55 @@ void FunctionLowering::lower(const Stmt* statement) {
 }
 
 void FunctionLowering::lowerBlock(const BlockStmt& block) {
+  SlotId outerCleanup = cleanup_;
   for (const Stmt* statement = block.first; statement; statement = statement->next)
     lower(statement);
   if (block.innerScope == block.outerScope) return;
   builder_.location = block.end;
   leaveScopes(block.innerScope, block.outerScope);
+  cleanup_ = outerCleanup;
 }
 
 Value FunctionLowering::lowerStatements(const StatementsExpr& expr) {
   const BlockStmt& block = *expr.body;
+  SlotId outerCleanup = cleanup_;
   if (unit_.debug) unit_.debug->openScope(block.location, block.end);
   for (const Stmt* statement = block.first; statement != expr.result; statement = statement->next) {
     lower(statement);
   }
   Value value = expr.result ? snapshot(evaluate(expr.result->expr), expr.type) : Value();
   leaveScopes(block.innerScope, block.outerScope);
+  cleanup_ = outerCleanup;
   if (unit_.debug) unit_.debug->closeScope();
   return value;
 }
 
+/// From here to the end of its scope, an unwinder runs the variable's cleanup too.
+void FunctionLowering::enterCleanup(const Local& variable) {
+  Operand argument = temporary(types_.voidPointer()).address;
+  Slot& slot = function_.slots[argument.slot()];
+  slot.cleanup = unit_.cleanupOf(*variable.cleanup, *definition_.function);
+  slot.outerCleanup = std::exchange(cleanup_, argument.slot());
+  MemoryAccess access;
+  access.isVolatile = true;
+  emit().store(emit().pointerTo(addressOf(variable)), argument, access);
+}
+
+/// Runs the innermost cleanup. If the stack is unwound from inside it, only the others are left.
+void FunctionLowering::runCleanup(const Expr* call) {
+  if (cleanup_) cleanup_ = function_.slots[cleanup_].outerCleanup;
+  discard(call);
+}
+
 void FunctionLowering::leaveScopes(const JumpScope* from, const JumpScope* to) {
+  SlotId innermost = cleanup_;
   for (; from != to && isLive_; from = from->outer) {
-    if (from->cleanup) discard(from->cleanup);
+    if (from->cleanup) runCleanup(from->cleanup);
     if (from->savedStack && !from->keepsStack) {
       emit().add(Opcode::StackRestore, MirType::None, {}, {locals_[from->savedStack->index]});
     }
   }
+  cleanup_ = innermost;
 }
 
 void FunctionLowering::lowerDeclaration(const DeclarationStmt& declaration) {
@@ -101,6 +124,7 @@ void FunctionLowering::lowerDeclaration(const DeclarationStmt& declaration) {
   if (!isLive_) return;
   initialize({addressOf(local), local.type, nullptr, local.type->alignment},
              declaration.initializer);
+  if (local.cleanup && unit_.language.exceptions) enterCleanup(local);
 }
 
 /// No jump enters the array's scope, so the values that are defined here reach all their uses.
@@ -290,9 +314,11 @@ void FunctionLowering::lowerReturn(const JumpStmt& jump) {
   Value value = jump.value ? evaluate(jump.value) : Value();
   if (jump.scope && jump.value) value = snapshot(value, jump.value->type);
   // The epilogue frees the stack, so only cleanups have work to do.
+  SlotId innermost = cleanup_;
   for (const JumpScope* scope = jump.scope; scope; scope = scope->outer) {
-    if (scope->cleanup) discard(scope->cleanup);
+    if (scope->cleanup) runCleanup(scope->cleanup);
   }
+  cleanup_ = innermost;
   builder_.location = jump.location;
   returnValue(value);
 }

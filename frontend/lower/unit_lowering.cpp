@@ -77,6 +77,17 @@ UnitLowering::UnitLowering(Unit& unit, const LanguageOptions& language, Diagnost
   if (language.debugInfo) debug.emplace(module, types);
 }
 
+/// The back end calls the library's memcpy and memset, so a static of that name makes way. Only in
+/// a freestanding program can a static that looks like them be the one that is meant.
+std::string_view UnitLowering::symbolName(const Global& global) const {
+  std::string_view name = linkerName(global);
+  if (global.linkage != Linkage::Internal || global.attributes.asmName || isWeakReference(global) ||
+      (!language.hosted && global.isFunction() && global.type->parameters.size() == 3)) {
+    return name;
+  }
+  return name == "memcpy" ? "memcpy.static" : name == "memset" ? "memset.static" : name;
+}
+
 UnitLowering::State& UnitLowering::stateOf(const Global& global) {
   if (global.index >= states_.size()) states_.resize(unit_.globals.size());
   return states_[global.index];
@@ -102,7 +113,7 @@ SymbolId UnitLowering::addDeclaredSymbol(const Global& global) {
   SymbolKind kind = global.isFunction() ? SymbolKind::Function : SymbolKind::Data;
   SymbolId id;
   if (global.linkage != Linkage::None || global.attributes.asmName) {
-    id = module.intern(linkerName(global), kind);
+    id = module.intern(symbolName(global), kind);
   } else {
     id = module.addUnique(global.name ? global.name->name() : "literal", kind, MirLinkage::Private);
   }
@@ -167,6 +178,44 @@ SymbolId UnitLowering::calleeOf(const Global& function, const Global& caller) {
     requested_.push_back({state.unusedDefinition, state.inlineCopy});
   }
   return state.inlineCopy;
+}
+
+/// An unwinder passes one pointer and expects nothing, so a function that returns something in
+/// memory or on the x87 stack gets a wrapper.
+SymbolId UnitLowering::cleanupOf(const Global& function, const Global& caller) {
+  SymbolId callee = calleeOf(function, caller);
+  const Type* result = function.type->base;
+  if (result->isVoid() || fitsRegister(result)) return callee;
+  if (SymbolId known = stateOf(function).cleanupWrapper) return known;
+
+  SymbolId id = module.addUnique(function.name->name(), SymbolKind::Function, MirLinkage::Internal);
+  module.symbol(id).isDefined = true;
+  module.noteUse(id);
+  const Type* pointer[] = {types.voidPointer()};
+  auto wrapper =
+      std::make_unique<Function>(module, id, signatures.make(types.voidType(), pointer, false));
+  wrapper->location = function.location;
+  Builder builder = Builder::startFunction(*wrapper);
+  Operand arguments[] = {Operand::ofSlot(wrapper->slots.add({result->size, result->alignment})),
+                         wrapper->parameters().result()};
+  builder.call(signatures.make(result, pointer, false), Operand::ofSymbol(callee), arguments);
+  builder.returnValues({});
+  if (!diagnostics.hasErrors()) sink_(std::move(wrapper));
+  return stateOf(function).cleanupWrapper = id;
+}
+
+SlotContents UnitLowering::contentsOf(const Type* type) {
+  if (type->isArray()) {
+    const Type* element = type->innermostElement();
+    bool isBuffer = element->isCharacter() && type->size >= language.smallestBuffer;
+    return isBuffer ? SlotContents::Buffer : std::max(SlotContents::Array, contentsOf(element));
+  }
+  if (!type->isRecord()) return SlotContents::Scalars;
+  if (auto known = contents_.find(type->record); known != contents_.end()) return known->second;
+  SlotContents worst = SlotContents::Scalars;
+  for (const Member& member : type->record->members)
+    worst = std::max(worst, contentsOf(member.type));
+  return contents_[type->record] = worst;
 }
 
 /// Calls that came before an always_inline body went to the external function, which need not exist
@@ -262,6 +311,7 @@ void UnitLowering::defineData(const Global& global, SymbolId id) {
                       concat(global.name, " has more than ", kMaxInitializedSize,
                              " bytes of initialized data, which is minicc's limit"));
   }
+  symbol.isStored = language.storesZeros && global.hasInitializer;
   symbol.bytes.assign(data.bytes.begin(), data.bytes.end());
   symbol.relocations.reserve(data.addresses.size());
   for (const auto& [offset, size, value] : data.addresses) {
@@ -304,7 +354,7 @@ void UnitLowering::settle(const Global& global, SymbolId id) {
   Symbol& symbol = module.symbol(id);
   const Attributes& attributes = global.attributes;
   describe(global, symbol);
-  if ((global.linkage != Linkage::None && symbol.name != linkerName(global)) ||
+  if ((global.linkage != Linkage::None && symbol.name != symbolName(global)) ||
       (symbol.isDirect && symbol.linkage == MirLinkage::Weak && !module.canBeDirect(symbol))) {
     diagnostics.error(global.location, concat("the symbol of ", global.name,
                                               " is renamed or made weak after its first use"));

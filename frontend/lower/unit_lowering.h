@@ -32,6 +32,10 @@ class UnitLowering {
   }
   /// What a direct call from `caller` goes to.
   SymbolId calleeOf(const Global& function, const Global& caller);
+  /// What an unwinder calls to run `function` as a cleanup of `caller`.
+  SymbolId cleanupOf(const Global& function, const Global& caller);
+  /// What a stack protector makes of an object of this type.
+  SlotContents contentsOf(const Type* type);
   /// Read-only data: `bytes`, and then zeros up to `size`. Equal data is shared.
   SymbolId constant(std::string_view bytes, uint64_t size, uint32_t alignment);
   /// A function of the compiler's support library.
@@ -48,6 +52,7 @@ class UnitLowering {
   struct State {
     SymbolId symbol;
     SymbolId inlineCopy;
+    SymbolId cleanupWrapper;
     const FunctionDefinition* unusedDefinition = nullptr;
   };
   struct Work {
@@ -55,6 +60,7 @@ class UnitLowering {
     SymbolId symbol;
   };
 
+  std::string_view symbolName(const Global& global) const;
   State& stateOf(const Global& global);
   SymbolId addSymbol(const Global& global);
   SymbolId addDeclaredSymbol(const Global& global);
@@ -75,6 +81,7 @@ class UnitLowering {
   std::vector<const Global*> functions_;    ///< in the order of their definitions
   std::vector<const Global*> calledEarly_;  ///< always_inline, and called before they were defined
   std::vector<Work> requested_;
+  std::unordered_map<const Record*, SlotContents> contents_;
   std::vector<bool> hasDefinition_;  ///< by symbol
   std::unordered_multimap<std::string_view, SymbolId> constants_;
   /// What an alias may name. It is filled for the first alias.

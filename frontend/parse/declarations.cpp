@@ -166,7 +166,7 @@ void Parser::parseStaticVariable(Global& variable, Identifier* name, Expr* value
   requireInitializable(context_, variable);
   Override isStatic(build_.folding, Folding::Static);
   InitializerBuilder builder(context_, variable.type, true);
-  variable.isBeingInitialized = true;
+  variable.hasInitializer = variable.isBeingInitialized = true;
   if (value) {
     builder.addValue(value);
   } else {

@@ -112,6 +112,7 @@ void FunctionChecker::addCleanup(Local* variable, Global* function) {
   Expr* callee = build.global(function, function->type, location);
   Expr* call = checkCall(context_, callee, {&argument, 1}, location);
   openScope(JumpScope::Kind::Cleanup)->cleanup = call;
+  variable->cleanup = function;
 }
 
 void FunctionChecker::noteAlloca() {

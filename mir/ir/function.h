@@ -34,6 +34,13 @@ enum class SlotKind : uint8_t {
   Outgoing,  ///< The arguments of calls, at the bottom of the frame.
 };
 
+/// What a stack protector needs to know of a slot, in rising order of danger.
+enum class SlotContents : uint8_t {
+  Scalars,
+  Array,   ///< It is one, or has one inside.
+  Buffer,  ///< The same, and that is an array of characters, long enough to take a string.
+};
+
 /// A variable of the source; see debug_info.h. Each inlined copy of a function has its own.
 struct VariableInstance {
   Id<struct DebugVariableTag> id = {};
@@ -47,11 +54,23 @@ struct Slot {
   uint64_t size = 0;
   uint32_t alignment = 1;
   SlotKind kind = SlotKind::Local;
+  SlotContents contents = SlotContents::Scalars;
   /// From the stack pointer as the prologue leaves it, once the function is Framed. A slot that no
   /// operand names gets no room.
   int64_t offset = 0;
   std::string_view name = {};
   VariableInstance variable = {};  ///< What a debugger finds here, if anything.
+  /// A function for an unwinder to call with the pointer that the slot holds. Only the unwinder
+  /// reads that, so it is put there by a volatile store, which keeps the slot in the frame.
+  SymbolId cleanup = {};
+  SlotId outerCleanup = {};  ///< The cleanup that runs next. It has a lower id.
+};
+
+/// What a call says beyond its operands.
+struct CallSite {
+  const Signature* signature = nullptr;  ///< Needed only in generic code.
+  SlotId cleanup = {};                   ///< The first to run if the stack is unwound from here.
+  bool isUntracked = false;              ///< The callee may be an Untracked function.
 };
 
 struct Frame {
@@ -107,7 +126,7 @@ class Function {
   IdVector<SlotId, Slot> slots;
   /// Every symbol that was made a block's label. It stays defined if its block is removed.
   std::vector<SymbolId> labels;
-  std::vector<const Signature*> signatures;
+  std::vector<CallSite> callSites;
   std::vector<InlineAsm> inlineAsms;
   std::vector<InlinedLocation> inlinedLocations;
   // These three tables are as short as they can be, and usually empty.
@@ -224,10 +243,19 @@ class Function {
   }
 
   /// Of a generic Call or VaArg.
-  const Signature& signatureOf(const Instruction& call) const { return *signatures[call.detail]; }
+  const Signature& signatureOf(const Instruction& call) const {
+    return *callSites[call.detail].signature;
+  }
   void setSignature(Instruction& call, const Signature& callSignature) {
-    call.detail = signatures.size();
-    signatures.push_back(&callSignature);
+    setSite(call, {&callSignature});
+  }
+  /// Of those, and of a selected call. Copies of an instruction share it.
+  CallSite siteOf(const Instruction& call) const {
+    return call.detail < callSites.size() ? callSites[call.detail] : CallSite();
+  }
+  void setSite(Instruction& call, CallSite site) {
+    call.detail = callSites.size();
+    callSites.push_back(site);
   }
   const InlineAsm& inlineAsmOf(const Instruction& instruction) const {
     return inlineAsms[instruction.detail];

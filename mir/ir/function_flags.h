@@ -28,12 +28,48 @@ enum class FunctionFlag : uint32_t {
   /// It may test exception flags and change the rounding mode, so each floating-point operation
   /// stays, and in its order among calls.
   FloatEnvironment = 1 << 8,
+  /// A canary guards the return address if the frame holds a buffer, or grows by `alloca`.
+  ProtectsBuffers = 1 << 9,
+  /// The same, and if it holds any array, or anything whose address is taken.
+  ProtectsLocals = 1 << 10,
+  /// The same, whatever it holds.
+  ProtectsAlways = 1 << 11,
+  /// Where branches are tracked, no tracked call may come to it.
+  Untracked = 1 << 12,
+  /// On return it clears the scratch registers that it has used.
+  ZeroesUsed = 1 << 13,
+  /// On return it clears all scratch registers.
+  ZeroesAll = 1 << 14,
+  /// Of those, only the general ones.
+  ZeroesOnlyGeneral = 1 << 15,
+  /// Of those, only the ones that can carry arguments.
+  ZeroesOnlyArguments = 1 << 16,
+  /// It touches no floating-point or vector register.
+  GeneralRegistersOnly = 1 << 17,
+  /// No switch becomes an indirect jump.
+  NoJumpTables = 1 << 18,
 };
 using FunctionFlags = Flags<FunctionFlag>;
 
 /// In MIR text, by the number of the flag's bit.
-inline constexpr std::string_view kFunctionFlagWords[] = {
-    "inline_only", "calls_setjmp",  "unoptimized",  "opaque",           "keeps_loops",
-    "keeps_calls", "null_is_valid", "quiet_floats", "float_environment"};
+inline constexpr std::string_view kFunctionFlagWords[] = {"inline_only",
+                                                          "calls_setjmp",
+                                                          "unoptimized",
+                                                          "opaque",
+                                                          "keeps_loops",
+                                                          "keeps_calls",
+                                                          "null_is_valid",
+                                                          "quiet_floats",
+                                                          "float_environment",
+                                                          "protects_buffers",
+                                                          "protects_locals",
+                                                          "protects_always",
+                                                          "untracked",
+                                                          "zeroes_used",
+                                                          "zeroes_all",
+                                                          "zeroes_only_general",
+                                                          "zeroes_only_arguments",
+                                                          "general_registers_only",
+                                                          "no_jump_tables"};
 
 }  // namespace minicc

@@ -20,7 +20,10 @@ Module::Module(const Target& target)
     : target_(&target),
       storage_(std::make_unique<Storage>()),
       pages_(std::make_unique_for_overwrite<Symbol*[]>(kMaxPages)) {
-  for (std::string_view name : {"memcpy", "memset"}) intern(name, SymbolKind::Function);
+  for (std::string_view name :
+       {"memcpy", "memset", "__stack_chk_fail", "_Unwind_Resume", "__gcc_personality_v0"}) {
+    intern(name, SymbolKind::Function);
+  }
 }
 
 Module::~Module() {

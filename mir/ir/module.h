@@ -2,8 +2,8 @@
 //
 // Functions may be compiled on other threads while a front end still adds symbols and changes their
 // attributes. So symbols never move, and until the module is complete a pass may read only the
-// `name`, `kind`, `isThreadLocal`, `isInitialExec` and `isDirect` of the symbols that its function
-// uses.
+// `name`, `kind`, `isThreadLocal`, `isInitialExec`, `isDirect` and `avoidsPlt` of the symbols that
+// its function uses.
 #pragma once
 
 #include <memory>
@@ -51,6 +51,8 @@ struct Symbol {
   bool isConstant = false;     ///< Data that is never written.
   bool isKept = false;         ///< Emitted even if nothing refers to it.
   bool isRetained = false;     ///< The linker keeps its named section, even with --gc-sections.
+  bool isStored = false;       ///< Its bytes are in the object file, even if they are all zero.
+  bool avoidsPlt = false;      ///< Unless it `isDirect`, a call finds its address in the GOT.
   /// Whether code can reach it relative to the program counter. See Module::noteUse.
   bool isDirect = false;
   bool isUseNoted = false;
@@ -79,7 +81,14 @@ struct TopLevelAssembly {
 };
 
 /// Library functions that the back end calls on its own.
-enum class Runtime : uint8_t { Memcpy, Memset, Count };
+enum class Runtime : uint8_t {
+  Memcpy,
+  Memset,
+  StackCheckFailed,
+  ResumeUnwinding,
+  Personality,
+  Count
+};
 
 class Module {
  public:
@@ -91,6 +100,12 @@ class Module {
   std::string sourceName;
   /// The code may go into a shared library. Otherwise it suits any executable, PIE or not.
   bool isShared = false;
+  bool avoidsPlt = false;  ///< As if each symbol said so.
+  /// Each place where an indirect jump or call may land is marked, so a processor can refuse
+  /// others.
+  bool tracksBranches = false;
+  /// Each return goes back to its call, so a processor can check it against a shadow stack.
+  bool suitsShadowStack = false;
   /// In the order of the input. Code that compiles functions as they come may leave this empty.
   std::vector<std::unique_ptr<Function>> functions;
   std::vector<Initializer> constructors;

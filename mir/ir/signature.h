@@ -22,6 +22,7 @@ struct Aggregate {
   bool isComplex = false;
   std::span<const Field> fields = {};  ///< Needed only if it might go in registers.
   bool isInMemory = false;             ///< It does not, however small it is.
+  bool isEmpty = false;  ///< It is all padding, so where it would travel in memory it is left out.
 };
 
 /// One parameter or result.

@@ -63,6 +63,8 @@ std::string symbolAttributes(const Symbol& symbol) {
   if (symbol.isConstant) text += " const";
   if (symbol.isKept) text += " kept";
   if (symbol.isRetained) text += " retained";
+  if (symbol.isStored) text += " stored";
+  if (symbol.avoidsPlt) text += " no_plt";
   if (!symbol.section.empty()) append(text, " section ", quoted(symbol.section));
   bool hasContents = symbol.kind == SymbolKind::Data && symbol.isDefined && !symbol.aliasOf;
   if (hasContents || symbol.alignment != 1) append(text, " align ", symbol.alignment);

@@ -12,6 +12,7 @@ namespace minicc::syntax {
 inline constexpr std::string_view kForms[] = {"", "selected", "allocated", "framed"};
 inline constexpr std::string_view kInlinings[] = {"", "hint", "always", "never"};
 inline constexpr std::string_view kSlotKinds[] = {"", "spill", "incoming", "outgoing"};
+inline constexpr std::string_view kSlotContents[] = {"", "array", "buffer"};
 inline constexpr std::string_view kLinkages[] = {"private", "internal", "", "weak", "common"};
 inline constexpr std::string_view kVisibilities[] = {"", "hidden", "protected", "internal"};
 inline constexpr std::string_view kBaseKinds[] = {"", "parameter", "restrict", "object"};
@@ -20,6 +21,13 @@ inline constexpr std::string_view kOrderings[] = {"",        "relaxed", "acquire
 /// Indexed by the number of the flag's bit.
 inline constexpr std::string_view kInstructionFlags[] = {"nsw",      "likely", "unlikely", "tail",
                                                          "readonly", "pure",   "through"};
+
+/// Each stands on a line of its own.
+inline constexpr std::pair<std::string_view, bool Module::*> kModuleWords[] = {
+    {"shared", &Module::isShared},
+    {"no_plt", &Module::avoidsPlt},
+    {"branch_tracking", &Module::tracksBranches},
+    {"shadow_stack", &Module::suitsShadowStack}};
 
 struct OperandWord {
   std::string_view word;

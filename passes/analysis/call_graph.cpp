@@ -19,6 +19,9 @@ CallGraph::CallGraph(const Module& module, std::span<Function* const> functions)
 void CallGraph::scan(const Function& function) {
   std::vector<SymbolId>& references = references_[indexOf(function.symbol)];
   references.clear();
+  for (const Slot& slot : function.slots) {
+    if (slot.cleanup) references.push_back(slot.cleanup);
+  }
   for (BlockId block : function.blocks()) {
     for (const Instruction& instruction : function.block(block).instructions()) {
       for (const Operand& use : instruction.uses()) {

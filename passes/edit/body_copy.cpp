@@ -69,15 +69,22 @@ void BodyCopy::translate(Operand& operand) {
     if (!copy) copy = caller_.newValue(callee_.typeOf(operand.value()));
     substitute(operand, copy);
   } else if (operand.isSlot()) {
-    SlotId& copy = slots_[operand.slot()];
-    if (!copy) {
-      copy = caller_.slots.add(callee_.slots[operand.slot()]);
-      Slot& slot = caller_.slots[copy];
-      slot.name = caller_.arena().copy(slot.name);  // The callee may be freed first.
-      translate(slot.variable);
-    }
-    operand.id = copy.index();
+    operand.id = translate(operand.slot()).index();
   }
+}
+
+SlotId BodyCopy::translate(SlotId slot) {
+  if (slots_[slot]) return slots_[slot];
+  Slot copy = callee_.slots[slot];
+  copy.name = caller_.arena().copy(copy.name);  // The callee may be freed first.
+  translate(copy.variable);
+  if (copy.cleanup) copy.outerCleanup = translateCleanup(copy.outerCleanup);
+  return slots_[slot] = caller_.slots.add(copy);
+}
+
+/// Where the callee's cleanups end, those of the call begin.
+SlotId BodyCopy::translateCleanup(SlotId cleanup) {
+  return cleanup ? translate(cleanup) : caller_.siteOf(call_).cleanup;
 }
 
 void BodyCopy::translate(VariableInstance& variable) {
@@ -129,7 +136,9 @@ void BodyCopy::copyInstruction(const Instruction& original, BlockId into) {
   copy.location = translate(original.location);
   copy.flags.clear(InstructionFlag::Tail);
   if (copy.opcode == Opcode::Call || copy.opcode == Opcode::VaArg) {
-    caller_.setSignature(copy, callee_.signatureOf(original));
+    CallSite site = callee_.siteOf(original);
+    site.cleanup = translateCleanup(site.cleanup);
+    caller_.setSite(copy, site);
   } else if (copy.opcode == Opcode::InlineAsm) {
     copy.detail = caller_.inlineAsms.size();
     caller_.inlineAsms.push_back(callee_.inlineAsmOf(original));

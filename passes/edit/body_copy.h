@@ -29,6 +29,8 @@ class BodyCopy {
   void copyInstruction(const Instruction& original, BlockId into);
   void copyEdges(BlockId original);
   void translate(Operand& operand);
+  SlotId translate(SlotId slot);
+  SlotId translateCleanup(SlotId cleanup);
   Location translate(Location location);
   void translate(VariableInstance& variable);
   void joinVariableStates(std::span<const BlockId> blocks);

@@ -99,7 +99,8 @@ class SwitchLowering {
   void search(Ranges ranges, Interval bounds) {
     if (ranges.size() > 2 && testBits(ranges, bounds)) return;
     if (ranges.size() <= kLongestChain) return testInTurn(ranges, bounds);
-    if (extentOf(ranges).span() / kEntriesPerRange < ranges.size()) return useTable(ranges, bounds);
+    bool isDense = extentOf(ranges).span() / kEntriesPerRange < ranges.size();
+    if (isDense && !function_.is(FunctionFlag::NoJumpTables)) return useTable(ranges, bounds);
 
     size_t split = chooseSplit(ranges);
     int64_t pivot = ranges[split].low;

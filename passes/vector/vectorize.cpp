@@ -332,6 +332,7 @@ class LoopChooser {
 }  // namespace
 
 Changed vectorizeLoops(Function& function, PassContext& context) {
+  if (function.is(FunctionFlag::GeneralRegistersOnly)) return Changed::No;
   return LoopChooser(function, context).run();
 }
 

@@ -58,8 +58,12 @@ unsigned Classification::count(RegisterClass registerClass) const {
 }
 
 Classification classify(const Parameter& parameter) {
-  if (parameter.aggregate) return classifyAggregate(*parameter.aggregate);
-  return {Classification::Registers, {{parameter.type, 0, sizeOf(parameter.type)}}, 1};
+  if (!parameter.aggregate) {
+    return {Classification::Registers, {{parameter.type, 0, sizeOf(parameter.type)}}, 1};
+  }
+  Classification result = classifyAggregate(*parameter.aggregate);
+  bool isLeftOut = parameter.aggregate->isEmpty && result.where != Classification::Registers;
+  return isLeftOut ? Classification() : result;
 }
 
 bool ArgumentPlacer::fitsInRegisters(const Classification& classification) const {

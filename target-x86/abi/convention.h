@@ -76,6 +76,12 @@ class ArgumentPlacer {
 /// The register of scalar result `index`.
 Register resultRegister(std::span<const Parameter> results, unsigned index);
 
+/// How many F80s a function leaves on the x87 stack, once its signature has been lowered.
+inline unsigned x87ResultCount(const Signature& signature) {
+  return signature.returnsAggregate() ? signature.results[0].aggregate->size / sizeOf(Type::F80)
+                                      : 0;
+}
+
 constexpr uint64_t alignUp(uint64_t size, uint64_t alignment) {
   return (size + alignment - 1) & ~(alignment - 1);
 }

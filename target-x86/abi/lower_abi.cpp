@@ -62,9 +62,11 @@ Lowering lowerSignature(Module& module, const Signature& original) {
     Classification classification = classify(parameter);
     if (parameter.aggregate && placer.fitsInRegisters(classification)) {
       for (const Piece& piece : classification.pieces()) {
-        parameters.push_back({piece.type});
+        parameters.push_back({piece.type, parameter.isSigned});
         placer.takeRegister(piece.type);
       }
+    } else if (parameter.aggregate && parameter.aggregate->isEmpty) {
+      classification = {};
     } else {
       parameters.push_back(parameter);
       if (!parameter.aggregate) placer.takeRegister(parameter.type);
@@ -94,6 +96,9 @@ void lowerCall(Function& function, Instruction& call) {
   }
 
   Instruction& lowered = builder.call(*lowering.signature, call.use(0), arguments);
+  CallSite site = function.siteOf(call);
+  site.signature = lowering.signature;
+  function.callSites[lowered.detail] = site;
   if (!destination) lowered.flags = call.flags;
   function.erase(call);
   std::copy(call.defs().begin(), call.defs().end(), lowered.defs().begin());

@@ -72,6 +72,7 @@ void expandVaArg(Function& function, Instruction& vaArg) {
   Operand list = vaArg.use(0);
   Builder builder(function, vaArg);
   auto copyFromStack = [&] {
+    if (parameter.aggregate->isEmpty) return;
     builder.copyMemory(vaArg.use(1), takeFromStack(builder, list, parameter),
                        parameter.aggregate->size);
   };

@@ -1,5 +1,7 @@
 // The second step of emission: lays out a module once, for whichever output.
 
+#include <llvm/BinaryFormat/ELF.h>
+
 #include <algorithm>
 #include <set>
 
@@ -31,7 +33,7 @@ class ModuleEmitter {
         module_(emission.module),
         omitted_(omitted),
         output_(output),
-        sections_(module_),
+        sections_(module_, emission.options),
         isReferenced_(module_.symbolCount()),
         isEmitted_(module_.symbolCount()) {}
 
@@ -45,6 +47,7 @@ class ModuleEmitter {
     }
     for (uint32_t i = 0; i < emission_.functions.size(); ++i) emitFunction(i, marks[i]);
     for (uint32_t i = 0; i < emission_.functions.size(); ++i) emitTables(i);
+    emitCallSiteTables();
     emitLiterals();
     forEachWanted([&](SymbolId id, const Symbol& symbol) {
       if (symbol.isDefined && symbol.kind == SymbolKind::Data && !symbol.aliasOf) emitData(id);
@@ -56,7 +59,11 @@ class ModuleEmitter {
     emitInitializers(module_.destructors, sections::kFiniArray);
     declareUndefinedSymbols();
     if (dwarf) dwarf->writeSections(output_);
-    output_.switchTo(sections::kStackNote);
+    emitProperties();
+    Section stackNote = sections::kStackNote;
+    if (emission_.options.assembler.isStackExecutable == true)
+      stackNote.flags = Section::kExecutable;
+    output_.switchTo(stackNote);
   }
 
  private:
@@ -101,9 +108,10 @@ class ModuleEmitter {
 
   void emitTables(uint32_t function) {
     const auto& tables = emission_.functions[function]->code.tables;
+    const Symbol& owner = module_.symbol(emission_.functions[function]->symbol);
     for (uint32_t i = 0; i < tables.size(); ++i) {
       Anchor table{Anchor::Kind::Table, function, i};
-      output_.switchTo(sections::kReadOnly);
+      output_.switchTo(sections_.sectionFor(owner, sections::kReadOnly));
       output_.align(kAddressSize);
       output_.define(table);
       for (int64_t number : tables[i].numbers) {
@@ -113,6 +121,56 @@ class ModuleEmitter {
         output_.put({.target = {Anchor::Kind::Label, function, label}, .relativeTo = table});
       }
     }
+  }
+
+  /// The tables in which libgcc's personality routine for C looks for a landing pad.
+  void emitCallSiteTables() {
+    constexpr uint8_t kFieldSize = 4, kEntrySize = 3 * kFieldSize + 1;
+    bool needsPersonality = false;
+    for (uint32_t i = 0; i < emission_.functions.size(); ++i) {
+      const PreparedFunction& function = *emission_.functions[i];
+      if (function.code.callSites.empty()) continue;
+      needsPersonality = true;
+      output_.switchTo(sections_.sectionFor(module_.symbol(function.symbol), sections::kCallSites));
+      output_.define({Anchor::Kind::CallSites, i});
+      // Landing pads count from the function's start, and there are no types to catch.
+      std::string head{char(dwarf::DW_EH_PE_omit), char(dwarf::DW_EH_PE_omit),
+                       dwarf::DW_EH_PE_udata4};
+      appendUnsignedLeb(head, function.code.callSites.size() * kEntrySize);
+      output_.putBytes(head);
+      auto label = [&](uint32_t number) { return Anchor{Anchor::Kind::Label, i, number}; };
+      for (auto [begin, end, landingPad] : function.code.callSites) {
+        output_.put({label(begin), 0, {Anchor::Kind::Begin, i}, kFieldSize});
+        output_.put({label(end), 0, label(begin), kFieldSize});
+        output_.put({label(landingPad), 0, {Anchor::Kind::Begin, i}, kFieldSize});
+        output_.putZeros(1);  // No action but the cleanup.
+      }
+    }
+    if (!needsPersonality) return;
+    output_.switchTo(sections::kRelocated);
+    output_.align(kAddressSize);
+    output_.define({Anchor::Kind::Personality});
+    output_.put({referTo(module_.runtime(Runtime::Personality))});
+  }
+
+  /// A program gets a protection only if all its objects say that they are fit for it.
+  void emitProperties() {
+    using namespace llvm::ELF;
+    uint32_t features = (module_.tracksBranches ? GNU_PROPERTY_X86_FEATURE_1_IBT : 0U) |
+                        (module_.suitsShadowStack ? GNU_PROPERTY_X86_FEATURE_1_SHSTK : 0U);
+    if (features == 0) return;
+    constexpr std::string_view kOwner{"GNU", 4};
+    constexpr uint32_t kWord = 4, kPropertySize = 4 * kWord;
+    std::string note;
+    auto addWords = [&](std::initializer_list<uint32_t> words) {
+      for (uint32_t word : words) appendLittleEndian(note, word, kWord);
+    };
+    addWords({kOwner.size(), kPropertySize, NT_GNU_PROPERTY_TYPE_0});
+    note += kOwner;
+    addWords({GNU_PROPERTY_X86_FEATURE_1_AND, kWord, features, 0});
+    output_.switchTo(sections::kProperties);
+    output_.align(kAddressSize);
+    output_.putBytes(note);
   }
 
   void emitLiterals() {

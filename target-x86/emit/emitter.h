@@ -14,21 +14,13 @@
 #include <vector>
 
 #include "mir/ir/module.h"
+#include "target-x86/emit/options.h"
 
 namespace minicc {
 class SourceManager;
 }
 
 namespace minicc::x86 {
-
-enum class Format : uint8_t { Object, Gas, Nasm };
-
-struct EmitOptions {
-  Format format = Format::Object;
-  bool isOptimized = false;  ///< Functions are aligned.
-  bool debugInfo = false;
-  bool verboseAssembly = false;
-};
 
 struct PreparedFunction;
 using PreparedPointer = std::shared_ptr<const PreparedFunction>;
@@ -45,9 +37,8 @@ std::string emitModule(const Module& module, std::span<const PreparedPointer> fu
                        const EmitOptions& options);
 
 /// Assembles GNU assembly into an ELF object. The text's first byte is at `start`, for the sake of
-/// the CompileError that a fault throws. `.include` and `.incbin` search `includeFolders`.
-std::string assemble(std::string_view text, Location start,
-                     const std::vector<std::string>& includeFolders = {});
+/// the CompileError that a fault throws.
+std::string assemble(std::string_view text, Location start, const AssemblerOptions& options = {});
 
 /// A line of GNU assembly, and the instruction that it comes from; null for labels.
 struct ListedLine {

@@ -38,7 +38,7 @@ struct MnemonicInfo {
   Mnemonic mnemonic;
   Shape shape;
   std::string_view name = {};  ///< Intel's, without a condition, `ss` or `sd`.
-  /// Up to three bytes, the first one highest. If there is a form for 8-bit operands, this is it.
+  /// Up to four bytes, the first one highest. If there is a form for 8-bit operands, this is it.
   uint32_t opcode = 0;
   uint8_t extension = 0;          ///< The part of the opcode that stands in ModRM's register field.
   std::string_view gasName = {};  ///< The whole of it, where a size suffix is not what differs.
@@ -87,6 +87,9 @@ inline constexpr MnemonicInfo kRows[] = {
   {JumpIf,         Shape::Transfer,     "j",            0x0f80},
   {Jmp,            Shape::Transfer,     "jmp",          0xe9, 4},
   {Call,           Shape::Transfer,     "call",         0xe8, 2},
+  {UntrackedJmp,   Shape::Transfer,     "ds jmp",       0x3e, 4, "notrack jmp"},
+  {UntrackedCall,  Shape::Transfer,     "ds call",      0x3e, 2, "notrack call"},
+  {Endbr,          Shape::Fixed,        "endbr64",      0xf30f1efa},
   {Ret,            Shape::Fixed,        "ret",          0xc3},
   {Ud2,            Shape::Fixed,        "ud2",          0x0f0b},
   {Push,           Shape::InOpcode,     "push",         0x50},
@@ -169,6 +172,7 @@ inline constexpr MnemonicInfo kRows[] = {
   {Fchs,           Shape::Fixed,        "fchs",             0xd9e0},
   {Fabs,           Shape::Fixed,        "fabs",             0xd9e1},
   {Fxch,           Shape::Fixed,        "fxch st1",         0xd9c9, 0, "fxch %st(1)"},
+  {Fldz,           Shape::Fixed,        "fldz",             0xd9ee},
   {Fucomip,        Shape::Fixed,        "fucomip st0, st1", 0xdfe9, 0, "fucomip %st(1), %st"},
   {Fpop,           Shape::Fixed,        "fstp st0",         0xddd8, 0, "fstp %st(0)"},
   {Fnstcw,         Shape::X87,          "fnstcw",       0xd9, 7, "fnstcw"},
@@ -205,6 +209,15 @@ constexpr bool isPseudo(Mnemonic mnemonic) { return infoOf(mnemonic).shape == Sh
 /// Whether it only tells the assembler something, and stands for no code of the program.
 constexpr bool isDirective(Mnemonic mnemonic) {
   return isPseudo(mnemonic) && mnemonic != Mnemonic::ThreadCall && mnemonic != Mnemonic::InlineAsm;
+}
+
+constexpr bool isUnwindRule(Mnemonic mnemonic) {
+  return mnemonic == Mnemonic::CfiFrameAddress || mnemonic == Mnemonic::CfiSaved ||
+         mnemonic == Mnemonic::CfiRestored;
+}
+
+constexpr bool isCall(Mnemonic mnemonic) {
+  return mnemonic == Mnemonic::Call || mnemonic == Mnemonic::UntrackedCall;
 }
 
 /// The size on which an instruction works. The first operand's, unless a register is stored.

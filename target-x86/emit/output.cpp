@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "mir/support/prefix_map.h"
 #include "mir/support/text.h"
 
 namespace minicc::x86 {
@@ -17,6 +18,10 @@ Anchor Anchor::of(const NativeOperand& operand, uint32_t function) {
     case NativeKind::ThreadOffset: return of(operand.symbol());
     default: return {};
   }
+}
+
+std::string Emission::pathOf(std::string_view file) const {
+  return mapPrefix(file, options.prefixMaps);
 }
 
 bool isPrivate(Anchor anchor, const Module& module) {
@@ -35,6 +40,8 @@ void appendName(std::string& text, Anchor anchor, const Module& module) {
     case Anchor::Kind::End: return append(text, "end", anchor.function);
     case Anchor::Kind::Label: return append(text, anchor.function, '_', anchor.number);
     case Anchor::Kind::Table: return append(text, "table", anchor.function, '_', anchor.number);
+    case Anchor::Kind::CallSites: return append(text, "call_sites", anchor.function);
+    case Anchor::Kind::Personality: return append(text, "personality");
     case Anchor::Kind::Debug: return append(text, "debug", anchor.number);
     case Anchor::Kind::Literal: {
       char digits[16];

@@ -23,8 +23,10 @@ struct Anchor {
     End,
     Label,
     Table,
-    Literal,  ///< `number` is its bits.
-    Debug,    ///< The start of a debug section.
+    CallSites,    ///< The table of `function`'s landing pads.
+    Personality,  ///< A pointer to the routine that reads such tables.
+    Literal,      ///< `number` is its bits.
+    Debug,        ///< The start of a debug section.
   };
   Kind kind = Kind::None;
   uint32_t function = 0;  ///< An index in Emission::functions.
@@ -75,6 +77,9 @@ struct Emission {
   std::span<const PreparedPointer> functions;
   const SourceManager& sources;
   const EmitOptions& options;
+
+  /// As the output names it.
+  std::string pathOf(std::string_view file) const;
 };
 
 /// Whether the object's symbol table leaves `anchor` out.
@@ -105,8 +110,7 @@ class Output {
   virtual void putFunction(uint32_t function, uint32_t boundary, const FunctionMarks& marks) = 0;
   virtual void putAssembly(const TopLevelAssembly& assembly) = 0;
   /// Names the files that LineRows count from 0, before any function.
-  virtual void listSourceFiles(std::string_view folder,
-                               std::span<const std::string_view> files) = 0;
+  virtual void listSourceFiles(std::string_view folder, std::span<const std::string> files) = 0;
 
   virtual std::string finish() = 0;
 };

@@ -70,14 +70,19 @@ PreparedPointer prepareFunction(const Function& function, const EmitOptions& opt
   NativeCode& code = prepared->code;
   code.instructions.reserve(function.instructionCount() + 2 * function.blockCount());
   expandFunction(function, code);
+  uint32_t usualAlignment = options.isOptimized ? kFunctionAlignment : 1;
   prepared->alignment =
-      std::max(planLoopAlignment(code), options.isOptimized ? kFunctionAlignment : 1);
+      std::max(planLoopAlignment(code),
+               options.functionAlignment ? options.functionAlignment : usualAlignment);
 
   if (options.debugInfo && options.format != Format::Nasm) {
     prepared->trace = traceFunction(function, code);
   }
 
-  if (options.format == Format::Object && std::ranges::all_of(code.inlineAsms, isBlank)) {
+  // It is MC that writes .debug_frame.
+  bool needsDebugFrame = options.debugInfo && !options.unwindTables;
+  if (options.format == Format::Object && !needsDebugFrame &&
+      std::ranges::all_of(code.inlineAsms, isBlank)) {
     prepared->machineCode = encodeFunction(code);
     code.instructions = std::vector<NativeInstruction>();
     code.inlineAsms.clear();

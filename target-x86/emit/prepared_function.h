@@ -20,7 +20,7 @@ struct PreparedFunction {
   SymbolId symbol;
   Location location;
   uint32_t alignment = 1;
-  /// Absent if the output is text, or if there is inline assembly that MC has to parse.
+  /// Absent if the output is text, or if MC has to parse it, as for inline assembly.
   std::optional<MachineCode> machineCode;
   /// It keeps its instructions only in that case, and their `origin` no longer means anything.
   NativeCode code;

@@ -43,8 +43,9 @@ bool isPlainString(const Symbol& symbol) {
 
 Section usualSection(const Symbol& symbol) {
   if (symbol.kind != SymbolKind::Data) return kText;
-  if (symbol.isThreadLocal) return isAllZero(symbol) ? kThreadZeroed : kThreadInitialized;
-  if (!symbol.isConstant) return isAllZero(symbol) ? kZeroed : kInitialized;
+  bool isImplied = isAllZero(symbol) && !symbol.isStored;
+  if (symbol.isThreadLocal) return isImplied ? kThreadZeroed : kThreadInitialized;
+  if (!symbol.isConstant) return isImplied ? kZeroed : kInitialized;
   auto isAddress = [](const Relocation& relocation) { return !relocation.relativeTo; };
   if (std::ranges::any_of(symbol.relocations, isAddress)) return kRelocated;
   return isPlainString(symbol) ? kStrings : kReadOnly;
@@ -67,7 +68,8 @@ std::string_view significantBytes(const Symbol& symbol) {
   return bytes.substr(0, bytes.find_last_not_of('\0') + 1);
 }
 
-SectionChooser::SectionChooser(const Module& module) {
+SectionChooser::SectionChooser(const Module& module, const EmitOptions& options)
+    : options_(options) {
   for (uint32_t i = 0; i < module.symbolCount(); ++i) {
     const Symbol& symbol = module.symbol(SymbolId(i));
     if (symbol.section.empty() || !symbol.isDefined) continue;
@@ -77,8 +79,15 @@ SectionChooser::SectionChooser(const Module& module) {
   }
 }
 
-Section SectionChooser::sectionOf(const Symbol& symbol) const {
-  if (symbol.section.empty()) return usualSection(symbol);
+Section SectionChooser::sectionFor(const Symbol& owner, Section usual) {
+  if (owner.kind == SymbolKind::Data ? options_.dataSections : options_.functionSections) {
+    usual.name = ownNames_.emplace_back(concat(usual.name, '.', owner.name));
+  }
+  return usual;
+}
+
+Section SectionChooser::sectionOf(const Symbol& symbol) {
+  if (symbol.section.empty()) return sectionFor(symbol, usualSection(symbol));
   const Section& section = named_.at(symbol.section);
   auto refuse = [&](std::string_view reason) {
     throw CompileError{symbol.location, concat("'", symbol.name, "' cannot be in section '",

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 
 #include "mir/ir/module.h"
+#include "target-x86/emit/options.h"
 
 namespace minicc::x86 {
 
@@ -32,18 +35,24 @@ constexpr Section kLiterals{".rodata.cst8", Section::kLoaded | Section::kMerged,
 constexpr Section kRelocated{".data.rel.ro", kData};
 constexpr Section kInitArray{".init_array", kData, Section::InitArray};
 constexpr Section kFiniArray{".fini_array", kData, Section::FiniArray};
+constexpr Section kCallSites{".gcc_except_table", Section::kLoaded};
+constexpr Section kProperties{".note.gnu.property", Section::kLoaded, Section::Note};
 /// Its presence, without the executable flag, asks for a stack that cannot be executed.
 constexpr Section kStackNote{".note.GNU-stack"};
 }  // namespace sections
 
 class SectionChooser {
  public:
-  explicit SectionChooser(const Module& module);
+  SectionChooser(const Module& module, const EmitOptions& options);
 
   /// Throws a CompileError if the symbol names a section that cannot hold it.
-  Section sectionOf(const Symbol& symbol) const;
+  Section sectionOf(const Symbol& symbol);
+  /// `usual`, or if `owner` is to have sections of its own, the like of it with `owner`'s name.
+  Section sectionFor(const Symbol& owner, Section usual);
 
  private:
+  const EmitOptions& options_;
+  std::deque<std::string> ownNames_;
   /// A section that symbols name has the flags that any of them needs.
   std::unordered_map<std::string_view, Section> named_;
 };

@@ -4,6 +4,8 @@
 //     return address
 //     caller's rbp           ◄── rbp, if the function uses a frame pointer
 //     saved registers
+//     canary                 if the frame is protected: an overrun of an array reaches this first
+//     arrays                 then also apart from the other slots, and with buffers on top
 //     large slots
 //     small slots            near rsp, where an offset takes one byte
 //     arguments of calls     ◄── rsp
@@ -35,7 +37,9 @@ constexpr uint32_t kSmallestSpill = 4;
 struct Needs {
   RegisterSet written;
   bool hasCalls = false;
+  bool hasAlloca = false;
   bool makesPointers = false;  ///< To slots, which code that names none can then reach.
+  SlotId canary;
   IdVector<SlotId, uint8_t> isNamed;
   std::vector<BlockId> blocks;  ///< Those that cannot run without the frame.
 };
@@ -69,6 +73,7 @@ Needs findNeeds(const Function& function) {
               operand.isSlot() && !isOnlyAccessed(function, instruction, operand);
         }
       }
+      needs.hasAlloca |= instruction.opcode == Alloca;
       if (instruction.opcode == Opcode::InlineAsm) checkSparesFramePointer(function, instruction);
       if (function.has(instruction, Trait::Call) || instruction.opcode == Opcode::InlineAsm) {
         mentioned |= function.clobbers(instruction);
@@ -79,6 +84,34 @@ Needs findNeeds(const Function& function) {
     if (needsFrame || !(mentioned & kCalleeSaved).empty()) needs.blocks.push_back(block);
   }
   return needs;
+}
+
+bool needsCanary(const Function& function, const Needs& needs) {
+  if (function.is(FunctionFlag::ProtectsAlways)) return true;
+  if (!function.is({FunctionFlag::ProtectsBuffers, FunctionFlag::ProtectsLocals})) return false;
+  bool isStrong = function.is(FunctionFlag::ProtectsLocals);
+  for (uint32_t i = 0; i < function.slots.size(); ++i) {
+    SlotContents least = isStrong ? SlotContents::Array : SlotContents::Buffer;
+    if (needs.isNamed[SlotId(i)] && function.slots[SlotId(i)].contents >= least) return true;
+  }
+  return needs.hasAlloca || (isStrong && needs.makesPointers);
+}
+
+/// Sets a canary at the entry, and checks it before each return and tail call.
+void addCanary(Function& function, Needs& needs) {
+  needs.canary =
+      function.slots.add({.size = kEightbyte, .alignment = kEightbyte, .name = "canary"});
+  needs.isNamed.add(true);
+  needs.hasCalls = true;  // of the function that reports an overrun
+  Operand canary = Operand::ofSlot(needs.canary).at();
+  Builder(function, *function.parameters().next)
+      .add(opcode(SetCanary), Type::I64, {}, {canary})
+      .location = function.location;
+  for (BlockId block : function.blocks()) {
+    Instruction& exit = function.block(block).terminator();
+    if (exit.opcode != Return && exit.opcode != TailCall) continue;
+    Builder(function, exit).add(opcode(CheckCanary), Type::I64, {}, {canary});
+  }
 }
 
 void checkSize(const Function& function, uint64_t size) {
@@ -94,7 +127,7 @@ void placeSlots(Function& function, const Needs& needs) {
   std::vector<Slot*> incoming;
   for (uint32_t i = 0; i < function.slots.size(); ++i) {
     Slot& slot = function.slots[SlotId(i)];
-    if (!needs.isNamed[SlotId(i)]) continue;
+    if (!needs.isNamed[SlotId(i)] || SlotId(i) == needs.canary) continue;
     checkSize(function, slot.size);
     if (slot.kind == SlotKind::Incoming) {
       incoming.push_back(&slot);
@@ -107,9 +140,10 @@ void placeSlots(Function& function, const Needs& needs) {
     order.push_back(&slot);
   }
   std::sort(order.begin(), order.end(), [](const Slot* a, const Slot* b) {
-    return std::tuple(a->kind != SlotKind::Outgoing, a->size, a) <
-           std::tuple(b->kind != SlotKind::Outgoing, b->size, b);
+    return std::tuple(a->kind != SlotKind::Outgoing, a->contents, a->size, a) <
+           std::tuple(b->kind != SlotKind::Outgoing, b->contents, b->size, b);
   });
+  if (needs.canary) order.push_back(&function.slots[needs.canary]);
 
   uint64_t end = 0;
   uint32_t alignment = needs.hasCalls || frame.usesFramePointer ? frame.alignment : kEightbyte;
@@ -146,12 +180,13 @@ bool layOutFrame(Function& function, Analyses* analyses) {
   Frame& frame = function.frame;
   Needs needs = findNeeds(function);
   frame.savedRegisters = (needs.written & kCalleeSaved) - function.reservedRegisters();
+  if (needsCanary(function, needs)) addCanary(function, needs);
   placeSlots(function, needs);
   function.form = Form::Framed;
 
   if (frame.size == 0 && frame.savedRegisters.empty() && !frame.usesFramePointer) return false;
-  // The prologue of a large frame needs a free register, and only at the entry is one sure to be.
-  bool mayMove = analyses && !frame.usesFramePointer && frame.size < kPageSize;
+  // A canary or a large frame needs a free register, and only at the entry is one sure to be.
+  bool mayMove = analyses && !frame.usesFramePointer && frame.size < kPageSize && !needs.canary;
   if (mayMove && shrinkWrap(function, *analyses, needs.blocks, needs.makesPointers)) return true;
   wrapWholeFunction(function);
   return false;

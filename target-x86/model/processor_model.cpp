@@ -9,6 +9,7 @@
 #include <llvm/MC/MCInst.h>
 #include <llvm/TargetParser/Host.h>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <unordered_map>
@@ -26,6 +27,11 @@ namespace {
 /// Not the host, so that the same input gives the same code everywhere. Recent processors of both
 /// makers differ little in the scalar latencies that matter here.
 constexpr std::string_view kDefaultProcessor = "znver4";
+/// The oldest out-of-order processor of which MC has a model stands in for those without one.
+constexpr std::string_view kOldProcessor = "sandybridge";
+/// VIA's processors, which gcc names and MC does not.
+constexpr std::string_view kViaProcessors[] = {"eden-x2",   "eden-x4",   "nano",    "nano-1000",
+                                               "nano-2000", "nano-3000", "nano-x2", "nano-x4"};
 /// MC gives the size of the reorder buffer only. Issue queues, with the buffers that feed them,
 /// hold about this many instructions.
 constexpr uint32_t kIssueQueueSize = 128;
@@ -77,6 +83,11 @@ class ProcessorModel : public MachineModel {
       throw CompileError{{}, concat("-mtune names an unknown processor, '", processor, "'")};
     }
     model_ = &subtarget_->getSchedModelForCPU(processor);
+    // MC knows some old processors by name only.
+    if (!model_->hasInstrSchedModel()) {
+      processor = kOldProcessor;
+      model_ = &subtarget_->getSchedModelForCPU(processor);
+    }
     name = processor;
     issueWidth = model_->IssueWidth;
     window = model_->isOutOfOrder() ? std::min(model_->MicroOpBufferSize, kIssueQueueSize) : 0;
@@ -156,6 +167,7 @@ class ProcessorModel : public MachineModel {
 std::unique_ptr<MachineModel> makeProcessorModel(std::string_view tune) {
   if (tune == "native") tune = llvm::sys::getHostCPUName();
   if (tune.empty() || tune == "generic" || tune == "intel") tune = kDefaultProcessor;
+  if (std::ranges::count(kViaProcessors, tune) != 0) tune = kOldProcessor;
   return std::make_unique<ProcessorModel>(tune);
 }
 

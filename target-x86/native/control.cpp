@@ -1,6 +1,8 @@
 // Expansion of compares and of what they steer: sets, conditional moves and jumps.
 
 #include <algorithm>
+
+#include "mir/ir/module.h"
 #include "mir/support/error.h"
 #include "target-x86/native/expander.h"
 
@@ -182,7 +184,8 @@ void Expander::expandJumpTable(const Instruction& jump) {
   entry.scale = 8;
   emit(M::Lea, address, N::of(NativeKind::Table, table - 1));
   emit(M::Add, address, entry);
-  emit(M::Jmp, address);
+  // The table is read-only and its index is checked, so its targets need no marks.
+  emit(function_.module().tracksBranches ? M::UntrackedJmp : M::Jmp, address);
 }
 
 void Expander::expandTable(const Instruction& instruction) {
@@ -192,11 +195,6 @@ void Expander::expandTable(const Instruction& instruction) {
     table.numbers.push_back(signExtend(entry.number, instruction.type));
   }
   emit(M::Lea, registerOf(instruction.def()), N::of(NativeKind::Table, code_.tables.size() - 1));
-}
-
-NativeOperand Expander::callee(const Operand& operand) {
-  return operand.isSymbol() ? N::of(NativeKind::Callee, operand.id, operand.number)
-                            : registerOf(operand);
 }
 
 }  // namespace minicc::x86

@@ -43,6 +43,9 @@ void Expander::expandBlocks() {
   surveyFrame();
   defineRemovedLabels();
   findDestinations();
+  findRegistersToZero();
+  origin_ = &function_.parameters();
+  if (!function_.is(FunctionFlag::Untracked)) markBranchTarget();
   for (BlockId id : function_.blocks()) {
     if (destinations_[id] != id) {
       define(id.index());
@@ -54,12 +57,30 @@ void Expander::expandBlocks() {
       nextBlock_ = function_.block(nextBlock_).next;
     }
     origin_ = nullptr;
-    if (id != function_.entry()) describeFrameAtStartOf(id);
+    if (id != function_.entry()) describeFrame(startsInFrame_.empty() || startsInFrame_[id]);
     if (block.isAligned) emit(M::AlignLoop);
     define(id.index());
-    if (block.label) emit(M::SymbolLabel, N::of(NativeKind::Callee, block.label.index()));
+    if (block.label) {
+      emit(M::SymbolLabel, N::of(NativeKind::Callee, block.label.index()));
+      origin_ = block.first;
+      markBranchTarget();
+    }
     for (const Instruction* at = block.first; at; at = at->next) expand(*at);
   }
+  expandStubs();
+}
+
+void Expander::expandStubs() {
+  if (landingPads_.empty() && !overrun_.origin) return;
+  describeFrame(true);
+  // A landing pad asks for that of the next cleanup, which has a lower id.
+  for (uint32_t i = landingPads_.size(); i-- > 0;) {
+    if (landingPads_[SlotId(i)].origin) expandLandingPad(SlotId(i));
+  }
+  if (!overrun_.origin) return;
+  origin_ = overrun_.origin;
+  define(overrun_.label);
+  emit(M::Call, callTarget(function_.module().runtime(Runtime::StackCheckFailed)));
 }
 
 // Data may hold the address of a label whose block turned out to be unreachable.
@@ -110,9 +131,9 @@ void Expander::expand(const Instruction& instruction) {
     case unsigned(G::Jump): return expandJump(instruction);
     case JumpTable: return expandJumpTable(instruction);
     case IndirectJump: return emit(M::Jmp, take(use));
-    case Call: return emit(M::Call, callee(*use));
-    case TailCall: return emit(M::Jmp, callee(*use));
-    case Return: return emit(M::Ret);
+    case Call: return expandCall(instruction);
+    case TailCall: return emit(M::Jmp, callTarget(*use));
+    case Return: zeroRegisters(instruction); return emit(M::Ret);
     case unsigned(G::Unreachable):
       // Even unreachable code needs an address of its own, unless a call that never returns has
       // one.
@@ -122,6 +143,8 @@ void Expander::expand(const Instruction& instruction) {
 
     case Prologue: return expandPrologue();
     case Epilogue: return expandEpilogue();
+    case SetCanary: return expandSetCanary(take(use));
+    case CheckCanary: return expandCheckCanary(take(use));
     case Alloca: return expandAlloca(def->reg);
     case StackSave: return emit(M::Mov, registerOf(*def), N::ofRegister(kRsp));
     case StackRestore: return emit(M::Mov, N::ofRegister(kRsp), registerOf(*use));
@@ -129,7 +152,8 @@ void Expander::expand(const Instruction& instruction) {
     case ThreadAddress:
       emit(M::Mov, registerOf(*def), N::of(NativeKind::ThreadPointer, 0));
       return emit(M::Add, registerOf(*def), N::of(NativeKind::ThreadOffset, use->id));
-    case ThreadAddressCall: return emit(M::ThreadCall, callee(*use));
+    case ThreadAddressCall:
+      return emit(M::ThreadCall, callee(*use), N::ofImmediate(function_.module().avoidsPlt));
 
     case Table: return expandTable(instruction);
     default:

@@ -58,6 +58,7 @@ class Expander {
   void expandSwap(N x, N y);
   void expandInlineAsm(const Instruction& instruction);
   void defineRemovedLabels();
+  void expandStubs();
 
   // arithmetic.cpp
   void expandComputation(const Instruction& instruction);
@@ -80,19 +81,38 @@ class Expander {
   void expandJump(const Instruction& jump);
   void expandJumpTable(const Instruction& jump);
   void expandTable(const Instruction& instruction);
+
+  // calls.cpp
   static N callee(const Operand& operand);
+  N callTarget(SymbolId symbol) const;
+  N callTarget(const Operand& operand) const {
+    return operand.isSymbol() && operand.number == 0 ? callTarget(operand.symbol())
+                                                     : callee(operand);
+  }
+  void expandCall(const Instruction& instruction);
+  void call(Mnemonic mnemonic, N target, SlotId cleanup);
+  uint32_t landingPadOf(SlotId cleanup);
+  void expandLandingPad(SlotId cleanup);
+
+  // hardening.cpp
+  void markBranchTarget();
+  void expandSetCanary(N canary);
+  void expandCheckCanary(N canary);
+  void findRegistersToZero();
+  void zeroRegisters(const Instruction& exit);
 
   // stack.cpp
   void surveyFrame();
   N slotMemory(SlotId id, int64_t offset) const;
   void expandPrologue();
   void growStack(int64_t size);
+  void stepDownTo(N bottom);
   void expandEpilogue();
   void expandAlloca(Register reg);
   void describeFrameAddress(Register base, int64_t offset);
   RegisterSet savedRegisters() const;
   void describeSavedRegisters(RegisterSet saved);
-  void describeFrameAtStartOf(BlockId block);
+  void describeFrame(bool inFrame);
 
   const Function& function_;
   const Frame& frame_;
@@ -103,6 +123,16 @@ class Expander {
   BlockId nextBlock_;
   /// The jump table of each block that ends in one, plus 1, once it has been needed.
   IdVector<BlockId, uint32_t> tables_;
+
+  /// Code that follows the last block, and the instruction that first needed it.
+  struct Stub {
+    uint32_t label = 0;
+    const Instruction* origin = nullptr;
+  };
+  IdVector<SlotId, Stub> landingPads_;
+  Stub overrun_;
+  RegisterSet zeroed_;
+  bool zeroesX87_ = false;
 
   Register localsBase_ = kRsp;
   bool hasFrame_ = false;

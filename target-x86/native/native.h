@@ -35,6 +35,8 @@ enum class Mnemonic : uint8_t {
   Cmov,                               // r, r/m                32 or 64 bits
   JumpIf,                             // l
   Jmp, Call,                          // l (Jmp), Callee, r64, m
+  UntrackedJmp, UntrackedCall,        // r64                   the target need not be an Endbr
+  Endbr,
   Ret, Ud2, Push, Pop,                // r64 for the last two
 
   // The size of the operands, 4 or 8, chooses between the ss and sd forms.
@@ -67,13 +69,13 @@ enum class Mnemonic : uint8_t {
   Fld, Fstp,                          // m of 4, 8 or 10 bytes
   Fild, Fistp,                        // m of 8 bytes
   Faddp, Fsubp, Fmulp, Fdivp,         // st1 = st1 op st0, and pop
-  Fchs, Fabs, Fxch,
+  Fchs, Fabs, Fxch, Fldz,
   Fucomip,                            // compares st0 with st1, and pops
   Fpop,                               // fstp st0
   Fnstcw, Fldcw,                      // m
 
   // Not single instructions.
-  ThreadCall,                         // Callee: the general-dynamic sequence for that TLS symbol
+  ThreadCall,                         // Callee, i: general-dynamic TLS; through the GOT if i is 1
   InlineAsm,                          // i: index in NativeCode::inlineAsms
   Label,                              // l
   SymbolLabel,                        // Callee: defines that symbol here
@@ -106,7 +108,7 @@ enum class NativeKind : uint8_t {
   SymbolMemory,   ///< [rip + symbol `id` + number]
   GotEntry,       ///< [rip + symbol `id`@GOTPCREL]
   ThreadOffset,   ///< [rip + symbol `id`@GOTTPOFF]
-  ThreadPointer,  ///< [fs:0]
+  ThreadPointer,  ///< [fs:number]
   Literal,        ///< [rip + 8 read-only bytes that hold `number`]
   Table,          ///< [rip + NativeCode::tables[id]]
 };
@@ -166,18 +168,27 @@ struct NativeTable {
   uint8_t entrySize = 8;
 };
 
+/// Labels: if the stack is unwound from the call between the first two, control comes to the third.
+struct NativeCallSite {
+  uint32_t begin;
+  uint32_t end;
+  uint32_t landingPad;
+};
+
 struct NativeCode {
   std::vector<NativeInstruction> instructions;
   /// Labels are numbered from 0. A block's label is its id; those above are inside blocks.
   uint32_t labelCount = 0;
   std::vector<NativeTable> tables;
   std::vector<NativeAsm> inlineAsms;
+  std::vector<NativeCallSite> callSites;  ///< In the order of the code.
 
   void clear() {
     instructions.clear();
     labelCount = 0;
     tables.clear();
     inlineAsms.clear();
+    callSites.clear();
   }
 };
 

@@ -1,5 +1,8 @@
 // Expansion of what moves the stack pointer, with the directives that let an unwinder follow it.
 // frame/frame.cpp has the picture of a frame.
+//
+// The stack pointer always stays less than a page below a word that has been touched. So neither
+// the push of a call nor a store into the frame can step over the guard page.
 
 #include "target-x86/abi/convention.h"
 #include "target-x86/native/expander.h"
@@ -92,10 +95,31 @@ void Expander::expandPrologue() {
   }
   // Until here these registers still held the caller's values.
   describeSavedRegisters(savedRegisters());
-  growStack(int64_t(frame_.size));
-  if (frame_.alignment > function_.target().stackAlignment) {
-    emit(M::And, kStackPointer, N::ofImmediate(-int64_t{frame_.alignment}));
+  bool isRealigned = frame_.alignment > function_.target().stackAlignment;
+  if (isRealigned && frame_.size + frame_.alignment > kPageSize) {
+    emit(M::Lea, N::ofRegister(kR11), N::ofMemory(kRsp, -int64_t(frame_.size)));
+    return stepDownTo(N::ofRegister(kR11));
   }
+  growStack(int64_t(frame_.size));
+  if (isRealigned) emit(M::And, kStackPointer, N::ofImmediate(-int64_t{frame_.alignment}));
+}
+
+/// Aligns `bottom`, a register that is then lost, and moves the stack pointer there. The first and
+/// last probes only read, since they may fall on live data, which another thread may be changing.
+void Expander::stepDownTo(N bottom) {
+  uint32_t again = newLabel(), done = newLabel();
+  emit(M::And, bottom, N::ofImmediate(-int64_t{frame_.alignment}));
+  emit(M::Add, bottom, N::ofImmediate(kPageSize));
+  emit(M::Cmp, kTopOfStack, N::ofImmediate(0));
+  define(again);
+  emit(M::Cmp, kStackPointer, bottom);
+  emitIf(ConditionCode::B, M::JumpIf, label(done));
+  emit(M::Sub, kStackPointer, N::ofImmediate(kPageSize));
+  emit(M::Or, kTopOfStack, N::ofImmediate(0));
+  emit(M::Jmp, label(again));
+  define(done);
+  emit(M::Lea, kStackPointer, N::ofMemory(bottom.reg, -kPageSize));
+  emit(M::Cmp, kTopOfStack, N::ofImmediate(0));
 }
 
 void Expander::growStack(int64_t size) {
@@ -142,30 +166,19 @@ void Expander::expandEpilogue() {
 /// `reg` holds the size before, and the address after. The arguments of calls move down.
 void Expander::expandAlloca(Register reg) {
   N bottom = N::ofRegister(reg);
+  // A size that would wrap round the address space must run into the guard page too.
+  emit(M::Cmp, bottom, kStackPointer);
+  emitIf(ConditionCode::A, M::Cmov, bottom, kStackPointer);
   emit(M::Neg, bottom);
   emit(M::Add, bottom, kStackPointer);
-  emit(M::And, bottom, N::ofImmediate(-int64_t{frame_.alignment}));
-
-  // Step down while more than a page is left. The probe only reads, since the first one falls on
-  // live data, which another thread may be changing.
-  uint32_t step = newLabel(), probe = newLabel();
-  emit(M::Add, bottom, N::ofImmediate(kPageSize));
-  emit(M::Jmp, label(probe));
-  define(step);
-  emit(M::Sub, kStackPointer, N::ofImmediate(kPageSize));
-  define(probe);
-  emit(M::Cmp, kTopOfStack, N::ofImmediate(0));
-  emit(M::Cmp, kStackPointer, bottom);
-  emitIf(ConditionCode::A, M::JumpIf, label(step));
-  emit(M::Sub, bottom, N::ofImmediate(kPageSize));
-  emit(M::Mov, kStackPointer, bottom);
+  stepDownTo(bottom);
 
   uint64_t outgoing = 0;
   for (const Slot& slot : function_.slots) {
     if (slot.kind == SlotKind::Outgoing) outgoing = std::max(outgoing, slot.size);
   }
   outgoing = alignUp(outgoing, function_.target().stackAlignment);
-  if (outgoing) emit(M::Add, bottom, N::ofImmediate(int64_t(outgoing)));
+  emit(M::Lea, bottom, N::ofMemory(kRsp, int64_t(outgoing)));
 }
 
 void Expander::describeFrameAddress(Register base, int64_t offset) {
@@ -194,9 +207,8 @@ void Expander::describeSavedRegisters(RegisterSet saved) {
 }
 
 // The unwind table runs in the order of addresses, whatever the flow of control.
-void Expander::describeFrameAtStartOf(BlockId block) {
+void Expander::describeFrame(bool inFrame) {
   if (!hasFrame_) return;
-  bool inFrame = startsInFrame_.empty() || startsInFrame_[block];
   describeSavedRegisters(inFrame ? savedRegisters() : RegisterSet());
   if (!inFrame) return describeFrameAddress(kRsp, kWord);
   if (frame_.usesFramePointer) return describeFrameAddress(kRbp, 2 * kWord);

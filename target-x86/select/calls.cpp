@@ -26,11 +26,6 @@ ArgumentPlacer placeAll(const Signature& signature) {
   return placer;
 }
 
-/// How many F80s a function leaves on the x87 stack.
-unsigned x87ResultCount(const Signature& signature) {
-  return signature.returnsAggregate() ? signature.results[0].aggregate->size / kF80Size : 0;
-}
-
 }  // namespace
 
 /// The start of `slot`, which is made or enlarged as need be.
@@ -55,6 +50,12 @@ bool Selector::canBeTailCall(const Instruction& call) const {
   const Instruction& exit = *call.next;
   if (!call.is(InstructionFlag::Tail) || exit.opcode != Return || callee.returnsAggregate() ||
       caller.returnsAggregate() || exit.useCount() > call.defCount) {
+    return false;
+  }
+  // These all need the call to come back here, or to be a call instruction.
+  CallSite site = function_.siteOf(call);
+  if (site.cleanup || site.isUntracked ||
+      function_.is({FunctionFlag::ZeroesUsed, FunctionFlag::ZeroesAll})) {
     return false;
   }
   for (uint32_t i = 0; i < exit.useCount(); ++i) {
@@ -114,7 +115,6 @@ void Selector::selectCall(Instruction& call) {
     call.def(i) = call.def(i).fixedTo(resultRegister(signature.results, i));
   }
   call.opcode = opcode(Call);
-  call.detail = 0;
   call.flags = {};
   builder_.moveBefore(*call.next);
   for (unsigned i = 0; i < x87ResultCount(signature); ++i) {
@@ -173,8 +173,8 @@ void Selector::selectParameters() {
       insert(Store, type, {}, {value, Operand::ofSlot(saveArea_).at(offset)});
     }
   };
-  if (saveArea_) {
-    saveRest(Type::I64, placer.integersTaken() * kEightbyte, kEightbyte);
+  if (saveArea_) saveRest(Type::I64, placer.integersTaken() * kEightbyte, kEightbyte);
+  if (saveArea_ && !function_.is(FunctionFlag::GeneralRegistersOnly)) {
     // Whole registers, since the list may go to a function that reads vectors from it.
     saveRest(Type::V128, kSavedFloatsStart + placer.floatsTaken() * kSavedFloatSize,
              kSavedFloatSize);

@@ -27,6 +27,10 @@ void forEachChunk(uint64_t size, uint64_t widest, Move move) {
   }
 }
 
+uint64_t widestMove(const Function& function) {
+  return sizeOf(function.is(FunctionFlag::GeneralRegistersOnly) ? Type::I64 : Type::V128);
+}
+
 Source displaced(Source address, int64_t offset) {
   return {address.first.at(offset), address.index};
 }
@@ -98,7 +102,7 @@ void Selector::selectCopyMemory(Instruction& copy) {
   Source from = address(copy.use(1));
   MemoryAccess access;  // of two places, so it can say little about either
   access.isVolatile = copy.access().isVolatile;
-  forEachChunk(size, sizeOf(Type::V128), [&](Type type, int64_t offset) {
+  forEachChunk(size, widestMove(function_), [&](Type type, int64_t offset) {
     Operand chunk = function_.newValue(type);
     insert(Load, type, {chunk}, {displaced(from, offset)}).setAccess(access);
     insert(Store, type, {}, {chunk, displaced(to, offset)}).setAccess(access);
@@ -124,12 +128,13 @@ void Selector::selectSetMemory(Instruction& set) {
   Source to = address(set.use(0));
   MemoryAccess access = set.access();
   access.alignmentLog2 = 0;
-  forEachChunk(size, sizeOf(isZero ? Type::V128 : Type::I64), [&](Type type, int64_t offset) {
-    if (type == Type::V128 && !zeros)
-      insert(ZeroVector, type, {zeros = function_.newValue(type)}, {});
-    Operand chunk = type == Type::V128 ? zeros : pattern.withType(type);
-    insert(Store, type, {}, {chunk, displaced(to, offset)}).setAccess(access);
-  });
+  forEachChunk(size, isZero ? widestMove(function_) : sizeOf(Type::I64),
+               [&](Type type, int64_t offset) {
+                 if (type == Type::V128 && !zeros)
+                   insert(ZeroVector, type, {zeros = function_.newValue(type)}, {});
+                 Operand chunk = type == Type::V128 ? zeros : pattern.withType(type);
+                 insert(Store, type, {}, {chunk, displaced(to, offset)}).setAccess(access);
+               });
   drop();
 }
 

@@ -23,6 +23,26 @@
 
 namespace minicc::x86 {
 
+namespace {
+
+void checkUsesGeneralRegistersOnly(const Function& function) {
+  auto isSse = [](const Operand& operand) {
+    return operand.isValue() && classOf(operand.type) == RegisterClass::Float;
+  };
+  for (BlockId block : function.blocks()) {
+    for (const Instruction& instruction : function.block(block).instructions()) {
+      bool isX87 = instruction.opcode == X87Push || instruction.opcode == X87Pop;
+      if (!isX87 && std::ranges::none_of(instruction.operands(), isSse)) continue;
+      throw CompileError{
+          instruction.location ? function.sourceOf(instruction.location) : function.location,
+          concat("this needs a floating-point register, but '", function.name(),
+                 "' is compiled with general registers only")};
+    }
+  }
+}
+
+}  // namespace
+
 void selectInstructions(Function& function, Analyses* analyses) {
   IdVector<SlotId, uint8_t> staysOnX87;
   if (analyses) staysOnX87 = findX87Temporaries(function);
@@ -40,6 +60,7 @@ void selectInstructions(Function& function, Analyses* analyses) {
     }
   }
   selector.finish();
+  if (function.is(FunctionFlag::GeneralRegistersOnly)) checkUsesGeneralRegistersOnly(function);
   function.form = Form::Selected;
 }
 

@@ -5,6 +5,7 @@
 #include "frontend/lex/literals.h"
 #include "frontend/preprocess/limits.h"
 #include "frontend/preprocess/macros/macro_expander.h"
+#include "mir/support/prefix_map.h"
 
 namespace minicc::c {
 
@@ -44,18 +45,6 @@ std::string formatTime(const char* format) {
   (fixed ? gmtime_r : localtime_r)(&now, &parts);
   char text[64];
   return quoteString({text, std::strftime(text, sizeof text, format, &parts)});
-}
-
-/// A path as a string token, after the last of `prefixMaps` that fits.
-std::string quotePath(std::string_view path, std::span<const std::string> prefixMaps) {
-  for (size_t i = prefixMaps.size(); i-- > 0;) {
-    std::string_view map = prefixMaps[i];
-    size_t equals = map.rfind('=');
-    if (equals != std::string_view::npos && path.starts_with(map.substr(0, equals))) {
-      return quoteString(concat(map.substr(equals + 1), path.substr(equals)));
-    }
-  }
-  return quoteString(path);
 }
 
 std::string_view withoutUnderscores(std::string_view name) {
@@ -115,12 +104,12 @@ std::string MacroExpander::builtinText(BuiltinMacro builtin, const Token& name) 
   std::span<const std::string> prefixMaps = context_.options.preprocessor.prefixMaps;
   switch (builtin) {
     using enum BuiltinMacro;
-    case File: return quotePath(sources_.position(name.location).file, prefixMaps);
+    case File: return quoteString(mapPrefix(sources_.position(name.location).file, prefixMaps));
     case FileName: {
       std::string_view path = sources_.position(name.location).file;
       return quoteString(path.substr(path.rfind('/') + 1));
     }
-    case BaseFile: return quotePath(reader_.mainFile().name, prefixMaps);
+    case BaseFile: return quoteString(mapPrefix(reader_.mainFile().name, prefixMaps));
     case Line: return std::to_string(sources_.position(name.location).line);
     case Counter: return std::to_string(counter_++);
     case IncludeLevel: return std::to_string(reader_.includeDepth());

@@ -33,6 +33,9 @@ std::string predefinedMacros(const Options& options) {
   define("__VERSION__", "\"minicc " MINICC_VERSION "\"");
   define(language.gnu89Inline ? "__GNUC_GNU_INLINE__" : "__GNUC_STDC_INLINE__");
   if (language.unsignedChar) define("__CHAR_UNSIGNED__");
+  if (language.exceptions) define("__EXCEPTIONS");
+  if (language.controlFlowProtection)
+    define("__CET__", concat(unsigned{language.controlFlowProtection}));
   if (language.gnu) {
     define("linux");
     define("unix");

@@ -10,6 +10,16 @@ constexpr std::string_view kSetJump =
     "movq %%rbp, (%1)\n\tleaq 1f(%%rip), %q0\n\tmovq %q0, 8(%1)\n\tmovq %%rsp, 16(%1)\n\t"
     "xorl %0, %0\n\tjmp 2f\n1:\tmovl $1, %0\n2:";
 constexpr std::string_view kLongJump = "movq (%0), %%rbp\n\tmovq 16(%0), %%rsp\n\tjmp *8(%0)";
+// Under -fcf-protection a fourth word holds the shadow stack's pointer, and the jump pops that
+// stack down to it. Where there is no shadow stack, rdssp leaves its register 0.
+constexpr std::string_view kProtectedSetJump =
+    "movq %%rbp, (%1)\n\tleaq 1f(%%rip), %q0\n\tmovq %q0, 8(%1)\n\tmovq %%rsp, 16(%1)\n\t"
+    "xorl %0, %0\n\trdsspq %q0\n\tmovq %q0, 24(%1)\n\t"
+    "xorl %0, %0\n\tjmp 2f\n1:\tendbr64\n\tmovl $1, %0\n2:";
+constexpr std::string_view kProtectedLongJump =
+    "movl $1, %%ecx\n1:\txorl %%eax, %%eax\n\trdsspq %%rax\n\ttestq %%rax, %%rax\n\tjz 2f\n\t"
+    "cmpq 24(%0), %%rax\n\tjae 2f\n\tincsspq %%rcx\n\tjmp 1b\n"
+    "2:\tmovq (%0), %%rbp\n\tmovq 16(%0), %%rsp\n\tjmp *8(%0)";
 /// Every other register holds anything after the jump. The operands take rax and rdi.
 constexpr std::string_view kLostInJump[] = {
     "rbx",  "rcx",  "rdx",   "rsi",   "r8",    "r9",    "r10",   "r11",  "r12",  "r13",
@@ -39,6 +49,7 @@ Expr* rewriteMachineBuiltin(const BuiltinCall& call) {
   auto temporary = [&](const Type* type) {
     return build.local(build.newLocal(nullptr, type, location), location);
   };
+  bool isProtected = call.context.language.controlFlowProtection != 0;
   switch (call.function.builtin) {
     case Builtin::Pause: return assembly(call, "pause", {}, 0);
     case Builtin::ReadTimeStamp: {
@@ -52,15 +63,16 @@ Expr* rewriteMachineBuiltin(const BuiltinCall& call) {
       definition.callsReturnsTwice = true;
       Expr* result = temporary(call.type->base);
       Expr* buffer = temporary(call.context.types.voidPointer());
-      Expr* save = assembly(call, kSetJump, {{nullptr, "=&a", result}, {nullptr, "+D", buffer}}, 2,
-                            kLostInJump);
+      Expr* save = assembly(call, isProtected ? kProtectedSetJump : kSetJump,
+                            {{nullptr, "=&a", result}, {nullptr, "+D", buffer}}, 2, kLostInJump);
       save = build.sequence(build.assign(buffer, call.arguments[0], location), save);
       return build.sequence(save, result);
     }
     default: {
       const Expr* value = call.arguments[1];
       if (!value->is(ExprKind::Integer) || integerOf(value) != 1) call.rejectArgument(1, "1");
-      return build.sequence(assembly(call, kLongJump, {{nullptr, "D", call.arguments[0]}}, 0),
+      return build.sequence(assembly(call, isProtected ? kProtectedLongJump : kLongJump,
+                                     {{nullptr, "D", call.arguments[0]}}, 0),
                             build.builtin(Builtin::Unreachable, call.type->base, {}, location));
     }
   }

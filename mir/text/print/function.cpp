@@ -167,6 +167,11 @@ std::string FunctionPrinter::frame() const {
     if (!isSlotUsed_[SlotId(i)]) continue;
     append(text, "  slot ", slot(SlotId(i)), " size ", each.size, " align ", each.alignment);
     if (each.kind != SlotKind::Local) append(text, ' ', kSlotKinds[size_t(each.kind)]);
+    if (each.contents != SlotContents::Scalars) {
+      append(text, ' ', kSlotContents[size_t(each.contents)]);
+    }
+    if (each.cleanup) append(text, " cleanup ", symbolName(function_.module(), each.cleanup));
+    if (each.outerCleanup) append(text, " then ", slot(each.outerCleanup));
     if (each.offset || function_.form == Form::Framed) append(text, " offset ", each.offset);
     text += '\n';
   }

@@ -131,7 +131,7 @@ class FunctionPrinter::Line {
   /// The signature of a generic call or `va.arg`, if it has an operand for each of its parts.
   const Signature* fittingSignature() const {
     if (instruction_.opcode != Opcode::Call && instruction_.opcode != Opcode::VaArg) return nullptr;
-    if (instruction_.detail >= function_.signatures.size()) return nullptr;
+    if (!function_.siteOf(instruction_).signature) return nullptr;
     const Signature& signature = function_.signatureOf(instruction_);
     size_t arguments = instruction_.opcode == Opcode::Call ? signature.parameters.size() : 0;
     bool fits = instruction_.useCount() == 1 + signature.returnsAggregate() + arguments;
@@ -242,6 +242,11 @@ class FunctionPrinter::Line {
   void printAttributes() {
     for (unsigned bit = 0; bit < std::size(kInstructionFlags); ++bit) {
       if (instruction_.is(InstructionFlag(1 << bit))) append(text_, ' ', kInstructionFlags[bit]);
+    }
+    if (info_.meaning == Opcode::Call) {
+      CallSite site = function_.siteOf(instruction_);
+      if (site.isUntracked) text_ += " untracked";
+      if (site.cleanup) append(text_, " cleanup ", printer_.slot(site.cleanup));
     }
     if (hasMemoryAccess(function_, instruction_)) printAccess(instruction_.access());
     if (function_.placements.contains(instruction_.id)) {

@@ -123,7 +123,9 @@ void printInitializers(const Module& module, std::string_view word,
 std::string printModuleHeader(const Module& module) {
   std::string text = concat("mir ", kMirVersion, '\n');
   if (!module.sourceName.empty()) append(text, "source ", quoted(module.sourceName), '\n');
-  if (module.isShared) text += "shared\n";
+  for (auto [word, property] : kModuleWords) {
+    if (module.*property) append(text, word, '\n');
+  }
 
   size_t withoutSymbols = text.size();
   text += '\n';

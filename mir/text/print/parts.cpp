@@ -43,11 +43,12 @@ std::string parameterType(const Parameter& parameter) {
   }
   if (aggregate.isComplex) append(text, comma(), "complex");
   if (aggregate.isInMemory) append(text, comma(), "memory");
+  if (aggregate.isEmpty) append(text, comma(), "empty");
   return text + '}';
 }
 
 std::string parameterWords(const Parameter& parameter) {
-  bool isNarrow = parameter.type < Type::I32;
+  bool isNarrow = parameter.type < Type::I32 || parameter.aggregate;
   return concat(parameter.isSigned && isNarrow ? " signed" : "",
                 parameter.isRestrict ? " restrict" : "");
 }

@@ -131,13 +131,32 @@ void FunctionReader::readSlot() {
       slot.alignment = scanner_.alignment();
     } else if (scanner_.accept("offset")) {
       slot.offset = scanner_.number().as(Type::I32).number;
-    } else if (!scanner_.acceptOneOf(kSlotKinds, slot.kind)) {
-      scanner_.expected("'align', 'offset', 'spill', 'incoming' or 'outgoing'");
+    } else if (scanner_.accept("cleanup")) {
+      slot.cleanup = reader_.readSymbolUse(true);
+      if (scanner_.accept("then")) slot.outerCleanup = readCleanupUse();
+    } else if (!scanner_.acceptOneOf(kSlotKinds, slot.kind) &&
+               !scanner_.acceptOneOf(kSlotContents, slot.contents)) {
+      scanner_.expected(
+          "'align', 'offset', 'spill', 'incoming', 'outgoing', 'array', 'buffer' or 'cleanup'");
     }
   }
   if (!slots_.emplace(name.text, function_->slots.add(slot)).second) {
     fail(name, concat("slot ", name.text, " is defined twice"));
   }
+}
+
+SlotId FunctionReader::readSlotUse() {
+  const Token& name = scanner_.expect(TokenKind::Slot);
+  auto entry = slots_.find(name.text);
+  if (entry == slots_.end()) fail(name, concat("slot ", name.text, " is not defined above"));
+  return entry->second;
+}
+
+SlotId FunctionReader::readCleanupUse() {
+  const Token& name = scanner_.peek();
+  SlotId slot = readSlotUse();
+  if (!function_->slots[slot].cleanup) fail(name, concat("slot ", name.text, " has no cleanup"));
+  return slot;
 }
 
 SymbolId FunctionReader::readLabel() {
@@ -296,7 +315,7 @@ void FunctionReader::settleTypes() {
       if (!call.parameters[i].aggregate) call.parameters[i].type = arguments[i].type;
     }
     Signature signature{call.parameters, call.results, call.isVariadic};
-    function_->setSignature(*call.instruction, reader_.module.keep(signature));
+    function_->callSites[call.instruction->detail].signature = &reader_.module.keep(signature);
   }
 }
 

@@ -48,6 +48,8 @@ class FunctionReader {
   void readLine();
   void readFrame();
   void readSlot();
+  SlotId readSlotUse();
+  SlotId readCleanupUse();
   SymbolId readLabel();
   void readBlockHeader();
   void startBlock(const Token* name);

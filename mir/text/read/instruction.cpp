@@ -176,12 +176,6 @@ FunctionReader::ParsedOperand FunctionReader::readOperand(bool isCallee) {
 }
 
 FunctionReader::ParsedOperand FunctionReader::readBareOperand(bool isCallee) {
-  auto readSlot = [&] {
-    const Token& name = scanner_.take();
-    auto entry = slots_.find(name.text);
-    if (entry == slots_.end()) fail(name, concat("slot ", name.text, " is not defined above"));
-    return entry->second;
-  };
   auto seesPlace = [&](size_t ahead) {
     return scanner_.sees(":", ahead + 1) && scanner_.sees(TokenKind::Value, ahead + 2);
   };
@@ -192,7 +186,7 @@ FunctionReader::ParsedOperand FunctionReader::readBareOperand(bool isCallee) {
     return {Operand::ofSymbol(symbol, scanner_.offset())};
   }
   if (scanner_.sees(TokenKind::Slot) && !seesPlace(0)) {
-    SlotId slot = readSlot();
+    SlotId slot = readSlotUse();
     return {Operand::ofSlot(slot, scanner_.offset())};
   }
   bool marksValue = scanner_.sees(TokenKind::Value, 1) || seesPlace(1) || scanner_.sees("kill", 1);
@@ -208,7 +202,7 @@ FunctionReader::ParsedOperand FunctionReader::readBareOperand(bool isCallee) {
   }
   if (seesPlace(0)) {
     if (scanner_.sees(TokenKind::Slot)) {
-      value.number = readSlot().index();
+      value.number = readSlotUse().index();
       value.flags.set(OperandFlag::InSlot);
     } else {
       value.reg = reader_.readRegister();
@@ -328,7 +322,9 @@ Operand FunctionReader::settle(const ParsedOperand& parsed, const Instruction& i
 
 void FunctionReader::readInstructionAttributes(Instruction& instruction) {
   MemoryAccess access;
+  CallSite site;
   bool accessesMemory = hasMemoryAccess(*function_, instruction);
+  bool isCall = function_->info(instruction).meaning == Opcode::Call;
   while (!scanner_.sees(TokenKind::LineEnd)) {
     unsigned bit = 0;
     if (scanner_.acceptOneOf(kInstructionFlags, bit)) {
@@ -344,11 +340,16 @@ void FunctionReader::readInstructionAttributes(Instruction& instruction) {
       placement.cycle = int16_t(scanner_.count(INT16_MAX));
     } else if (scanner_.sees("at")) {
       instruction.location = readLocation();
+    } else if (isCall && scanner_.accept("untracked")) {
+      site.isUntracked = true;
+    } else if (isCall && scanner_.accept("cleanup")) {
+      site.cleanup = readCleanupUse();
     } else if (!accessesMemory || !acceptAccessAttribute(access)) {
       scanner_.expected("',', an attribute or the end of the line");
     }
   }
   instruction.setAccess(access);
+  if (isCall || instruction.opcode == Opcode::VaArg) function_->setSite(instruction, site);
 }
 
 bool FunctionReader::acceptAccessAttribute(MemoryAccess& access) {

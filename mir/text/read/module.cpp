@@ -102,9 +102,12 @@ void ModuleReader::readLine() {
     module.assembly.push_back({scanner.string(), location});
   } else if (scanner.accept("source")) {
     module.sourceName = scanner.string();
-  } else if (scanner.accept("shared")) {
-    module.isShared = true;
   } else {
+    for (auto [word, property] : kModuleWords) {
+      if (!scanner.accept(word)) continue;
+      module.*property = true;
+      return;
+    }
     scanner.expected("'function', 'data' or 'declare'");
   }
 }
@@ -270,6 +273,10 @@ bool ModuleReader::acceptSymbolAttribute(Symbol& symbol) {
     symbol.isKept = true;
   } else if (scanner.accept("retained")) {
     symbol.isRetained = true;
+  } else if (scanner.accept("stored")) {
+    symbol.isStored = true;
+  } else if (scanner.accept("no_plt")) {
+    symbol.avoidsPlt = true;
   } else if (scanner.accept("section")) {
     symbol.section = module.keep(scanner.string());
   } else if (scanner.accept("align")) {
@@ -310,6 +317,7 @@ const Aggregate& ModuleReader::readAggregate() {
   std::optional<uint32_t> alignment;
   bool isComplex = false;
   bool isInMemory = false;
+  bool isEmpty = false;
   scanner.expect("{");
   for (bool more = !scanner.sees("}"); more; more = scanner.accept(",")) {
     if (scanner.accept("size")) {
@@ -320,6 +328,8 @@ const Aggregate& ModuleReader::readAggregate() {
       isComplex = true;
     } else if (scanner.accept("memory")) {
       isInMemory = true;
+    } else if (scanner.accept("empty")) {
+      isEmpty = true;
     } else {
       Type type = scanner.expectType();
       uint32_t offset = scanner.accept("at") ? scanner.count(INT32_MAX) : layout.nextOffset(type);
@@ -328,8 +338,8 @@ const Aggregate& ModuleReader::readAggregate() {
   }
   scanner.expect("}");
   uint32_t aligned = alignment.value_or(layout.alignment());
-  return module.keep(
-      Aggregate{size.value_or(layout.size(aligned)), aligned, isComplex, fields, isInMemory});
+  return module.keep(Aggregate{size.value_or(layout.size(aligned)), aligned, isComplex, fields,
+                               isInMemory, isEmpty});
 }
 
 }  // namespace syntax

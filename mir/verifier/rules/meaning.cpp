@@ -106,7 +106,7 @@ std::span<const Parameter> scalarResults(const Signature& signature) {
 }
 
 void checkCall(Report& report, const Instruction& call) {
-  if (call.detail >= report.function.signatures.size()) {
+  if (!report.function.siteOf(call).signature) {
     return report.add("signature", call, "the call has no signature");
   }
   const Signature& signature = report.function.signatureOf(call);

@@ -69,6 +69,7 @@ class InstructionChecker {
     for (BlockId block : function_.blocks()) {
       for (const Instruction* at = function_.block(block).first; at; at = at->next) check(*at);
     }
+    for (const Instruction* call : unwindingCalls_) checkCleanups(*call);
     return std::move(frameUse_);
   }
 
@@ -97,6 +98,17 @@ class InstructionChecker {
     if (flagsSeen_.has(Tied)) checkTies();
     if (form_ >= Form::Allocated && instruction.opcode != Opcode::Rename) checkWrites();
     checkMeaning(report_, instruction);
+    if (info_->meaning == Opcode::Call && function_.siteOf(instruction).cleanup) {
+      unwindingCalls_.push_back(&instruction);
+    }
+  }
+
+  void checkCleanups(const Instruction& call) {
+    for (SlotId id = function_.siteOf(call).cleanup; id; id = function_.slots[id].outerCleanup) {
+      const Slot& slot = function_.slots[id];
+      if (frameUse_.isSlotNamed[id] && slot.cleanup && slot.size >= sizeOf(Type::I64)) continue;
+      return report_.add("cleanup", call, "nothing puts the argument of a cleanup in ", id);
+    }
   }
 
   bool isSound() const { return report_.faults.size() == faultsBefore_; }
@@ -374,6 +386,7 @@ class InstructionChecker {
   Form form_;
   RegisterSet reserved_;
   FrameUse frameUse_;
+  std::vector<const Instruction*> unwindingCalls_;
 
   // About the current instruction.
   const Instruction* instruction_ = nullptr;

@@ -4,6 +4,7 @@
 //     .debug_abbrev     the shapes of its entries
 //     .debug_rnglists   the code of scopes that are in several pieces
 //     .debug_loclists   where variables are that move about
+//     .debug_aranges    the addresses of the unit's code, as an index for readers
 //     .debug_line       made by the assembler, or by MC, from the rows that go with each function
 
 #include "target-x86/emit/debug/dwarf_unit.h"
@@ -17,6 +18,7 @@ using namespace dwarf;
 namespace {
 
 constexpr unsigned kVersion = 5, kAddressSize = 8;
+constexpr unsigned kAddressesVersion = 2;
 
 }  // namespace
 
@@ -31,13 +33,13 @@ DwarfUnit::DwarfUnit(const Emission& emission, const std::vector<bool>& omitted)
     described_[function.symbol.index()] = &function;
   }
   std::error_code ignored;
-  folder_ = std::filesystem::current_path(ignored);
+  folder_ = emission.pathOf(std::filesystem::current_path(ignored).native());
   fileNumber(module_.sourceName);
 }
 
 uint32_t DwarfUnit::fileNumber(std::string_view file) {
   auto [known, isNew] = fileNumbers_.try_emplace(file, files_.size());
-  if (isNew) files_.push_back(file);
+  if (isNew) files_.push_back(emission_.pathOf(file));
   return known->second;
 }
 
@@ -55,17 +57,20 @@ void DwarfUnit::startList(Attribute attribute, DebugSection& section) {
 }
 
 /// Every section but that of the abbreviations opens with its length and its version.
-void DwarfUnit::addLength(DebugSection& section, Anchor end) {
+void DwarfUnit::addLength(DebugSection& section, Anchor end, unsigned version) {
   Anchor start = newAnchor();
   section.add({.target = end, .relativeTo = start, .size = 4});
   section.define(start);
-  appendLittleEndian(section.bytes, kVersion, 2);
+  appendLittleEndian(section.bytes, version, 2);
 }
 
 std::vector<FunctionMarks> DwarfUnit::describe() {
   std::pair<DebugSection&, Anchor> ends[] = {
       {writer_.entries, newAnchor()}, {rangeLists_, newAnchor()}, {locationLists_, newAnchor()}};
-  for (auto [section, end] : ends) addLength(section, end);
+  Anchor unit = newAnchor();
+  writer_.entries.define(unit);
+  listAddresses(unit);
+  for (auto [section, end] : ends) addLength(section, end, kVersion);
   for (DebugSection* lists : {&rangeLists_, &locationLists_}) {
     appendByte(lists->bytes, kAddressSize);
     lists->bytes.append(5, '\0');  // No segments, and no table of offsets.
@@ -83,11 +88,27 @@ std::vector<FunctionMarks> DwarfUnit::describe() {
   return std::move(marks_);
 }
 
+void DwarfUnit::listAddresses(Anchor unit) {
+  constexpr unsigned kPairSize = 2 * kAddressSize;
+  Anchor end = newAnchor();
+  addLength(addresses_, end, kAddressesVersion);
+  addresses_.add({.target = unit, .size = 4});
+  appendByte(addresses_.bytes, kAddressSize);
+  addresses_.bytes.append(kPairSize - addresses_.size(), '\0');  // No segments, and padding.
+  for (uint32_t i = 0; i < emission_.functions.size(); ++i) {
+    Anchor begin{Anchor::Kind::Begin, i};
+    addresses_.add({begin});
+    addresses_.add({{Anchor::Kind::End, i}, 0, begin});
+  }
+  addresses_.bytes.append(kPairSize, '\0');
+  addresses_.define(end);
+}
+
 void DwarfUnit::describeUnit() {
   writer_.open(DW_TAG_compile_unit);
   writer_.string(DW_AT_producer, "minicc");
   writer_.number(DW_AT_language, DW_LANG_C11);
-  writer_.string(DW_AT_name, module_.sourceName);
+  writer_.string(DW_AT_name, files_[0]);
   writer_.string(DW_AT_comp_dir, folder_);
   startList(DW_AT_stmt_list, lines_);
   if (!emission_.functions.empty()) {
@@ -130,8 +151,8 @@ void DwarfUnit::findLines(const ScopeTree& scopes) {
 }
 
 void DwarfUnit::writeSections(Output& output) const {
-  for (const DebugSection* section :
-       {&writer_.entries, &writer_.abbreviations, &rangeLists_, &locationLists_, &lines_}) {
+  for (const DebugSection* section : {&writer_.entries, &writer_.abbreviations, &rangeLists_,
+                                      &locationLists_, &addresses_, &lines_}) {
     section->writeTo(output);
   }
 }

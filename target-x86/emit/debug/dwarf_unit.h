@@ -37,8 +37,9 @@ class DwarfUnit {
   Anchor newAnchor() { return {Anchor::Kind::Debug, 0, anchorCount_++}; }
   /// Starts a list in `section`, and gives the open entry an attribute that refers to it.
   void startList(dwarf::Attribute attribute, DebugSection& section);
-  void addLength(DebugSection& section, Anchor end);
+  void addLength(DebugSection& section, Anchor end, unsigned version);
   void describeUnit();
+  void listAddresses(Anchor unit);
   void findLines(const ScopeTree& scopes);
 
   // dwarf_functions.cpp
@@ -73,13 +74,14 @@ class DwarfUnit {
   DescribedFunctions described_;
 
   std::string folder_;
-  std::vector<std::string_view> files_;
+  std::vector<std::string> files_;
   std::unordered_map<std::string_view, uint32_t> fileNumbers_;
   std::vector<FunctionMarks> marks_;
 
   EntryWriter writer_;
   DebugSection rangeLists_{".debug_rnglists"};
   DebugSection locationLists_{".debug_loclists"};
+  DebugSection addresses_{".debug_aranges"};
   DebugSection lines_{".debug_line"};
   uint64_t anchorCount_ = 0;
 

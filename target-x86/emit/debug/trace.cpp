@@ -111,8 +111,7 @@ class Tracer {
     }
     code_.instructions.push_back(instruction);
     // For a caller's frame, a debugger looks at the last byte of the call.
-    if (locations_ && instruction.mnemonic == Mnemonic::Call &&
-        locations_->look(origin, current_, true)) {
+    if (locations_ && isCall(instruction.mnemonic) && locations_->look(origin, current_, true)) {
       locations_->commit({labelHere(), true});
     }
   }

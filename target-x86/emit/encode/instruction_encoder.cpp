@@ -21,7 +21,7 @@ namespace minicc::x86 {
 namespace {
 
 constexpr uint8_t kRex = 0x40, kRexW = 0x48, kRexR = 0x44, kRexX = 0x42, kRexB = 0x41;
-constexpr uint8_t kOperandSize16 = 0x66, kLock = 0xf0, kSegmentFs = 0x64;
+constexpr uint8_t kOperandSize16 = 0x66, kLock = 0xf0, kSegmentFs = 0x64, kNoTrack = 0x3e;
 
 // Values of `mod`.
 constexpr unsigned kNoDisplacement = 0, kDisplacement8 = 1, kDisplacement32 = 2, kNoMemory = 3;
@@ -110,7 +110,7 @@ void InstructionEncoder::putExtendedForm(Head head, unsigned field, const Native
   } else if (other.kind == NativeKind::ThreadPointer) {
     put(kSegmentFs);
     putHead(head);
-    putMemory(field, NativeOperand::ofMemory(Register::None, 0));
+    putMemory(field, NativeOperand::ofMemory(Register::None, other.number));
   } else {
     putHead(head);
     put(pack(kNoDisplacement, field, kEscapeRbp));
@@ -243,6 +243,7 @@ void InstructionEncoder::transfer(const NativeInstruction& instruction) {
     putHead({info.opcode + unsigned(instruction.code)});
     putFixup(FixupKind::Call, target);
   } else {
+    if (info.opcode == kNoTrack) put(kNoTrack);
     putExtendedForm({0xff}, info.extension, target);
     allowGotRelaxation(target, FixupKind::GotTransfer);
   }
@@ -292,10 +293,15 @@ void InstructionEncoder::x87(const NativeInstruction& instruction) {
 }
 
 // The psABI fixes these 16 bytes, idle prefixes and all, so that a linker can replace them.
-void InstructionEncoder::threadCall(const NativeOperand& symbol) {
+void InstructionEncoder::threadCall(const NativeOperand& symbol, bool usesGot) {
   putHead({0x8d, kOperandSize16, kRexW});
   put(pack(kNoDisplacement, indexOf(kRdi), kEscapeRbp));
   putFixup(FixupKind::ThreadIndex, symbol);
+  if (usesGot) {
+    putHead({0xff, kOperandSize16, kRexW});
+    put(pack(kNoDisplacement, infoOf(Mnemonic::Call).extension, kEscapeRbp));
+    return putFixup(FixupKind::GotTransfer, {});
+  }
   put(kOperandSize16);
   putHead({infoOf(Mnemonic::Call).opcode, kOperandSize16, kRexW});
   putFixup(FixupKind::ThreadLookup, {});
@@ -333,10 +339,12 @@ void InstructionEncoder::encode(const NativeInstruction& instruction) {
       return putWithRegister(sized(info.opcode, size), first);
     }
     case Shape::Set: return putExtendedForm({info.opcode + unsigned(instruction.code)}, 0, first);
-    case Shape::Fixed: return putHead({info.opcode & 0xffff, uint8_t(info.opcode >> 16)});
+    case Shape::Fixed:
+      if (info.opcode >> 24) put(info.opcode >> 24);
+      return putHead({info.opcode & 0xffff, uint8_t(info.opcode >> 16)});
     case Shape::Pseudo:
       assert(instruction.mnemonic == Mnemonic::ThreadCall);
-      return threadCall(first);
+      return threadCall(first, second.number != 0);
   }
 }
 

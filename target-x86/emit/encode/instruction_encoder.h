@@ -16,7 +16,7 @@ enum class FixupKind : uint8_t {
   GotTransfer,   ///< In a call or jump, which the linker may make direct.
   ThreadOffset,  ///< Initial-exec TLS.
   ThreadIndex,   ///< General-dynamic TLS: the argument of __tls_get_addr,
-  ThreadLookup,  ///< and the call.
+  ThreadLookup,  ///< and the call. Through the GOT, that is a GotTransfer with no target.
 };
 
 /// Four bytes that are to hold the distance from the end of their instruction to `target`.
@@ -74,7 +74,7 @@ class InstructionEncoder {
   void sse(const NativeInstruction& instruction);
   void lanes(const NativeInstruction& instruction);
   void x87(const NativeInstruction& instruction);
-  void threadCall(const NativeOperand& symbol);
+  void threadCall(const NativeOperand& symbol, bool usesGot);
 
   uint8_t* begin_;
   uint8_t* next_;

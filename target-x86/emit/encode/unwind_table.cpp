@@ -14,7 +14,8 @@ namespace {
 /// The offsets of saved registers are given in units of this.
 constexpr int kDataAlignment = -8;
 constexpr unsigned kReturnAddressColumn = 16;
-constexpr uint32_t kLengthSize = 4;
+constexpr uint32_t kLengthSize = 4, kPointerSize = 4;
+constexpr unsigned kPointerEncoding = unsigned{DW_EH_PE_pcrel} | DW_EH_PE_sdata4;
 
 }  // namespace
 
@@ -44,30 +45,53 @@ void UnwindProgram::advanceTo(uint32_t offset) {
   appendLittleEndian(bytes_, distance, 1 << sizeLog2);
 }
 
-UnwindTable::UnwindTable() {
-  std::string head(4, '\0');  // This marks the shared entry.
+/// Returns the offset of its pointer to the personality routine, if it has one.
+uint32_t UnwindTable::addSharedEntry(bool hasLandingPads) {
+  std::string head(4, '\0');  // This marks a shared entry.
   appendByte(head, 1);        // The version.
-  head.append("zR", 3);       // It has extra data: how the addresses of functions are encoded.
+  // Its extra data: the personality, and how call-site tables and functions are pointed to.
+  head += hasLandingPads ? "zPLR" : "zR";
+  appendByte(head, 0);
   appendUnsignedLeb(head, 1);
   appendSignedLeb(head, kDataAlignment);
   appendByte(head, kReturnAddressColumn);
-  appendUnsignedLeb(head, 1);
-  appendByte(head, unsigned{DW_EH_PE_pcrel} | DW_EH_PE_sdata4);
+  appendUnsignedLeb(head, hasLandingPads ? 3 + kPointerSize : 1);
+  uint32_t personality = 0;
+  if (hasLandingPads) {
+    appendByte(head, kPointerEncoding | DW_EH_PE_indirect);
+    personality = bytes_.size() + kLengthSize + head.size();
+    appendLittleEndian(head, 0, kPointerSize);
+    appendByte(head, kPointerEncoding);
+  }
+  appendByte(head, kPointerEncoding);
   // On entry the frame address is rsp + 8, and the return address is just below it.
   constexpr char kOnEntry[] = {DW_CFA_def_cfa, dwarfNumber(kRsp), 8,
                                char(DW_CFA_offset | kReturnAddressColumn), 1};
   addEntry(head, {kOnEntry, sizeof kOnEntry});
+  return personality;
 }
 
-uint32_t UnwindTable::add(uint32_t codeSize, std::string_view program) {
-  uint32_t distanceToShared = bytes_.size() + kLengthSize;
+UnwindTable::Pointers UnwindTable::add(uint32_t codeSize, std::string_view program,
+                                       bool hasLandingPads) {
+  Pointers pointers;
+  std::optional<uint32_t>& shared = sharedEntries_[hasLandingPads];
+  if (!shared) {
+    shared = bytes_.size();
+    pointers.personality = addSharedEntry(hasLandingPads);
+  }
+  uint32_t start = bytes_.size() + kLengthSize;
   std::string head;
-  appendLittleEndian(head, distanceToShared, 4);
-  appendLittleEndian(head, 0, 4);
+  auto addPointer = [&] {
+    appendLittleEndian(head, 0, kPointerSize);
+    return start + head.size() - kPointerSize;
+  };
+  appendLittleEndian(head, start - *shared, 4);
+  pointers.function = addPointer();
   appendLittleEndian(head, codeSize, 4);
-  appendUnsignedLeb(head, 0);  // No extra data.
+  appendUnsignedLeb(head, hasLandingPads ? kPointerSize : 0);
+  if (hasLandingPads) pointers.callSites = addPointer();
   addEntry(head, program);
-  return distanceToShared + 4;
+  return pointers;
 }
 
 void UnwindTable::addEntry(std::string_view head, std::string_view program) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "target-x86/native/native.h"
@@ -24,20 +25,27 @@ class UnwindProgram {
   Register frameRegister_ = kRsp;
 };
 
-/// One entry with what all functions share, then one for each function.
+/// An entry for each function, and two that they share: one for functions with landing pads, which
+/// names the personality routine, and one for the rest.
 class UnwindTable {
  public:
   static constexpr uint32_t kAlignment = 8;
 
-  UnwindTable();
+  /// Offsets of four bytes that are to hold the distance from there to something; 0 for none.
+  struct Pointers {
+    uint32_t function = 0;
+    uint32_t callSites = 0;
+    uint32_t personality = 0;
+  };
 
-  /// Returns the offset of four bytes that are to hold the distance from there to the function.
-  uint32_t add(uint32_t codeSize, std::string_view program);
+  Pointers add(uint32_t codeSize, std::string_view program, bool hasLandingPads);
   const std::string& bytes() const { return bytes_; }
 
  private:
+  uint32_t addSharedEntry(bool hasLandingPads);
   void addEntry(std::string_view head, std::string_view program);
 
+  std::optional<uint32_t> sharedEntries_[2];  ///< By whether there are landing pads.
   std::string bytes_;
 };
 

@@ -1,13 +1,18 @@
 #include "target-x86/emit/object/mc_session.h"
 
+#include <llvm/BinaryFormat/ELF.h>
 #include <llvm/MC/MCAsmBackend.h>
 #include <llvm/MC/MCCodeEmitter.h>
 #include <llvm/MC/MCObjectWriter.h>
 #include <llvm/MC/MCParser/MCAsmParser.h>
 #include <llvm/MC/MCParser/MCTargetAsmParser.h>
+#include <llvm/MC/MCSectionELF.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/TargetSelect.h>
+
+#include <algorithm>
+#include <bit>
 
 #include "mir/support/text.h"
 #include "target-x86/emit/emitter.h"
@@ -32,6 +37,20 @@ const llvm::Target& registeredTarget() {
   }();
   return *target;
 }
+
+/// Follows the GNU assembler where MC's own streamer does not.
+class GnuStreamer : public llvm::MCELFStreamer {
+ public:
+  using MCELFStreamer::MCELFStreamer;
+
+  /// `.lcomm` aligns a symbol by its size.
+  void emitLocalCommonSymbol(llvm::MCSymbol* symbol, uint64_t size,
+                             llvm::Align alignment) override {
+    constexpr uint64_t kMostAlignment = 8;
+    llvm::Align bySize(std::bit_floor(std::clamp<uint64_t>(size, 1, kMostAlignment)));
+    MCELFStreamer::emitLocalCommonSymbol(symbol, size, std::max(alignment, bySize));
+  }
+};
 
 }  // namespace
 
@@ -61,14 +80,17 @@ std::unique_ptr<llvm::MCSubtargetInfo> makeSubtarget() {
       registeredTarget().createMCSubtargetInfo(kTriple, "", ""));
 }
 
-McSession::McSession()
-    : target_(registeredTarget()),
+McSession::McSession(const AssemblerOptions& options)
+    : assemblerOptions_(options),
+      target_(registeredTarget()),
       registers_(target_.createMCRegInfo(kTriple)),
       syntax_(target_.createMCAsmInfo(*registers_, kTriple, options_)),
       instructions_(target_.createMCInstrInfo()),
       subtarget_(makeSubtarget()),
       context_(llvm::Triple(kTriple), syntax_.get(), registers_.get(), subtarget_.get(), &sources_,
                &options_) {
+  options_.MCFatalWarnings = options.areWarningsFatal;
+  sources_.setIncludeDirs(options.includeFolders);
   objectFile_.initMCObjectFileInfo(context_, /*PIC=*/true);
   context_.setObjectFileInfo(&objectFile_);
   context_.setDiagnosticHandler(
@@ -105,13 +127,29 @@ llvm::MCObjectStreamer& McSession::startObject() {
   std::unique_ptr<llvm::MCObjectWriter> writer = backend->createObjectWriter(*bytes_);
   std::unique_ptr<llvm::MCCodeEmitter> encoder(
       target_.createMCCodeEmitter(*instructions_, context_));
-  streamer_ = std::make_unique<llvm::MCELFStreamer>(context_, std::move(backend), std::move(writer),
-                                                    std::move(encoder));
+  streamer_ = std::make_unique<GnuStreamer>(context_, std::move(backend), std::move(writer),
+                                            std::move(encoder));
   streamer_->switchSection(objectFile_.getTextSection());
+  for (std::string_view definition : assemblerOptions_.definitions) {
+    size_t equals = definition.find('=');
+    int64_t value = 0;
+    if (equals == 0 || equals == std::string_view::npos ||
+        llvm::StringRef(definition.substr(equals + 1)).getAsInteger(0, value)) {
+      throw CompileError{{}, concat("--defsym takes NAME=NUMBER, not '", definition, "'")};
+    }
+    context_.setSymbolValue(*streamer_, llvm::StringRef(definition.substr(0, equals)), value);
+  }
   return *streamer_;
 }
 
 std::string McSession::finishObject() {
+  if (std::optional<bool> isExecutable = assemblerOptions_.isStackExecutable) {
+    unsigned flags = *isExecutable ? unsigned{llvm::ELF::SHF_EXECINSTR} : 0;
+    llvm::MCSectionELF* note =
+        context_.getELFSection(".note.GNU-stack", llvm::ELF::SHT_PROGBITS, flags);
+    note->setFlags(flags);
+    streamer_->switchSection(note);
+  }
   streamer_->finish();
   if (firstError_) throw CompileError(*firstError_);
   return bytes_->take();
@@ -137,10 +175,8 @@ void McSession::parse(std::string_view text, llvm::MCStreamer& streamer, Locator
   if (firstError_) throw CompileError(*firstError_);
 }
 
-std::string assemble(std::string_view text, Location start,
-                     const std::vector<std::string>& includeFolders) {
-  McSession session;
-  session.assemblySources().setIncludeDirs(includeFolders);
+std::string assemble(std::string_view text, Location start, const AssemblerOptions& options) {
+  McSession session(options);
   session.parse(text, session.startObject(), [start](size_t offset) {
     return start ? Location(start.index() + offset) : start;
   });

@@ -18,6 +18,7 @@
 #include <vector>
 
 #include "mir/support/error.h"
+#include "target-x86/emit/options.h"
 
 namespace llvm {
 class Target;
@@ -33,13 +34,12 @@ class McSession {
   /// Says where the byte at an offset in assembly text came from.
   using Locator = std::function<Location(size_t offset)>;
 
-  McSession();
+  explicit McSession(const AssemblerOptions& options = {});
   ~McSession();
 
   llvm::MCContext& context() { return context_; }
   const llvm::MCSubtargetInfo& subtarget() const { return *subtarget_; }
   const llvm::MCInstrInfo& instructions() const { return *instructions_; }
-  llvm::SourceMgr& assemblySources() { return sources_; }
 
   /// A streamer that is in .text, and whose object finishObject returns.
   llvm::MCObjectStreamer& startObject();
@@ -54,6 +54,7 @@ class McSession {
 
   void noteDiagnostic(const llvm::SMDiagnostic& diagnostic);
 
+  const AssemblerOptions assemblerOptions_;
   const llvm::Target& target_;
   llvm::MCTargetOptions options_;
   std::unique_ptr<llvm::MCRegisterInfo> registers_;

@@ -70,15 +70,17 @@ class ObjectOutput : public Output {
   explicit ObjectOutput(const Emission& emission)
       : emission_(emission),
         module_(emission.module),
+        session_(emission.options.assembler),
         context_(session_.context()),
         streamer_(session_.startObject()),
         printer_(module_, text_),
         symbols_(module_.symbolCount()),
         positions_(module_.symbolCount()) {
     for (const PreparedPointer& function : emission.functions) {
+      if (emission.options.functionSections) break;  // Each is a run of its own.
       runAlignment_ = std::max(runAlignment_, function->alignment);
     }
-    streamer_.emitFileDirective(module_.sourceName);
+    streamer_.emitFileDirective(emission.pathOf(module_.sourceName));
   }
 
   void switchTo(const Section& section) override {
@@ -175,7 +177,7 @@ class ObjectOutput : public Output {
     session_.parse(assembly.text, streamer_, [&assembly](size_t) { return assembly.location; });
   }
 
-  void listSourceFiles(std::string_view folder, std::span<const std::string_view> files) override {
+  void listSourceFiles(std::string_view folder, std::span<const std::string> files) override {
     context_.setDwarfVersion(kDwarfVersion);
     context_.setCompilationDir(folder);
     streamer_.emitDwarfFile0Directive(folder, files[0], {}, {});
@@ -334,17 +336,25 @@ class ObjectOutput : public Output {
 
   /// MC adds the entries of the functions that it has parsed.
   void putUnwindTable() {
-    if (!latest_.run) return;
+    if (!latest_.run || !emission_.options.unwindTables) return;
     streamer_.switchSection(context_.getObjectFileInfo()->getEHFrameSection());
     align(UnwindTable::kAlignment);
     llvm::MCDataFragment& fragment = *streamer_.getOrCreateDataFragment();
     UnwindTable table;
-    for (const PreparedPointer& function : emission_.functions) {
-      if (!function->machineCode) continue;
-      const MachineCode& code = *function->machineCode;
-      const Position& position = positions_[function->symbol];
-      addFixup(fragment, table.add(code.bytes.size(), code.unwindProgram),
-               styleOf(FixupKind::Direct), position.start, position.offset);
+    auto point = [&](uint32_t from, Anchor to) {
+      if (from == 0) return;
+      auto [symbol, offset] = placeOf(to);
+      addFixup(fragment, from, styleOf(FixupKind::Direct), symbol, offset);
+    };
+    for (uint32_t i = 0; i < emission_.functions.size(); ++i) {
+      const PreparedFunction& function = *emission_.functions[i];
+      if (!function.machineCode) continue;
+      const MachineCode& code = *function.machineCode;
+      UnwindTable::Pointers pointers =
+          table.add(code.bytes.size(), code.unwindProgram, !function.code.callSites.empty());
+      point(pointers.personality, {Anchor::Kind::Personality});
+      point(pointers.function, {Anchor::Kind::Begin, i});
+      point(pointers.callSites, {Anchor::Kind::CallSites, i});
     }
     putBytes(table.bytes());
   }

@@ -20,7 +20,7 @@ class GasOutput : public Output {
   explicit GasOutput(const Emission& emission)
       : emission_(emission), module_(emission.module), printer_(module_, text_) {
     text_ += "\t.file\t";
-    appendGasString(text_, module_.sourceName);
+    appendGasString(text_, emission.pathOf(module_.sourceName));
     text_ += '\n';
   }
 
@@ -115,7 +115,7 @@ class GasOutput : public Output {
     section_.clear();
   }
 
-  void listSourceFiles(std::string_view folder, std::span<const std::string_view> files) override {
+  void listSourceFiles(std::string_view folder, std::span<const std::string> files) override {
     text_ += "\t.file\t0 ";
     appendGasString(text_, folder);
     text_ += ' ';

@@ -60,7 +60,7 @@ void GasPrinter::reference(const NativeOperand& operand) {
 }
 
 void GasPrinter::memory(const NativeOperand& operand) {
-  if (operand.kind == NativeKind::ThreadPointer) return append(text_, "%fs:0");
+  if (operand.kind == NativeKind::ThreadPointer) return append(text_, "%fs:", operand.number);
   if (operand.kind != NativeKind::Memory) {
     reference(operand);
     return append(text_, "(%rip)");
@@ -126,7 +126,9 @@ void GasPrinter::pseudoInstruction(const NativeInstruction& instruction) {
     case Mnemonic::ThreadCall:
       text_ += "\t.byte\t0x66\n\tleaq\t";
       reference(first);
-      text_ += "@TLSGD(%rip), %rdi\n\t.byte\t0x66, 0x66, 0x48\n\tcall\t__tls_get_addr@PLT\n";
+      text_ += "@TLSGD(%rip), %rdi\n";
+      text_ += second.number ? "\t.byte\t0x66, 0x48\n\tcall\t*__tls_get_addr@GOTPCREL(%rip)\n"
+                             : "\t.byte\t0x66, 0x66, 0x48\n\tcall\t__tls_get_addr@PLT\n";
       return;
     case Mnemonic::AlignLoop:
       return append(text_, "\t.balign\t", first.number, ",,", second.number, '\n');
@@ -140,6 +142,18 @@ void GasPrinter::pseudoInstruction(const NativeInstruction& instruction) {
   }
 }
 
+void GasPrinter::startUnwindRules(const NativeCode& code, bool isLoaded) {
+  if (!isLoaded) text_ += "\t.cfi_sections .debug_frame\n";
+  text_ += "\t.cfi_startproc\n";
+  if (code.callSites.empty() || !isLoaded) return;
+  // The numbers are DWARF's for a relative address of four bytes, with and without indirection.
+  text_ += "\t.cfi_personality 0x9b, ";
+  name({Anchor::Kind::Personality});
+  text_ += "\n\t.cfi_lsda 0x1b, ";
+  name({Anchor::Kind::CallSites, function_});
+  text_ += '\n';
+}
+
 void GasPrinter::lineRow(const LineRow& row) {
   append(text_, "\t.loc\t", row.file, ' ', row.line, ' ', row.column);
   text_ += row.isPrologueEnd ? " prologue_end\n" : "\n";
@@ -149,6 +163,8 @@ std::vector<AssemblyOrigin> GasPrinter::function(const Emission& emission, uint3
                                                  const FunctionMarks& marks) {
   const PreparedFunction& function = *emission.functions[index];
   const NativeCode& code = function.code;
+  const EmitOptions& options = emission.options;
+  bool hasUnwindRules = options.unwindTables || options.debugInfo;
   function_ = index;
   std::vector<bool> isUsed = findUsedLabels(code);
   for (uint32_t marked : marks.labels) isUsed[marked] = true;
@@ -157,11 +173,12 @@ std::vector<AssemblyOrigin> GasPrinter::function(const Emission& emission, uint3
   auto row = marks.rows.begin();
 
   label(Anchor::of(function.symbol));
-  if (emission.options.debugInfo) label({Anchor::Kind::Begin, index});
-  text_ += "\t.cfi_startproc\n";
+  if (options.debugInfo || !code.callSites.empty()) label({Anchor::Kind::Begin, index});
+  if (hasUnwindRules) startUnwindRules(code, options.unwindTables);
   for (size_t i = 0; i < code.instructions.size(); ++i) {
     const NativeInstruction& next = code.instructions[i];
     const NativeOperand& first = next.operands[0];
+    if (!hasUnwindRules && isUnwindRule(next.mnemonic)) continue;
     commentator.before(text_, i);
     size_t start = text_.size();
     if (next.mnemonic == Mnemonic::InlineAsm) {
@@ -175,8 +192,9 @@ std::vector<AssemblyOrigin> GasPrinter::function(const Emission& emission, uint3
       lineRow(*row++);
     }
   }
-  if (emission.options.debugInfo) label({Anchor::Kind::End, index});
-  text_ += "\t.cfi_endproc\n\t.size\t";
+  if (options.debugInfo) label({Anchor::Kind::End, index});
+  if (hasUnwindRules) text_ += "\t.cfi_endproc\n";
+  text_ += "\t.size\t";
   name(Anchor::of(function.symbol));
   text_ += ", .-";
   name(Anchor::of(function.symbol));

@@ -37,6 +37,7 @@ class GasPrinter {
   void operand(const NativeOperand& operand);
   void mnemonic(const NativeInstruction& instruction);
   void pseudoInstruction(const NativeInstruction& instruction);
+  void startUnwindRules(const NativeCode& code, bool isLoaded);
   void lineRow(const LineRow& row);
   /// Returns whether the modifier suits the operand.
   bool modifiedOperand(char modifier, const NativeOperand& operand);

@@ -167,6 +167,7 @@ class NasmOutput : public Output {
     for (size_t i = 0; i < code.inlineAsms.size(); ++i) {
       if (!isBlank(code.inlineAsms[i])) refuse(function.asmLocations[i], "inline assembly");
     }
+    if (!code.callSites.empty()) refuse(function.location, "cleanups that run during unwinding");
     std::vector<bool> isUsed = findUsedLabels(code);
     Commentator commentator(function, emission_.sources, "; ");
     if (boundary > 1) append(text_, "\tpad\t", boundary, ", ", boundary, '\n');
@@ -185,7 +186,7 @@ class NasmOutput : public Output {
     refuse(assembly.location, "top-level assembly");
   }
 
-  void listSourceFiles(std::string_view, std::span<const std::string_view>) override {}
+  void listSourceFiles(std::string_view, std::span<const std::string>) override {}
 
   std::string finish() override {
     for (auto [symbol, addend] : pointers_) {
@@ -269,7 +270,7 @@ class NasmOutput : public Output {
   void memory(const NativeOperand& operand) {
     text_ += '[';
     if (operand.kind == NativeKind::ThreadPointer) {
-      text_ += "abs fs:0";
+      append(text_, "abs fs:", operand.number);
     } else if (operand.kind != NativeKind::Memory) {
       reference(operand);
     } else if (operand.reg == Register::None && operand.index == Register::None) {

@@ -97,6 +97,9 @@ std::vector<bool> findUsedLabels(const NativeCode& code) {
   for (const NativeTable& table : code.tables) {
     for (uint32_t label : table.labels) isUsed[label] = true;
   }
+  for (auto [begin, end, landingPad] : code.callSites) {
+    for (uint32_t label : {begin, end, landingPad}) isUsed[label] = true;
+  }
   return isUsed;
 }
 

@@ -28,9 +28,11 @@ void large(void) {
   use(buffer);
 }
 
-// The first probe falls on live data, so it must not write.
+// The first and last probes may fall on live data, so they must not write.
 // CHECK-LABEL: growing:
+// CHECK: cmpq $0, (%rsp)
 // CHECK: subq $4096, %rsp
-// CHECK-NEXT: :
+// CHECK-NEXT: orq $0, (%rsp)
+// CHECK: leaq -4096(%r{{.*}}), %rsp
 // CHECK-NEXT: cmpq $0, (%rsp)
 void growing(unsigned long size) { use(__builtin_alloca(size)); }

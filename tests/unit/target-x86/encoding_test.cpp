@@ -74,12 +74,12 @@ class Sampler {
 
   void addOtherForms() {
     add(Mov, reg(8), N::ofImmediate(int64_t(random_()) >> below(40)));
-    add(Mov, reg(8), N::of(NativeKind::ThreadPointer, 0));
+    add(Mov, reg(8), N::of(NativeKind::ThreadPointer, 0, below(64)));
     add(Movsx, reg(8), either(4));
     add(Xchg, N::ofRegister(kRax), N::ofRegister(Register(1 + below(15))));
     add(Set, reg(1)).code = ConditionCode(below(16));
     for (Mnemonic mnemonic : {Jmp, Call}) add(mnemonic, either(8));
-    for (Mnemonic mnemonic : {Push, Pop}) add(mnemonic, reg(8));
+    for (Mnemonic mnemonic : {Push, Pop, UntrackedJmp, UntrackedCall}) add(mnemonic, reg(8));
     for (Mnemonic mnemonic : {Movaps, Xorps, Andps}) add(mnemonic, sse(16), sse(16));
     add(Movups, sse(16), memory(16));
     add(Movups, memory(16), sse(16));

@@ -1,0 +1,36 @@
+// What the command line says about emission and about the assembler.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace minicc::x86 {
+
+enum class Format : uint8_t { Object, Gas, Nasm };
+
+struct AssemblerOptions {
+  /// What the object asks for. Without a choice, assembly text decides, and compiled code says no.
+  std::optional<bool> isStackExecutable = {};
+  std::vector<std::string> includeFolders = {};  ///< For `.include` and `.incbin`.
+  std::vector<std::string> definitions = {};     ///< "NAME=VALUE", as if they came first.
+  bool areWarningsFatal = false;
+};
+
+struct EmitOptions {
+  Format format = Format::Object;
+  bool isOptimized = false;  ///< Functions are aligned.
+  bool debugInfo = false;
+  bool verboseAssembly = false;
+  uint32_t functionAlignment = 0;  ///< A power of two, or 0 to go by `isOptimized`.
+  // A section for each, so that a linker can drop those that nothing needs.
+  bool functionSections = false;
+  bool dataSections = false;
+  /// Without them, debug information describes the frames in a section that is not loaded.
+  bool unwindTables = true;
+  std::vector<std::string> prefixMaps = {};  ///< "OLD=NEW", for the paths in the output.
+  AssemblerOptions assembler = {};
+};
+
+}  // namespace minicc::x86
