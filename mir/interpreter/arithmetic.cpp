@@ -5,6 +5,7 @@
 #include "mir/interpreter/arithmetic.h"
 
 #include <cmath>
+#include <cstring>
 
 #include "mir/ir/evaluate.h"
 
@@ -28,20 +29,32 @@ bool wraps(Opcode opcode, const Operand& a, const Operand& b, const Operand& res
   }
 }
 
-uint64_t undefinedBits(const Instruction& instruction, const Operand& count, Scalar a, Scalar b) {
+uint64_t signBit(Type type) { return uint64_t{1} << (bitsOf(type) - 1); }
+uint64_t least(Scalar x) { return x.bits & ~x.undefined; }
+uint64_t greatest(Scalar x) { return x.bits | x.undefined; }
+
+/// The exponent and the first bit of the fraction, which together make a quiet NaN.
+uint64_t quietNan(Type type) { return type == Type::F32 ? 0x7fc00000 : 0x7ff8000000000000; }
+bool isSurelyNan(Type type, Scalar x) {
+  return isFloat(type) && (least(x) & quietNan(type)) == quietNan(type);
+}
+
+uint64_t undefinedBits(const Operation& operation, const Operand& count, Scalar a, Scalar b) {
   uint64_t either = a.undefined | b.undefined;
-  switch (instruction.opcode) {
-    case And: return either & (a.bits | a.undefined) & (b.bits | b.undefined);
-    case Or: return either & (~a.bits | a.undefined) & (~b.bits | b.undefined);
+  switch (operation.opcode) {
+    case And: return either & greatest(a) & greatest(b);
+    case Or: return either & ~least(a) & ~least(b);
     case Xor:
     case Not:
-    case Copy:
+    case FNeg:
     case Bitcast: return either;
+    case FAbs: return either & ~signBit(operation.type);
+    // A carry is undefined if it differs between the least and the greatest result.
     case Add:
-    case Sub:
+    case PointerAdd: return either | ((least(a) + least(b)) ^ (greatest(a) + greatest(b)));
+    case Sub: return either | ((least(a) - greatest(b)) ^ (greatest(a) - least(b)));
     case Mul:
-    case Neg:
-    case PointerAdd: return either | -either;  // carries go upwards only
+    case Neg: return either | -either;  // carries go upwards only
     case Shl:
     case LShr:
     case AShr:
@@ -51,8 +64,8 @@ uint64_t undefinedBits(const Instruction& instruction, const Operand& count, Sca
     case ZExt:
     case Trunc:
       if (b.undefined) return UINT64_MAX;
-      return evaluate(instruction.opcode, instruction.def().type,
-                      Operand::ofBits(instruction.type, a.undefined), count)
+      return evaluate(operation.opcode, operation.resultType,
+                      Operand::ofBits(operation.type, a.undefined), count)
           ->unsignedNumber();
     default: return UINT64_MAX;
   }
@@ -60,33 +73,48 @@ uint64_t undefinedBits(const Instruction& instruction, const Operand& count, Sca
 
 }  // namespace
 
-Scalar compute(const Instruction& instruction, Scalar a, Scalar b) {
-  Opcode opcode = instruction.opcode;
-  Type type = instruction.def().type;
-  Operand x = Operand::ofBits(instruction.type, a.bits);
-  Operand y =
-      instruction.useCount() > 1 ? Operand::ofBits(instruction.use(1).type, b.bits) : Operand();
-  bool divides = genericInfo(opcode).is(Trait::MayTrap);
+Scalar compute(const Operation& operation, Scalar a, Scalar b) {
+  auto [opcode, type, resultType, isNoSignedWrap, nans] = operation;
+  Traits traits = genericInfo(opcode).traits;
+  Operand x = Operand::ofBits(type, a.bits);
+  Operand y = Operand::ofBits(traits.has(Trait::Shift) ? Type::I64 : type, b.bits);
+  bool divides = traits.has(Trait::MayTrap);
   if (divides && b.defined("the divisor") == 0) throw Failure{"division by zero"};
 
-  std::optional<Operand> result = evaluate(opcode, type, x, y);
+  std::optional<Operand> result = evaluate(opcode, resultType, x, y);
   if (!result && divides && !a.undefined) throw Failure{"the quotient overflows"};
-  if (!result || (instruction.is(InstructionFlag::NoSignedWrap) && wraps(opcode, x, y, *result))) {
-    return Scalar::arbitrary(type);
+  if (!result || (isNoSignedWrap && wraps(opcode, x, y, *result))) {
+    return Scalar::arbitrary(resultType);
   }
-  uint64_t undefined = a.undefined | b.undefined ? undefinedBits(instruction, y, a, b) : 0;
-  return Scalar{result->unsignedNumber(), undefined}.as(type);
+  Scalar computed = {result->unsignedNumber()};
+  if (a.undefined | b.undefined) computed.undefined = undefinedBits(operation, y, a, b);
+  if (nans == Nans::Arbitrary && traits.has(Trait::RaisesFloatException) && isFloat(resultType) &&
+      (isSurelyNan(resultType, computed) || isSurelyNan(type, a) || isSurelyNan(type, b))) {
+    computed = {quietNan(resultType), ~quietNan(resultType)};
+  }
+  return computed.as(resultType);
 }
 
-std::optional<bool> compare(const Instruction& instruction, Scalar a, Scalar b) {
+std::optional<bool> compare(Condition condition, Type type, Scalar a, Scalar b) {
+  auto holdsOf = [&](uint64_t x, uint64_t y) {
+    return holds(condition, Operand::ofBits(type, x), Operand::ofBits(type, y));
+  };
   uint64_t undefined = a.undefined | b.undefined;
-  bool surelyDiffer = isEquality(instruction.condition) && ((a.bits ^ b.bits) & ~undefined);
-  if (undefined && !surelyDiffer) return std::nullopt;
-  return holds(instruction.condition, Operand::ofBits(instruction.type, a.bits),
-               Operand::ofBits(instruction.type, b.bits));
+  if (!undefined || isSurelyNan(type, a) || isSurelyNan(type, b)) return holdsOf(a.bits, b.bits);
+  if (isFloat(type)) return std::nullopt;
+  if (isEquality(condition)) {
+    if ((a.bits ^ b.bits) & ~undefined) return holdsOf(a.bits, b.bits);
+    return std::nullopt;
+  }
+  // An order is settled if it is the same at both extremes. A set sign bit makes a number less.
+  uint64_t sign = isSignedOrder(condition) ? signBit(type) : 0;
+  auto low = [&](Scalar x) { return least(x) ^ (x.undefined & sign); };
+  auto high = [&](Scalar x) { return greatest(x) ^ (x.undefined & sign); };
+  bool outcome = holdsOf(low(a), high(b));
+  return outcome == holdsOf(high(a), low(b)) ? std::optional(outcome) : std::nullopt;
 }
 
-std::optional<long double> loadF80(Memory& memory, uint64_t address) {
+F80 loadF80(Memory& memory, uint64_t address) {
   Scalar digits = memory.load(address, sizeof(uint64_t));
   Scalar high = memory.load(address + sizeof(uint64_t), kF80HighBytes);
   if (digits.undefined | high.undefined) return std::nullopt;
@@ -94,20 +122,41 @@ std::optional<long double> loadF80(Memory& memory, uint64_t address) {
   return std::bit_cast<long double>(words);
 }
 
-void storeF80(Memory& memory, uint64_t address, std::optional<long double> number) {
+void storeF80(Memory& memory, uint64_t address, F80 number) {
   constexpr size_t kSize = sizeof(uint64_t) + kF80HighBytes;
   if (!number) return memory.fill(address, Scalar::arbitrary(Type::I8), kSize);
-  memory.write(address, {reinterpret_cast<const char*>(&*number), kSize});
+  uint64_t words[2] = {};
+  std::memcpy(words, &*number, kSize);
+  memory.store(address, sizeof(uint64_t), {words[0]});
+  memory.store(address + sizeof(uint64_t), kF80HighBytes, {words[1]});
 }
 
-std::optional<long double> toF80(Type type, Scalar scalar) {
+F80 computeF80(Opcode opcode, F80 a, F80 b, Nans nans) {
+  if (!a || !b) return std::nullopt;
+  long double result = 0;
+  switch (opcode) {
+    case F80Add: result = *a + *b; break;
+    case F80Sub: result = *a - *b; break;
+    case F80Mul: result = *a * *b; break;
+    case F80Div: result = *a / *b; break;
+    case F80Neg: return -*b;
+    default: return __builtin_fabsl(*b);
+  }
+  return nans == Nans::Arbitrary && std::isnan(result) ? F80() : result;
+}
+
+Scalar compareF80(Condition condition, F80 a, F80 b) {
+  return truthOf(a && b ? std::optional(holdsOfFloats(condition, *a, *b)) : std::nullopt);
+}
+
+F80 toF80(Type type, Scalar scalar) {
   if (scalar.undefined) return std::nullopt;
   Operand number = Operand::ofBits(type, scalar.bits);
   if (isFloat(type)) return number.floatNumber();
   return number.number;
 }
 
-Scalar fromF80(Type type, std::optional<long double> number) {
+Scalar fromF80(Type type, F80 number) {
   if (!number) return Scalar::arbitrary(type);
   if (type == Type::F32) return {std::bit_cast<uint32_t>(float(*number))};
   if (type == Type::F64) return {std::bit_cast<uint64_t>(double(*number))};

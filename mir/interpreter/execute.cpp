@@ -1,139 +1,215 @@
-// What each generic instruction does.
+// What each generic opcode does, and so each opcode of a target whose row gives it that meaning.
 
-#include "mir/interpreter/arithmetic.h"
 #include "mir/interpreter/machine.h"
-#include "mir/ir/evaluate.h"
 #include "mir/support/text.h"
 
 namespace minicc::interpreter {
 
 using enum Opcode;
 
+namespace {
+
+constexpr Scalar kArbitrary = {0, UINT64_MAX};
+constexpr uint64_t kHalf = sizeOf(Type::I64);
+
+}  // namespace
+
 void Machine::step() {
-  Activation& activation = stack_.back();
-  const Function& function = *activation.function;
-  const Instruction& instruction = *activation.current;
-  auto use = [&](uint32_t index) {
-    return index < instruction.useCount() ? read(instruction.use(index)) : Scalar();
-  };
+  const Instruction& current = instruction();
+  if (watcher) watcher->willExecute(function(), current);
+  if (isGeneric(current.opcode) || !processor_.execute(*this, current)) {
+    executeAs(function().info(current).meaning);
+  }
+}
+
+void Machine::executeAs(Opcode opcode) {
+  const Instruction& current = instruction();
   auto unsupported = [&] {
-    return Failure{concat("the interpreter cannot run '", function.info(instruction).name, "'")};
+    return Failure{concat("the interpreter cannot run '", function().info(current).name, "'"),
+                   true};
+  };
+  auto decideOnInputs = [&] {
+    Scalar a = input(0);
+    return decide(a, input(1));
   };
 
-  switch (instruction.opcode) {
-    case Call: return call(instruction);
-    case Return: return leave(instruction);
-    case Jump:
-    case Branch:
+  switch (opcode) {
+    case Call: return call(current);
+    case Return: return leave(resultsOf(current));
+    case Jump: return follow(0);
+    case Branch: return branch(decideOnInputs());
     case Switch:
-    case JumpTable:
-    case IndirectJump:
-      return follow(function.blockOf(instruction).successors[chooseSuccessor(instruction)]);
+    case JumpTable: return follow(chooseCase(opcode, current));
+    case IndirectJump: return follow(chooseLabel());
     case Unreachable: throw Failure{"the program has reached 'unreachable'"};
-    case Trap: throw Failure{"the program has reached 'trap'"};
+    case Trap: throw Trapped();
     case InlineAsm:
       // Without text or results it only restrains the optimizer.
-      if (!function.inlineAsmOf(instruction).text.empty() || instruction.defCount)
-        throw unsupported();
+      if (!function().inlineAsmOf(current).text.empty() || current.defCount) throw unsupported();
       break;
-    case FrameAddress: throw unsupported();
-    case Copy: defineWhole(readWhole(instruction.use(0))); break;
-    case Table: define({placeTable(instruction)}); break;
+    case FrameAddress:
+    case FirstTarget: throw unsupported();
 
-    case Compare: {
-      std::optional<bool> outcome = compare(instruction, use(0), use(1));
-      define({outcome.value_or(false), !outcome});
-      break;
-    }
-    case Select: {
-      std::optional<bool> outcome = compare(instruction, use(0), use(1));
-      define(outcome ? use(*outcome ? 2 : 3) : Scalar::arbitrary(instruction.def().type));
-      break;
-    }
+    case Rename: break;
+    case Copy:
+    case Spill:
+    case Reload: defineWhole(current.def(), readWhole(current.use(0))); break;
+    case Swap: std::swap(placeOf(current.use(0)), placeOf(current.use(1))); break;
+    case Table: define({placeTable(current)}, Type::I64); break;
+    case Compare: define(truthOf(decideOnInputs()), Type::I64); break;
+    case Select: select(decideOnInputs()); break;
+
     case Alloca:
-      define({allocateOnStack(use(0).defined("the size"), "memory from 'alloca'")});
+      define({allocateOnStack(input(0).defined("the size"), "memory from 'alloca'")}, Type::I64);
       break;
-    case StackSave: define({activation.objects.size()}); break;
-    case StackRestore: releaseObjects(use(0).defined("the stack pointer")); break;
-    case ThreadAddress: define(use(0)); break;
-    case VaStart:
-      ArgumentCursor(memory, activation.variableArguments)
-          .saveInList(readAddress(instruction.use(0)));
-      break;
-    case VaArg: fetchArgument(instruction); break;
+    case StackSave: define({stack_.back().objects.size()}, Type::I64); break;
+    case StackRestore: releaseObjects(input(0).defined("the stack pointer")); break;
+    case ThreadAddress: define(input(0), Type::I64); break;
+    case VaStart: startVariableArguments(readAddress(current.use(0))); break;
+    case VaArg: fetchArgument(current); break;
+    case VectorLoad: accessMemory(Load, current); break;
+    case VectorStore: accessMemory(Store, current); break;
     default:
-      switch (function.info(instruction).family) {
-        case Family::Arithmetic: define(compute(instruction, use(0), use(1))); break;
-        case Family::Memory: accessMemory(instruction); break;
-        case Family::F80: computeF80(instruction); break;
-        case Family::Vector: computeVector(instruction); break;
+      switch (genericInfo(opcode).family) {
+        case Family::Arithmetic: computeScalar(opcode, current); break;
+        case Family::Memory: accessMemory(opcode, current); break;
+        case Family::F80: executeF80(current); break;
+        case Family::Vector:
+          defineWhole(current.def(), computeLanes(opcode, current, readWhole(current.use(0)),
+                                                  readWhole(current.uses().back()), nans));
+          break;
         case Family::Special: throw unsupported();
       }
   }
-  activation.current = instruction.next;
+  advance();
 }
 
-Scalar Machine::read(const Operand& operand) {
+const Operand& Machine::use(unsigned position) const {
+  const Operand* operand = instruction().uses().data();
+  for (; position > 0; --position) operand += operand[1].is(OperandFlag::Index) ? 2 : 1;
+  return *operand;
+}
+
+Vector& Machine::placeOf(const Operand& value) {
+  const Activation& activation = stack_.back();
+  return values_[activation.base + (activation.hasRegisters ? indexOf(value.reg) : value.id)];
+}
+
+uint64_t Machine::addressOf(SlotId id) {
   Activation& activation = stack_.back();
+  if (!activation.hasFrame) throw Failure{"a slot is used while the frame is not set up"};
+  uint64_t& address = activation.slots[id];
+  if (address) return address;
+  const Slot& slot = function().slots[id];
+  if (slot.kind != SlotKind::Incoming) {
+    address =
+        memory.allocate(slot.size, Storage::Stack, slot.name.empty() ? "a slot" : "$", slot.name);
+    return address;
+  }
+  if (function().form != Form::Framed) return activation.incoming + slot.offset;
+  const Frame& frame = function().frame;
+  uint64_t words = 1 + frame.usesFramePointer + frame.savedRegisters.size();
+  return activation.incoming + slot.offset - frame.size - words * target_.returnAddressSize;
+}
+
+/// Of an address, this is the base alone.
+Vector Machine::readWhole(const Operand& operand) {
   switch (operand.kind) {
     case OperandKind::Value: {
-      Scalar value = activation.values[operand.value()];
-      return {value.bits + operand.number, value.undefined};
-    }
-    case OperandKind::Immediate: return {operand.unsignedNumber()};
-    case OperandKind::Symbol: return {addressOf(operand.symbol()) + operand.number};
-    case OperandKind::Slot: {
-      const Slot& slot = activation.function->slots[operand.slot()];
-      uint64_t& address = activation.slots[operand.slot()];
-      if (!address) {
-        address = memory.allocate(slot.size, Storage::Stack, slot.name.empty() ? "a slot" : "$",
-                                  slot.name);
+      if (operand.is(OperandFlag::Undef)) break;
+      if (operand.is(OperandFlag::InSlot)) {
+        return loadWhole(addressOf(operand.spillSlot()), operand.type);
       }
-      return {address + operand.number};
+      const Vector& value = placeOf(operand);
+      return operand.type == Type::V128 ? value : Vector{value[0].as(operand.type)};
     }
-    default: return Scalar::arbitrary(operand.type);
+    case OperandKind::Immediate: return {Scalar{operand.unsignedNumber()}};
+    case OperandKind::Symbol:
+      return {Scalar{environment_.addressOf(operand.symbol()) + operand.number}};
+    case OperandKind::Slot: return {Scalar{addressOf(operand.slot()) + operand.number}};
+    default: break;
   }
+  if (operand.type == Type::V128) return {kArbitrary, kArbitrary};
+  return {Scalar::arbitrary(operand.type)};
+}
+
+Scalar Machine::computeAddress(const Operand& operand) {
+  Scalar address = read(operand);
+  if (operand.isValue()) address.bits += operand.number;
+  const Operand* index = &operand + 1;
+  if (&operand != &instruction().uses().back() && index->is(OperandFlag::Index)) {
+    Scalar term = read(*index);
+    address = {address.bits + term.bits * index->number,
+               address.undefined | term.undefined * index->number};
+  }
+  return {address.bits, address.undefined | -address.undefined};
 }
 
 uint64_t Machine::readAddress(const Operand& operand) {
-  return read(operand).defined("the address");
+  return computeAddress(operand).defined("the address");
 }
 
-void Machine::define(Scalar scalar) {
-  const Operand& def = stack_.back().current->def();
-  stack_.back().values[def.value()] = scalar.as(def.type);
+Vector Machine::wholeInput(unsigned position, Type typeInMemory) {
+  const Operand& operand = use(position);
+  if (!operand.isAddress()) return readWhole(operand);
+  if (operand.kind != OperandKind::Literal) return loadWhole(readAddress(operand), typeInMemory);
+  if (sizeOf(typeInMemory) > kHalf) throw Failure{"the literal is narrower than what is read"};
+  return {Scalar{zeroExtend(operand.number, typeInMemory)}};
 }
 
-/// Reads a vector or a scalar.
-Vector Machine::readWhole(const Operand& operand) {
-  if (operand.type != Type::V128) return {read(operand)};
-  const Activation& activation = stack_.back();
-  if (operand.isUndef()) return {Scalar::arbitrary(Type::I64), Scalar::arbitrary(Type::I64)};
-  return {activation.values[operand.value()], activation.highHalves[operand.value()]};
+Vector Machine::loadWhole(uint64_t address, Type type) {
+  if (type != Type::V128) return {memory.load(address, sizeOf(type))};
+  return {memory.load(address, kHalf), memory.load(address + kHalf, kHalf)};
 }
 
-void Machine::defineWhole(const Vector& value) {
-  Activation& activation = stack_.back();
-  const Operand& def = activation.current->def();
-  if (def.type != Type::V128) return define(value[0]);
-  activation.highHalves.grow(activation.values.size());
-  activation.values[def.value()] = value[0];
-  activation.highHalves[def.value()] = value[1];
-}
-
-void Machine::computeVector(const Instruction& instruction) {
-  if (!instruction.address()) {
-    return defineWhole(computeLanes(instruction, readWhole(instruction.use(0)),
-                                    readWhole(instruction.uses().back())));
-  }
-  constexpr uint64_t kHalf = sizeOf(Type::I64);
-  uint64_t address = readAddress(*instruction.address());
-  if (instruction.opcode == VectorLoad) {
-    return defineWhole({memory.load(address, kHalf), memory.load(address + kHalf, kHalf)});
-  }
-  Vector value = readWhole(instruction.use(0));
+void Machine::storeWhole(uint64_t address, Type type, const Vector& value) {
+  if (type != Type::V128) return memory.store(address, sizeOf(type), value[0]);
   memory.store(address, kHalf, value[0]);
   memory.store(address + kHalf, kHalf, value[1]);
+}
+
+void Machine::define(Scalar value, Type type, uint32_t index) {
+  defineWhole(instruction().def(index), {value.inRegister(type), kArbitrary});
+}
+
+void Machine::defineWhole(const Operand& def, const Vector& value) {
+  if (def.is(OperandFlag::InSlot)) return storeWhole(addressOf(def.spillSlot()), def.type, value);
+  placeOf(def) = def.type == Type::V128 ? value : Vector{value[0].inRegister(def.type), kArbitrary};
+}
+
+std::optional<bool> Machine::decide(Scalar a, Scalar b) {
+  if (watcher) watcher->compared(a, b, 0);
+  return compare(instruction().condition, instruction().type, a, b);
+}
+
+void Machine::branch(std::optional<bool> outcome) {
+  follow(truthOf(outcome).defined("the branch") ? 0 : 1);
+}
+
+void Machine::select(std::optional<bool> outcome) {
+  Type type = instruction().def().type;
+  auto choice = [&](unsigned position) {
+    Type given = use(position).isAddress() ? type : use(position).type;
+    return wholeInput(position, type)[0].inRegister(given);
+  };
+  Scalar x = choice(2);
+  Scalar y = choice(3);
+  define(!outcome   ? Scalar{x.bits, x.undefined | y.undefined | (x.bits ^ y.bits)}
+         : *outcome ? x
+                    : y,
+         type);
+}
+
+void Machine::computeScalar(Opcode opcode, const Instruction& instruction) {
+  const OpcodeInfo& generic = genericInfo(opcode);
+  bool converts = !generic.defs[0].types.empty();
+  Type type = converts ? instruction.def().type : instruction.type;
+  Scalar a = input(0);
+  Scalar b = generic.uses.count > 1 ? input(1) : Scalar();
+  Scalar result = compute(
+      {opcode, instruction.type, type, instruction.is(InstructionFlag::NoSignedWrap), nans}, a, b);
+  bool clears = type == Type::I32 && function().has(instruction, Trait::ClearsUpperHalf);
+  define(result, clears ? Type::I64 : type);
 }
 
 uint64_t Machine::placeTable(const Instruction& table) {
@@ -149,107 +225,100 @@ uint64_t Machine::placeTable(const Instruction& table) {
 }
 
 // There is one thread, so atomic operations are ordinary ones.
-void Machine::accessMemory(const Instruction& instruction) {
-  if (instruction.opcode == Fence) return;
+void Machine::accessMemory(Opcode opcode, const Instruction& instruction) {
+  Type type = instruction.type;
+  if (opcode == Fence) return;
+  // A load clears the rest of what it defines.
+  if (opcode == Load) return defineWhole(instruction.def(), wholeInput(0, type));
   uint64_t address = readAddress(*instruction.address());
-  uint64_t size = sizeOf(instruction.type);
-  switch (instruction.opcode) {
-    case Load: return define(memory.load(address, size));
-    case Store: return memory.store(address, size, read(instruction.use(0)));
-    case SetMemory:
-      return memory.fill(address, read(instruction.use(1)), instruction.use(2).number);
+  switch (opcode) {
+    case Store: return storeWhole(address, type, readWhole(instruction.use(0)));
+    case SetMemory: return memory.fill(address, input(1), instruction.use(2).number);
     case CopyMemory:
       return memory.copy(address, readAddress(instruction.use(1)), instruction.use(2).number);
     default: break;
   }
 
-  Scalar old = memory.load(address, size);
-  Scalar given = read(instruction.use(0));
-  if (instruction.opcode == AtomicAdd) {
-    given = {old.bits + given.bits, old.undefined | given.undefined ? UINT64_MAX : 0};
-  } else if (instruction.opcode == CompareExchange) {
+  Scalar old = memory.load(address, sizeOf(type));
+  Scalar given = input(0);
+  if (opcode == AtomicAdd) {
+    given = compute({Add, type}, old, given);
+  } else if (opcode == CompareExchange) {
+    if (watcher) watcher->compared(old, given, 0);
     bool isEqual = old.defined("the comparison") == given.defined("the comparison");
-    given = isEqual ? read(instruction.use(1)) : old;
+    given = isEqual ? input(1) : old;
   }
-  memory.store(address, size, given);
-  define(old);
+  memory.store(address, sizeOf(type), given);
+  define(old, type);
 }
 
-void Machine::computeF80(const Instruction& instruction) {
+void Machine::executeF80(const Instruction& instruction) {
   auto address = [&](uint32_t index) { return readAddress(instruction.use(index)); };
-  auto input = [&](uint32_t index) { return loadF80(memory, address(index)); };
+  auto number = [&](uint32_t index) { return loadF80(memory, address(index)); };
   switch (instruction.opcode) {
-    case F80From:
-      return storeF80(memory, address(1), toF80(instruction.type, read(instruction.use(0))));
-    case F80To: return define(fromF80(instruction.def().type, input(0)));
+    case F80From: return storeF80(memory, address(1), toF80(instruction.type, input(0)));
+    case F80To: return define(fromF80(instruction.def().type, number(0)), instruction.def().type);
     case F80Compare: {
-      std::optional<long double> a = input(0);
-      std::optional<long double> b = input(1);
-      return define(a && b ? Scalar{holdsOfFloats(instruction.condition, *a, *b)} : Scalar{0, 1});
+      F80 a = number(0);
+      return define(compareF80(instruction.condition, a, number(1)), Type::I32);
     }
-    default: break;
+    default:
+      F80 a = number(1);
+      storeF80(memory, address(0),
+               computeF80(instruction.opcode, a, number(instruction.useCount() - 1), nans));
   }
-
-  std::optional<long double> result = input(1);
-  std::optional<long double> last = input(instruction.useCount() - 1);
-  if (!result || !last) return storeF80(memory, address(0), std::nullopt);
-  switch (instruction.opcode) {
-    case F80Add: *result += *last; break;
-    case F80Sub: *result -= *last; break;
-    case F80Mul: *result *= *last; break;
-    case F80Div: *result /= *last; break;
-    case F80Neg: result = -*last; break;
-    default: result = __builtin_fabsl(*last);
-  }
-  storeF80(memory, address(0), result);
 }
 
 void Machine::fetchArgument(const Instruction& instruction) {
-  const Parameter& wanted = stack_.back().function->signatureOf(instruction).results[0];
-  uint64_t list = readAddress(instruction.use(0));
-  ArgumentCursor cursor = ArgumentCursor::ofList(memory, list);
-  if (wanted.aggregate) {
-    memory.copy(readAddress(instruction.use(1)), cursor.skip(wanted), wanted.aggregate->size);
-  } else {
-    define(cursor.next(wanted.type));
-  }
-  cursor.saveInList(list);
+  const Parameter& wanted = function().signatureOf(instruction).results[0];
+  ArgumentCursor cursor = cursorAt(readAddress(instruction.use(0)));
+  if (wanted.aggregate) return cursor.next(wanted, readAddress(instruction.use(1)));
+  define(cursor.next(wanted.type), wanted.type);
 }
 
-uint32_t Machine::chooseSuccessor(const Instruction& terminator) {
-  if (terminator.opcode == Jump) return 0;
-  Scalar first = read(terminator.use(0));
-  if (terminator.opcode == Branch) {
-    std::optional<bool> outcome = compare(terminator, first, read(terminator.use(1)));
-    return Scalar{!outcome.value_or(false), !outcome}.defined("the branch");
+uint32_t Machine::chooseCase(Opcode opcode, const Instruction& terminator) {
+  uint64_t choice = input(0).defined("the jump");
+  std::span<const Operand> cases = terminator.uses().subspan(1);
+  for (uint32_t i = 0; watcher && i < cases.size(); ++i) {
+    watcher->compared({choice}, {cases[i].unsignedNumber()}, i);
   }
-
-  uint64_t choice = first.defined("the jump");
-  for (const Operand& each : terminator.uses().subspan(1)) {
+  for (const Operand& temporary : terminator.defs()) defineWhole(temporary, {kArbitrary});
+  if (opcode == JumpTable) {
+    if (choice >= cases.size()) throw Failure{concat("the table has no case ", int64_t(choice))};
+    return cases[choice].successor();
+  }
+  for (const Operand& each : cases) {
     if (each.unsignedNumber() == choice) return each.successor();
   }
-  if (terminator.opcode == Switch) return 0;
-  if (terminator.opcode == JumpTable)
-    throw Failure{concat("the table has no case ", int64_t(choice))};
-  const Function& function = *stack_.back().function;
-  const Block& block = function.blockOf(terminator);
+  return 0;
+}
+
+uint32_t Machine::chooseLabel() {
+  uint64_t address = wholeInput(0, Type::I64)[0].defined("the jump");
+  const Block& block = function().blockOf(instruction());
   for (uint32_t i = 0; i < block.successors.size(); ++i) {
-    if (addressOf(function.block(block.successor(i)).label) == choice) return i;
+    if (environment_.addressOf(function().block(block.successor(i)).label) != address) continue;
+    for (uint32_t other = 0; watcher && other < block.successors.size(); ++other) {
+      watcher->compared({i}, {other}, other);
+    }
+    return i;
   }
   throw Failure{"the address is not the label of a successor"};
 }
 
 // All phis read their operands before any defines its value.
-void Machine::follow(Edge edge) {
-  Activation& activation = stack_.back();
-  const Block& block = activation.function->block(edge.block);
+void Machine::follow(uint32_t successor) {
+  Edge edge = function().blockOf(instruction()).successors[successor];
+  const Instruction* next = function().block(edge.block).first;
   phiInputs_.clear();
-  for (const Instruction& phi : block.phis()) phiInputs_.push_back(readWhole(phi.use(edge.index)));
-  activation.current = block.first;
-  for (const Vector& input : phiInputs_) {
-    defineWhole(input);
-    activation.current = activation.current->next;
+  for (const Instruction* phi = next; phi->isPhi(); phi = phi->next) {
+    phiInputs_.push_back(readWhole(phi->use(edge.index)));
   }
+  for (const Vector& input : phiInputs_) {
+    defineWhole(next->def(), input);
+    next = next->next;
+  }
+  stack_.back().current = next;
 }
 
 }  // namespace minicc::interpreter

@@ -79,7 +79,8 @@ class Formatter {
   }
 
   std::string convertFloat(char letter, bool isLong) {
-    if (!isLong) return print({letter}, std::bit_cast<double>(nextInteger(Type::I64)));
+    if (!isLong)
+      return print({letter}, std::bit_cast<double>(arguments_.next(Type::F64).defined(kRole)));
     std::optional<long double> number =
         loadF80(memory_, arguments_.skip({.aggregate = &kLongDouble}));
     if (!number) throw Failure{concat(kRole, " depends on an undefined value")};

@@ -17,26 +17,34 @@ constexpr std::string_view kStreams[] = {"stdin", "stdout", "stderr"};
 
 /// A result that suits a caller who expects an integer of any width.
 Argument integer(int64_t number) { return {{uint64_t(number)}}; }
-Argument real(double number) { return {{std::bit_cast<uint64_t>(number)}, {Type::F64}}; }
+Argument real(double number) { return {{std::bit_cast<uint64_t>(number)}, Type::F64}; }
+Argument single(float number) { return {{std::bit_cast<uint32_t>(number)}, Type::F32}; }
 
 /// One call: its arguments, and the steps that several functions share.
 struct Call {
   Machine& machine;
   Memory& memory;
-  std::span<const Argument> arguments;
+  const Transfer& arguments;
 
+  /// The named parameters of each of these functions are all integers, or all floats.
   uint64_t bits(size_t index, Type type) const {
-    if (index >= arguments.size()) throw Failure{"there are too few arguments"};
-    Type given = arguments[index].parameter.type;
-    if (isFloat(type) ? given != type : !isInteger(given) || given < type) {
-      throw Failure{concat("argument ", index + 1, " is ", nameOf(given), ", not ", nameOf(type))};
+    std::span<const Argument> given = arguments.inRegisters(classOf(type));
+    if (index >= given.size())
+      throw Failure{concat("there are too few arguments of type ", nameOf(type))};
+    if (isFloat(type) ? given[index].type != type : given[index].type < type) {
+      throw Failure{concat("argument ", index + 1, " is ", nameOf(given[index].type), ", not ",
+                           nameOf(type))};
     }
-    return arguments[index].scalar.as(type).defined(concat("argument ", index + 1));
+    Scalar scalar = given[index].scalar.as(type);
+    return scalar.undefined ? scalar.defined(concat("argument ", index + 1)) : scalar.bits;
   }
   uint64_t word(size_t index) const { return bits(index, Type::I64); }
   int number(size_t index) const { return int(bits(index, Type::I32)); }
   char byte(size_t index) const { return char(bits(index, Type::I8)); }
   double real(size_t index) const { return std::bit_cast<double>(bits(index, Type::F64)); }
+  float single(size_t index) const {
+    return std::bit_cast<float>(uint32_t(bits(index, Type::F32)));
+  }
   std::string string(size_t index, uint64_t limit = UINT64_MAX) const {
     return memory.readString(word(index), limit);
   }
@@ -50,10 +58,10 @@ struct Call {
   /// The format is at `index`, and its arguments, or a `va_list` of them, follow.
   std::string formatted(size_t index) const {
     std::string pattern = string(index);
-    return format(memory, pattern, {memory, machine.pack(arguments.subspan(index + 1))});
+    return format(memory, pattern, machine.cursorAfter(arguments, index + 1));
   }
   std::string formattedList(size_t index) const {
-    return format(memory, string(index), ArgumentCursor::ofList(memory, word(index + 1)));
+    return format(memory, string(index), machine.cursorAt(word(index + 1)));
   }
 
   // These give the call's result.
@@ -124,8 +132,9 @@ Argument fill(const Call& call) {
   return {{call.word(0)}};
 }
 
-/// Reads no further than the first difference, or in strings the first zero.
+/// Looks no further than the first difference, or in strings the first zero.
 Argument compare(const Call& call, uint64_t limit, bool areStrings) {
+  for (size_t side = 0; side < 2 && !areStrings; ++side) call.memory.probe(call.word(side), limit);
   for (uint64_t i = 0; i < limit; ++i) {
     auto a = uint8_t(call.memory.read(call.word(0) + i, 1)[0]);
     auto b = uint8_t(call.memory.read(call.word(1) + i, 1)[0]);
@@ -165,8 +174,9 @@ Argument sort(const Call& call) {
   std::vector<uint64_t> offsets;
   for (uint64_t offset = 0; offset < total; offset += size) offsets.push_back(offset);
   std::ranges::stable_sort(offsets, [&](uint64_t a, uint64_t b) {
-    const Argument pair[] = {{{base + b}}, {{base + a}}};
-    return int32_t(call.machine.callBack(call.word(3), pair).defined("the order")) > 0;
+    Transfer order =
+        call.machine.callBack(call.word(3), Transfer::of({{{base + b}}, {{base + a}}}));
+    return int32_t(order.firstInteger().as(Type::I32).defined("the order")) > 0;
   });
   for (size_t i = 0; i < offsets.size(); ++i) {
     call.memory.copy(base + i * size, original + offsets[i], size);
@@ -182,6 +192,10 @@ Argument putCharacter(const Call& call, FILE* stream) {
 Argument writeItems(const Call& call) {
   Call::put(call.stream(3), call.memory.read(call.word(0), call.word(1) * call.word(2)));
   return {{call.word(2)}};
+}
+
+Argument absoluteValue(const Call& call) {
+  return {{int64_t(call.word(0)) < 0 ? -call.word(0) : call.word(0)}};
 }
 
 Argument setJump(const Call& call) {
@@ -248,7 +262,10 @@ constexpr LibraryFunction kFunctions[] = {
   {"toupper",   [](C c) { return integer(c.number(0) == EOF ? EOF : std::toupper(uint8_t(c.byte(0)))); }},
 
   {"abs",       [](C c) { return integer(std::abs(int64_t{c.number(0)})); }},
-  {"labs",      [](C c) { return Argument{{int64_t(c.word(0)) < 0 ? -c.word(0) : c.word(0)}}; }},
+  {"labs",      absoluteValue},
+  {"llabs",     absoluteValue},
+  {"sqrtf",     [](C c) { return single(std::sqrt(c.single(0))); }},
+  {"fabsf",     [](C c) { return single(std::fabs(c.single(0))); }},
   {"sqrt",      [](C c) { return real(std::sqrt(c.real(0))); }},
   {"fabs",      [](C c) { return real(std::fabs(c.real(0))); }},
   {"floor",     [](C c) { return real(std::floor(c.real(0))); }},
@@ -272,13 +289,13 @@ constexpr LibraryFunction kFunctions[] = {
 
 }  // namespace
 
-Argument callLibrary(Machine& machine, std::string_view name, std::span<const Argument> arguments) {
+Transfer callLibrary(Machine& machine, std::string_view name, const Transfer& arguments) {
   const auto* function = std::ranges::find(kFunctions, name, &LibraryFunction::name);
   if (function == std::end(kFunctions)) {
     throw Failure{concat("'", name, "' is not defined in this file, nor known to the interpreter")};
   }
   try {
-    return function->run({machine, machine.memory, arguments});
+    return Transfer::of({function->run({machine, machine.memory, arguments})});
   } catch (Failure& failure) {
     failure.message = concat("in ", name, ": ", failure.message);
     throw;

@@ -7,7 +7,7 @@
 namespace minicc::interpreter {
 
 /// Throws a Failure if there is no function of that name.
-Argument callLibrary(Machine& machine, std::string_view name, std::span<const Argument> arguments);
+Transfer callLibrary(Machine& machine, std::string_view name, const Transfer& arguments);
 
 /// The address of data that the module only declares, such as `stdout`.
 uint64_t placeLibraryData(Memory& memory, std::string_view name);

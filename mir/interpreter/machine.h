@@ -1,11 +1,15 @@
-// The state of an interpreted program: its memory, its symbols and its stack of calls.
+// Runs functions of any form: their calls (calls.cpp) and their instructions (execute.cpp).
+//
+//     Environment ── symbols, and functions without a body ──┐
+//     Processor ──── what the target's own opcodes do ───────┼──► Machine ──► Watcher
+//     the opcode table ── what the rest mean ────────────────┘
 #pragma once
 
-#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "mir/interpreter/convention.h"
 #include "mir/interpreter/memory.h"
 #include "mir/interpreter/vectors.h"
 #include "mir/ir/module.h"
@@ -17,105 +21,164 @@ struct Exit {
   int status;
 };
 
-struct Argument {
-  Scalar scalar;  ///< An aggregate's address.
-  Parameter parameter = {};
+/// The program has reached `trap`. Unlike a Failure, that is defined behaviour.
+struct Trapped {};
+
+/// All that lies outside the functions that run.
+class Environment {
+ public:
+  virtual ~Environment() = default;
+  virtual uint64_t addressOf(SymbolId symbol) = 0;
+  /// Null if a call of this address is one for callOutside.
+  virtual const Function* bodyAt(uint64_t address) = 0;
+  virtual Transfer callOutside(uint64_t address, const Transfer& arguments) = 0;
 };
 
-/// Reads variable arguments. They lie in one object, each at a multiple of 8 bytes.
-class ArgumentCursor {
+/// Sees a run as it happens, and may end it by throwing a Failure.
+class Watcher {
  public:
-  ArgumentCursor(Memory& memory, uint64_t address) : address(address), memory_(&memory) {}
-  /// Continues where a `va_list` stands.
-  static ArgumentCursor ofList(Memory& memory, uint64_t list);
-  void saveInList(uint64_t list) const;
+  virtual ~Watcher() = default;
+  virtual void willExecute(const Function& function, const Instruction& instruction) = 0;
+  /// The current instruction compares `a` with `b`. One with several cases numbers them.
+  virtual void compared(Scalar /*a*/, Scalar /*b*/, uint32_t /*number*/) {}
+};
 
-  /// Returns the address of the next argument, and moves past it.
-  uint64_t skip(const Parameter& parameter);
-  Scalar next(Type type) { return memory_->load(skip({type}), sizeOf(type)); }
+/// The stack of F80s, on which a target may compute and return them.
+class FloatStack {
+ public:
+  void push(F80 number);
+  F80 pop();
+  /// Makes up this many results of an outside call, if they are asked for.
+  void reset(unsigned offered = 0);
 
-  uint64_t address;
+  uint64_t mode = 0x37f;  ///< The control word, as a program finds it.
 
  private:
-  Memory* memory_;
+  std::vector<F80> numbers_;
+  unsigned offered_ = 0;
 };
 
 class Machine {
  public:
-  explicit Machine(const Module& module);
+  Machine(const Target& target, const Processor& processor, Environment& environment)
+      : target_(target), processor_(processor), environment_(environment) {}
 
-  /// Runs the constructors, `main` and the destructors, and returns the exit status.
-  int runProgram(std::span<const std::string> arguments);
+  Memory memory;
+  FloatStack floatStack;
+  Watcher* watcher = nullptr;
+  Nans nans = Nans::OfTheHost;
+
+  /// Runs a function to its end.
+  Transfer run(const Function& function, const Transfer& arguments);
+  /// Abandons the calls that a Failure cut short. Their memory stays.
+  void reset();
+  size_t depth() const { return stack_.size(); }
+  const Function& function() const { return *stack_.back().function; }
+  const Instruction& instruction() const { return *stack_.back().current; }
   /// The place of the current instruction.
   Location location() const;
 
   // For the library.
 
-  Memory memory;
-  /// Runs a function to its end, and returns its first result.
-  Scalar callBack(uint64_t function, std::span<const Argument> arguments);
-  /// Copies arguments into an object that the current frame owns, for an ArgumentCursor.
-  uint64_t pack(std::span<const Argument> arguments);
+  Transfer callBack(uint64_t function, const Transfer& arguments);
+  ArgumentCursor cursorAt(uint64_t list) { return {memory, processor_, list}; }
+  /// For what follows the first `namedCount` integers.
+  ArgumentCursor cursorAfter(const Transfer& arguments, unsigned namedCount);
   /// setjmp: returns a number that stands for the current call.
   uint64_t markCall();
   /// longjmp: makes that call the current one again.
   void returnToCall(uint64_t mark);
 
+  // For the processor: the parts of the current instruction, and the ways to finish it.
+
+  /// The use at this position, where an index counts as part of its address.
+  const Operand& use(unsigned position) const;
+  /// A use's value. If it is an address, then the instruction's type is loaded from there.
+  Scalar input(unsigned position) { return wholeInput(position, instruction().type)[0]; }
+  Vector wholeInput(unsigned position, Type typeInMemory);
+  uint64_t readAddress(const Operand& operand);
+  Scalar computeAddress(const Operand& operand);
+  /// Writes a definition. Of `value`, as much as `type` holds is good.
+  void define(Scalar value, Type type, uint32_t index = 0);
+  void defineWhole(const Operand& def, const Vector& value);
+  /// Whether the instruction's condition holds.
+  std::optional<bool> decide(Scalar a, Scalar b);
+  void branch(std::optional<bool> outcome);
+  /// Defines the result as the third use if `outcome` is true, else as the fourth.
+  void select(std::optional<bool> outcome);
+  /// Runs the instruction as the generic `opcode`, whose operands it has.
+  void executeAs(Opcode opcode);
+  void advance() { stack_.back().current = instruction().next; }
+  void setUpFrame();
+  void takeDownFrame();
+
  private:
   struct Activation {
     const Function* function;
     const Instruction* current;
-    IdVector<ValueId, Scalar> values;
-    IdVector<ValueId, Scalar> highHalves = {};  ///< Of vectors; empty until one is defined.
-    IdVector<SlotId, uint64_t> slots = {};      ///< Addresses; 0 until first used.
-    std::vector<uint64_t> objects = {};         ///< From `alloca`, and the copies of arguments.
-    uint64_t variableArguments = 0;
-    uint64_t serial = 0;
+    /// Where its values begin in `values_`. Allocated code has the registers there instead, and
+    /// then those that its prologue saves.
+    size_t base;
+    bool hasRegisters;
+    bool hasFrame;
+    uint64_t serial;
+    uint64_t incoming;                      ///< The arguments on the stack.
+    uint64_t result = 0;                    ///< The address of an aggregate result.
+    IdVector<SlotId, uint64_t> slots = {};  ///< Addresses; 0 until first used.
+    std::vector<uint64_t> objects = {};     ///< From `alloca`, and the copies of arguments.
+    std::vector<Transfer> variadic = {};    ///< The arguments of a variadic function.
   };
   struct Mark {
     size_t depth;
     uint64_t serial;
     const Instruction* call;
+    std::vector<Vector> registers;
   };
 
-  // machine.cpp
-  void placeSymbols();
-  void initialize(const Symbol& data, uint64_t address);
-  uint64_t addressOf(SymbolId symbol) const;
-  void runAll(std::vector<Initializer> initializers, bool isBackwards);
-  int runMain(std::span<const std::string> arguments);
+  // calls.cpp
   void call(const Instruction& instruction);
-  void enter(const Function& function, std::span<const Argument> arguments, uint64_t resultAddress);
-  void leave(const Instruction& instruction);
-  void deliver(std::span<const Argument> results);
+  Transfer genericArguments(const Instruction& call);
+  Transfer selectedArguments(const Instruction& call);
+  void enter(const Function& function, const Transfer& arguments);
+  void receiveParameters(const Transfer& arguments);
+  void receiveInRegisters(const Transfer& transfer, std::string_view what);
+  void startVariableArguments(uint64_t list);
+  Transfer resultsOf(const Instruction& exit);
+  void leave(const Transfer& results);
+  void deliver(const Transfer& results);
+  void checkCallersState();
   void popActivation();
+  void releaseSlots();
   void releaseObjects(size_t kept);
   uint64_t allocateOnStack(uint64_t size, std::string_view kind);
+  Vector& registerOf(Register reg) { return values_[stack_.back().base + indexOf(reg)]; }
 
   // execute.cpp
   void step();
-  Scalar read(const Operand& operand);
-  uint64_t readAddress(const Operand& operand);
-  void define(Scalar scalar);
   Vector readWhole(const Operand& operand);
-  void defineWhole(const Vector& value);
-  void computeVector(const Instruction& instruction);
+  Scalar read(const Operand& operand) { return readWhole(operand)[0]; }
+  Vector loadWhole(uint64_t address, Type type);
+  void storeWhole(uint64_t address, Type type, const Vector& value);
+  Vector& placeOf(const Operand& value);
+  uint64_t addressOf(SlotId slot);
+  void computeScalar(Opcode opcode, const Instruction& instruction);
   uint64_t placeTable(const Instruction& table);
-  void accessMemory(const Instruction& instruction);
-  void computeF80(const Instruction& instruction);
+  void accessMemory(Opcode opcode, const Instruction& instruction);
+  void executeF80(const Instruction& instruction);
   void fetchArgument(const Instruction& instruction);
-  uint32_t chooseSuccessor(const Instruction& terminator);
-  void follow(Edge edge);
+  uint32_t chooseCase(Opcode opcode, const Instruction& terminator);
+  uint32_t chooseLabel();
+  void follow(uint32_t successor);
 
-  const Module& module_;
-  IdVector<SymbolId, uint64_t> addresses_;
-  std::unordered_map<uint64_t, SymbolId> functionsByAddress_;
-  IdVector<SymbolId, const Function*> bodies_;
+  const Target& target_;
+  const Processor& processor_;
+  Environment& environment_;
   std::vector<Activation> stack_;
-  /// The depth of the stack below the innermost callBack.
+  std::vector<Vector> values_;
+  /// The depth of the stack below the innermost `run`.
   size_t floor_ = 0;
   unsigned callBackDepth_ = 0;
-  Scalar returned_;
+  Transfer returned_;
   uint64_t callCount_ = 0;
   std::vector<Mark> marks_;
   std::vector<Vector> phiInputs_;

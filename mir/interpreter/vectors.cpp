@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "mir/interpreter/arithmetic.h"
-
 namespace minicc::interpreter {
 
 namespace {
@@ -37,32 +35,27 @@ Scalar clamped(Scalar wide, Type from, Type to) {
 }
 
 /// What a vector instruction does to one lane of each operand.
-Scalar computeLane(const Instruction& instruction, Scalar a, Scalar b) {
+Scalar computeLane(Opcode onVectors, const Instruction& instruction, Scalar a, Scalar b,
+                   Nans nans) {
   Type type = instruction.type;
-  const LaneOpcodes& lanes = genericInfo(instruction.opcode).lanes;
+  const LaneOpcodes& lanes = genericInfo(onVectors).lanes;
   Opcode opcode = isFloat(type) ? lanes.onFloats : lanes.onIntegers;
+  if (opcode == Compare) {
+    std::optional<bool> outcome = compare(instruction.condition, type, a, b);
+    return outcome ? Scalar{*outcome ? UINT64_MAX : 0} : Scalar::arbitrary(type);
+  }
   // A bitwise operation reads floats as integers.
   if (!genericInfo(opcode).types.contains(type)) type = integerOfSize(sizeOf(type));
-  Type resultType = type;
-  if (instruction.opcode == VectorConvert) resultType = isFloat(type) ? Type::I32 : Type::F32;
-  bool isShift = genericInfo(opcode).is(Trait::Shift);
-  Operand operands[] = {Operand::undef(resultType), Operand::undef(type),
-                        Operand::undef(isShift ? Type::I32 : type)};
-  Instruction scalar = instruction;
-  scalar.firstOperand = operands;
-  scalar.opcode = opcode;
-  scalar.type = type;
-  scalar.flags = {};
-  if (opcode != Compare) return compute(scalar, a, b);
-  std::optional<bool> outcome = compare(scalar, a, b);
-  return outcome ? Scalar{*outcome ? UINT64_MAX : 0} : Scalar::arbitrary(type);
+  if (onVectors != VectorConvert) return compute({opcode, type, type, false, nans}, a, b);
+  return compute({opcode, type, isFloat(type) ? Type::I32 : Type::F32}, a);
 }
 
 }  // namespace
 
-Vector computeLanes(const Instruction& instruction, const Vector& a, const Vector& b) {
+Vector computeLanes(Opcode opcode, const Instruction& instruction, const Vector& a, const Vector& b,
+                    Nans nans) {
   Type type = instruction.type;
-  switch (instruction.opcode) {
+  switch (opcode) {
     case VectorFrom:
     case VectorFirst: return {a[0].as(type)};
     case VectorShuffle:
@@ -79,7 +72,8 @@ Vector computeLanes(const Instruction& instruction, const Vector& a, const Vecto
     default:
       bool hasCount = instruction.uses().back().isImmediate();
       return fromLanes(type, [&](unsigned k) {
-        return computeLane(instruction, laneOf(a, type, k), hasCount ? b[0] : laneOf(b, type, k));
+        return computeLane(opcode, instruction, laneOf(a, type, k),
+                           hasCount ? b[0] : laneOf(b, type, k), nans);
       });
   }
 }
