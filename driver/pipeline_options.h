@@ -24,6 +24,7 @@ struct PipelineOptions {
   bool keepFramePointer = false;
   /// The functions did not come from a front end of minicc's, so verify them in full first.
   bool verifyInput = false;
+  bool validate = false;        ///< Run each function before and after each pass.
   bool printLocations = false;  ///< In MIR text.
 
   // Which passes run. A function skips those of the forms that it has left behind, so MIR that
@@ -44,6 +45,9 @@ struct PipelineOptions {
   bool statistics = false;
 
   PassObserver* observer = nullptr;
+
+  /// Whether the passes wait for the whole module, and then run on one thread.
+  bool isSerial() const { return observer || validate; }
 };
 
 }  // namespace minicc

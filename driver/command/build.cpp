@@ -67,7 +67,7 @@ Sources selectSources(const Invocation& invocation) {
   }
   auto isMir = [](const Input* input) { return input->kind == InputKind::Mir; };
   if (!invocation.original.empty() && std::ranges::none_of(sources, isMir)) {
-    usageError("'--original' is for an allocated MIR file, and there is none");
+    usageError("'--original' is for a MIR file, and there is none");
   }
   if (!invocation.pipeline.startAfter.empty() && std::ranges::none_of(sources, isMir)) {
     usageError("'--start-after' resumes a MIR file, and there is none");

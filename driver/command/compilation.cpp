@@ -9,14 +9,16 @@
 #include "driver/command/dependencies.h"
 #include "driver/command/flags/arguments.h"
 #include "driver/command/heap.h"
+#include "driver/command/original.h"
 #include "driver/pipeline.h"
 #include "frontend/frontend.h"
 #include "mir/interpreter/interpreter.h"
 #include "mir/support/large_stack.h"
 #include "mir/support/text.h"
 #include "mir/text/reader.h"
-#include "mir/verifier/original.h"
+#include "mir/verifier/verifier.h"
 #include "target-x86/emit/emitter.h"
+#include "target-x86/meaning.h"
 #include "target-x86/target.h"
 
 namespace minicc {
@@ -157,19 +159,11 @@ class SourceCompiler {
 
   void compareWithOriginal(const Module& module) {
     Module original(x86::target());
+    original.sourceName = invocation_.original;
     readAndVerify(original, read(invocation_.original));
     result_.headers.push_back(invocation_.original);
     if (diagnostics_.hasErrors()) return;
-    for (const std::unique_ptr<Function>& function : module.functions) {
-      auto model = std::ranges::find(original.functions, function->name(), &Function::name);
-      if (function->form != Form::Allocated || model == original.functions.end() ||
-          (*model)->form != Form::Selected) {
-        throw CompileError{function->location, concat("for '--original', '", function->name(),
-                                                      "' must be allocated here and selected in '",
-                                                      invocation_.original, "'")};
-      }
-      reportFaults(*function, checkAgainstOriginal(*function, **model), diagnostics_);
-    }
+    result_.messages = checkEdit(original, module, diagnostics_);
   }
 
   const SourceFile& read(const std::string& path) {
@@ -192,7 +186,7 @@ class SourceCompiler {
   void finish(Pipeline& pipeline) {
     PipelineResult result = pipeline.finish();
     result_.output = std::move(result.output);
-    result_.messages = std::move(result.report);
+    result_.messages += result.report;
     result_.lacksOnlyFunction = !result.hasOnlyFunction;
   }
 
@@ -200,7 +194,7 @@ class SourceCompiler {
     if (invocation_.goal != Goal::Interpret) return;
     std::vector<std::string> arguments = invocation_.programArguments;
     arguments.emplace(arguments.begin(), stem(input_.name));
-    result_.status = interpret(module, arguments);
+    result_.status = interpret(module, x86::processor(), arguments);
   }
 
   const Input& input_;

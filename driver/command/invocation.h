@@ -61,7 +61,7 @@ struct Invocation {
   std::vector<std::string> programArguments;
   std::vector<std::string> bisectTest;  ///< A command; empty without --bisect.
   std::string explorerPage;             ///< Where --explore writes.
-  std::string original;                 ///< Selected MIR that allocated inputs must agree with.
+  std::string original;                 ///< MIR that the MIR inputs must agree with.
 
   bool positionIndependent = false;  ///< -fPIC
   c::Options c;

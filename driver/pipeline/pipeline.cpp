@@ -14,7 +14,9 @@
 #include "driver/pipeline/runner.h"
 #include "driver/pipeline/workers.h"
 #include "mir/text/printer.h"
+#include "mir/validator/validator.h"
 #include "passes/analysis/module_facts.h"
+#include "target-x86/meaning.h"
 
 namespace minicc {
 
@@ -33,10 +35,12 @@ class Pipeline::Implementation {
         sources_(sources),
         options_(options),
         plan_(makePlan(options)),
-        runner_(plan_, options_, sources, tally_),
-        workers_(options.observer ? 1 : options.threads) {
+        validator_(options.validate ? std::make_unique<Validator>(module, x86::processor())
+                                    : nullptr),
+        runner_(plan_, options_, sources, tally_, validator_.get()),
+        workers_(options.isSerial() ? 1 : options.threads) {
     // Text needs the sources and the symbols' attributes, which the front end is still changing.
-    startsEarly_ = options.printAfter.empty() && options.remarks.empty() && !options.observer;
+    startsEarly_ = options.printAfter.empty() && options.remarks.empty() && !options.isSerial();
     finishesEarly_ = startsEarly_ && !plan_.usesModuleFacts && options.output != Output::Mir;
   }
 
@@ -136,7 +140,7 @@ class Pipeline::Implementation {
     auto size = [](const Job* job) { return job->function->instructionCount(); };
     uint64_t total = 0;
     for (const Job* job : jobs) total += size(job);
-    if (total < kBatchInstructions || options_.observer) {
+    if (total < kBatchInstructions || options_.isSerial()) {
       for (Job* job : jobs) work(*job);
       return workers_.wait();
     }
@@ -179,6 +183,10 @@ class Pipeline::Implementation {
   std::string writeReport() const {
     std::string report;
     for (const Job& job : jobs_) report += job.report;
+    if (validator_) {
+      append(report, "minicc: ", module_.sourceName, ": validation ",
+             validator_->counts().describe(), '\n');
+    }
     if (options_.statistics) report += tally_.describeCounts();
     if (options_.timePasses) report += tally_.describeTimes(now() - start_);
     return report;
@@ -189,6 +197,7 @@ class Pipeline::Implementation {
   const PipelineOptions options_;
   const Plan plan_;
   Tally tally_;
+  const std::unique_ptr<Validator> validator_;
   const Runner runner_;
   bool startsEarly_;    ///< The Local stage runs while the front end does.
   bool finishesEarly_;  ///< And so does the Late stage.

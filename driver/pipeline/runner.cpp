@@ -7,6 +7,8 @@
 #include "mir/support/error.h"
 #include "mir/support/source_manager.h"
 #include "mir/text/printer.h"
+#include "mir/validator/validator.h"
+#include "passes/analysis/module_facts.h"
 #include "target-x86/model/processor_model.h"
 
 namespace minicc {
@@ -43,12 +45,13 @@ x86::EmitOptions emitOptionsFor(const PipelineOptions& options) {
 }
 
 Runner::Runner(const Plan& plan, const PipelineOptions& options, const SourceManager& sources,
-               Tally& tally)
+               Tally& tally, Validator* validator)
     : plan_(plan),
       options_(options),
       sources_(sources),
       tally_(tally),
       timer_(options.timePasses ? &tally : nullptr),
+      validator_(validator),
       machine_(machineFor(options.passes)) {}
 
 void Runner::run(Job& job, Stage stage, const ModuleFacts* facts) const {
@@ -106,13 +109,14 @@ void Runner::throwIfFailed(const Job& job) const {
 void Runner::admit(Function& function) const {
   if (options_.verifyInput) {
     check(function, Thoroughness::Full, kInInput);
-  } else if (options_.passes.verifyEach) {
+  } else if (options_.passes.verifyEach || validator_) {
     check(function, Thoroughness::Full, "after the front end");
   }
   removeUnreachableBlocks(function);
   if (options_.keepFramePointer && function.form == Form::Generic) {
     function.frame.usesFramePointer = true;
   }
+  if (validator_) validator_->begin(function);
   if (options_.observer) options_.observer->begin(function, sources_);
 }
 
@@ -140,7 +144,22 @@ Changed Runner::runStep(Job& job, const Step& step, PassContext& context) const 
   }
   if (isShown && step.isPrinted) append(job.report, "; after ", step.label, print(function), '\n');
   if (options_.passes.verifyEach) check(function, Thoroughness::Full, "after ", step.label);
+  if (validator_ && isShown) validate(function, step, context.moduleFacts);
   return changed;
+}
+
+void Runner::validate(const Function& function, const Step& step, const ModuleFacts* facts) const {
+  if (!validator_->hasChanged(function)) return;
+  // The interpreter takes the verifier's rules for granted.
+  if (!options_.passes.verifyEach) check(function, Thoroughness::Full, "after ", step.label);
+  Stopwatch stopwatch(timer_, "validate");
+  std::optional<Difference> difference = validator_->check(
+      function, [facts](SymbolId data) { return facts && facts->isReadOnly(data); });
+  if (!difference) return;
+  internalError(concat("in ", step.label, ", in '", function.name(), "' (",
+                       sources_.describe(function.location),
+                       "): the pass changes what the function does",
+                       difference->describe("before, it", "after, it")));
 }
 
 void Runner::makeOutput(Job& job) const {
@@ -154,6 +173,7 @@ void Runner::makeOutput(Job& job) const {
       job.code = x86::prepareFunction(function, emitOptionsFor(options_));
     });
   }
+  if (validator_) validator_->end(function);
   if (options_.observer) options_.observer->end(function);
   job.function.reset();
 }

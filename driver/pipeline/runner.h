@@ -11,6 +11,8 @@
 
 namespace minicc {
 
+class Validator;
+
 /// One function on its way, and all that comes of it. One thread at a time works on a job.
 struct Job {
   std::unique_ptr<Function> function;  ///< Freed once it has become `code` or `mir`.
@@ -29,7 +31,7 @@ x86::EmitOptions emitOptionsFor(const PipelineOptions& options);
 class Runner {
  public:
   Runner(const Plan& plan, const PipelineOptions& options, const SourceManager& sources,
-         Tally& tally);
+         Tally& tally, Validator* validator);
 
   /// Does nothing to a job that has failed, and throws nothing. The Local stage includes checking
   /// the input, and the Late stage making the output.
@@ -42,6 +44,7 @@ class Runner {
   void admit(Function& function) const;
   void compact(Job& job) const;
   Changed runStep(Job& job, const Step& step, PassContext& context) const;
+  void validate(const Function& function, const Step& step, const ModuleFacts* facts) const;
   void makeOutput(Job& job) const;
   void check(const Function& function, Thoroughness thoroughness, std::string_view when,
              std::string_view label = {}) const;
@@ -52,7 +55,8 @@ class Runner {
   const PipelineOptions& options_;
   const SourceManager& sources_;
   Tally& tally_;
-  Tally* timer_;  ///< Null unless passes are timed.
+  Tally* timer_;          ///< Null unless passes are timed.
+  Validator* validator_;  ///< Null without --validate.
   std::shared_ptr<const MachineModel> machine_;
 };
 

@@ -113,6 +113,8 @@ class LongOptions {
         ->type_name("PASS");
     app_.add_flag("--verify-each", pipeline_.passes.verifyEach,
                   "Run the verifier after every pass");
+    app_.add_flag("--validate", pipeline_.validate,
+                  "Run each function before and after each pass, and compare");
   }
 
   void addAlgorithms() {
@@ -166,7 +168,7 @@ class LongOptions {
                     "Also write a web page of what each pass did, and why")
         ->type_name("FILE");
     app_.add_option("--original", invocation_.original,
-                    "Prove allocated MIR against FILE, its MIR before allocation")
+                    "Check that a MIR input does what the MIR in FILE does")
         ->type_name("FILE");
     auto setTest = [this](const std::string& command) {
       invocation_.bisectTest = splitWords(command);
