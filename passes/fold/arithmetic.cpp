@@ -1,5 +1,4 @@
-// Rules for sums, products and addresses. Constants move outwards, where they meet and combine, or
-// become the offset of an address.
+// The rules for sums and addresses that integer.rules cannot state, and those for floats.
 
 #include <cmath>
 
@@ -12,9 +11,6 @@ namespace {
 
 /// How deep in an index a constant term is looked for.
 constexpr unsigned kTermDepth = 4;
-
-int64_t wrappingAdd(int64_t a, int64_t b) { return int64_t(uint64_t(a) + uint64_t(b)); }
-int64_t wrappingMul(int64_t a, int64_t b) { return int64_t(uint64_t(a) * uint64_t(b)); }
 
 /// Whether a double is the value of some float too.
 bool fitsInFloat(double number) { return double(float(number)) == number; }
@@ -32,95 +28,16 @@ bool Folder::inferNoWrap(Instruction& instruction) {
 }
 
 bool Folder::foldAdd(Instruction& add) {
-  Operand a = add.use(0);
-  Operand b = add.use(1);
-  if (b.isImmediate()) {
-    if (b.number == 0) return replaceWith(a);
-    if (const Instruction* inner = matchConstant(a, Add)) {
-      const Operand& first = inner->use(1);
-      bool keepsFlag = neverWraps(Add, add.type, known(first), known(b));
-      return become(Add, inner->use(0), wrappingAdd(first.number, b.number),
-                    keepsFlag ? add.flags & inner->flags : Flags<InstructionFlag>());
-    }
-    if (const Instruction* inner = match(a, Sub); inner && inner->use(0).isImmediate()) {
-      return become(
-          Sub, {constantFor(Sub, a, wrappingAdd(inner->use(0).number, b.number)), inner->use(1)});
-    }
-    if (const Instruction* inner = match(a, Not); inner && b.number == 1) {
-      return become(Neg, {inner->use(0)});
-    }
-    return inferNoWrap(add);
-  }
-  if (a == b) return become(Shl, a, 1, add.flags);
-  for (auto [x, y] : {std::pair(a, b), std::pair(b, a)}) {
-    if (const Instruction* negation = match(y, Neg)) {
-      return become(Sub, {x, negation->use(0)}, add.flags & negation->flags);
-    }
-    const Instruction* difference = match(y, Sub);
-    if (difference && difference->use(1) == x) return replaceWith(difference->use(0));
-  }
-  bool areDisjoint = (known(a).possible() & known(b).possible()) == 0;
-  return (areDisjoint && (foldRotation(add) || foldByteOrder(add))) || inferNoWrap(add);
+  const Operand& b = add.use(1);
+  bool mayJoinBytes = !b.isImmediate() && (known(add.use(0)).possible() & known(b).possible()) == 0;
+  return (mayJoinBytes && foldByteOrder(add)) || inferNoWrap(add);
 }
 
 bool Folder::foldSub(Instruction& sub) {
-  Operand a = sub.use(0);
-  Operand b = sub.use(1);
-  if (b.isImmediate()) {
-    bool keepsFlag = b.number != smallestOf(sub.type);
-    return become(Add, a, wrappingMul(b.number, -1),
-                  keepsFlag ? sub.flags : Flags<InstructionFlag>());
-  }
-  if (a.isImmediate(0)) return become(Neg, {b}, sub.flags);
-  if (a == b) return replaceWith(0);
+  const Operand& a = sub.use(0);
+  const Operand& b = sub.use(1);
   if (a.isConstant() && a.kind == b.kind && a.id == b.id) return replaceWith(a.number - b.number);
-  if (const Instruction* negation = match(b, Neg)) return become(Add, {a, negation->use(0)});
-
-  auto matchSum = [&](const Operand& x) {
-    return match(x, Add) ? match(x, Add) : match(x, PointerAdd);
-  };
-  const Instruction* left = matchSum(a);
-  const Instruction* right = matchSum(b);
-  if (left && left->use(0) == b) return replaceWith(left->use(1));
-  if (left && left->use(1) == b) return replaceWith(left->use(0));
-  if (right && right->use(0) == a) return become(Neg, {right->use(1)});
-  if (left && right && left->use(0) == right->use(0))
-    return become(Sub, {left->use(1), right->use(1)});
-  if (right && a.isImmediate() && right->use(1).isImmediate()) {
-    return become(Sub, {constantFor(Sub, a, int64_t(uint64_t(a.number) - right->use(1).number)),
-                        right->use(0)});
-  }
-  if (const Instruction* inner = match(b, Sub); inner && inner->use(0) == a) {
-    return replaceWith(inner->use(1));
-  }
   return inferNoWrap(sub);
-}
-
-bool Folder::foldMul(Instruction& multiply) {
-  Operand a = multiply.use(0);
-  Operand b = multiply.use(1);
-  if (!b.isImmediate()) return inferNoWrap(multiply);
-  if (b.number == 0) return replaceWith(0);
-  if (b.number == -1) return become(Neg, {a}, multiply.flags);
-  if (b.number > 0 && std::has_single_bit(uint64_t(b.number))) {
-    return become(Shl, a, std::countr_zero(uint64_t(b.number)), multiply.flags);
-  }
-  if (hasOneUse(a) && multiply.type == Type::I64) {
-    if (const Instruction* inner = matchConstant(a, Mul)) {
-      return become(Mul, inner->use(0), wrappingMul(inner->use(1).number, b.number));
-    }
-    if (const Instruction* inner = matchShift(a, Shl)) {
-      return become(Mul, inner->use(0), int64_t(uint64_t(b.number) << inner->use(1).number));
-    }
-  }
-  return inferNoWrap(multiply);
-}
-
-bool Folder::foldNeg(Instruction& negation) {
-  Operand x = negation.use(0);
-  if (const Instruction* inner = match(x, Neg)) return replaceWith(inner->use(0));
-  const Instruction* difference = match(x, Sub);
-  return difference && hasOneUse(x) && become(Sub, {difference->use(1), difference->use(0)});
 }
 
 /// Splits `x`, extended to 64 bits, into a new expression plus `term`. Returns no operand, and
@@ -151,28 +68,19 @@ Operand Folder::withoutConstantTerm(const Operand& x, int64_t& term, unsigned de
 bool Folder::foldPointerAdd(Instruction& sum) {
   Operand base = sum.use(0);
   Operand offset = sum.use(1);
-  if (base.isImmediate()) return become(Add, {base, offset});
-  const Instruction* inner = matchConstant(base, PointerAdd);
   if (offset.isImmediate()) {
-    if (offset.number == 0) return replaceWith(base);
-    if (inner)
-      return become(PointerAdd, inner->use(0), wrappingAdd(inner->use(1).number, offset.number));
     Operand moved = base.at(offset.number).plain();
     return base.isConstant() && isSmallOffset(moved.number) && replaceWith(moved);
   }
 
-  // p + 8 + i, and p + (i + 8), become p + i + 8, so that neighbouring accesses share p + i.
+  // @p + 8 + i, and p + (i + 8), become p + i + 8, so that neighbouring accesses share p + i.
   int64_t term = 0;
-  if (inner) {
-    term = inner->use(1).number;
-    base = inner->use(0);
-  } else if (base.isConstant() && base.number != 0) {
+  if (base.isConstant() && base.number != 0) {
     term = std::exchange(base.number, 0);
   } else if (Operand rest = withoutConstantTerm(offset, term, kTermDepth)) {
     offset = rest;
   } else {
-    const Instruction* difference = match(offset, Sub);
-    return difference && difference->use(1) == base && replaceWith(difference->use(0));
+    return false;
   }
   return become(PointerAdd, make(PointerAdd, base, offset), term);
 }

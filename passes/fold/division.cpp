@@ -34,25 +34,11 @@ bool Folder::foldDivision(Instruction& division) {
   Type type = division.type;
   bool isSigned = division.opcode == SDiv || division.opcode == SRem;
   bool isRemainder = division.opcode == SRem || division.opcode == URem;
-  if (isSigned && known(x).isNonNegative() && known(divisor).isNonNegative()) {
-    return become(isRemainder ? URem : UDiv, {x, divisor});
-  }
-  if (const Instruction* power = match(divisor, Shl);
-      power && !isSigned && power->use(0).isImmediate(1)) {
-    return isRemainder ? become(And, {x, make(Add, divisor, -1)})
-                       : become(LShr, {x, power->use(1)});
-  }
-  if (!divisor.isImmediate() || divisor.number == 0) return false;
+  // integer.rules has dealt with 1, -1 and unsigned powers of two.
+  if (!divisor.isImmediate() || divisor.number == 0 || !forMachine() || type < Type::I32)
+    return false;
 
   uint64_t magnitude = divisor.unsignedNumber();
-  if (divisor.number == 1) return isRemainder ? replaceWith(0) : replaceWith(x);
-  if (isSigned && divisor.number == -1) return isRemainder ? replaceWith(0) : become(Neg, {x});
-  if (!isSigned && std::has_single_bit(magnitude)) {
-    return isRemainder ? become(And, x, int64_t(magnitude - 1))
-                       : become(LShr, x, std::countr_zero(magnitude));
-  }
-  if (goal_ != FoldGoal::Machine || type < Type::I32) return false;
-
   Operand quotient;
   if (isSigned) {
     quotient = divideSigned(x, divisor.number);

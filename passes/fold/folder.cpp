@@ -1,5 +1,7 @@
 #include "passes/fold/folder.h"
 
+#include <algorithm>
+
 #include "mir/ir/edges.h"
 #include "mir/ir/evaluate.h"
 #include "passes/analysis/use_counts.h"
@@ -26,33 +28,22 @@ bool Folder::fold(Instruction& instruction) {
 }
 
 bool Folder::applyRule(Instruction& instruction) {
-  if (function_.info(instruction).family == Family::Arithmetic && foldOperands(instruction))
+  if (function_.info(instruction).family == Family::Arithmetic &&
+      (foldOperands(instruction) || rewriteOperation(instruction))) {
     return true;
+  }
   switch (instruction.opcode) {
     case Copy: return replaceWith(instruction.use(0));
     case Phi: return foldPhi(instruction);
     case Add: return foldAdd(instruction);
     case Sub: return foldSub(instruction);
-    case Mul: return foldMul(instruction);
-    case Neg: return foldNeg(instruction);
+    case Mul: return inferNoWrap(instruction);
     case PointerAdd: return foldPointerAdd(instruction);
     case SDiv:
     case UDiv:
     case SRem:
     case URem: return foldDivision(instruction);
-    case And: return foldAnd(instruction);
-    case Or: return foldOr(instruction);
-    case Xor: return foldXor(instruction);
-
-    case Shl:
-    case LShr:
-    case AShr:
-    case RotateLeft: return foldShift(instruction);
-    case SExt:
-    case ZExt: return foldExtension(instruction);
-    case Trunc: return foldTruncation(instruction);
-    case Not:
-    case ByteSwap:
+    case Or: return !instruction.use(1).isImmediate() && foldByteOrder(instruction);
     case FNeg: return foldInvolution(instruction);
     case Bitcast: return foldInvolution(instruction) || foldLoadedBits(instruction);
     case FAdd:
@@ -64,7 +55,7 @@ bool Folder::applyRule(Instruction& instruction) {
     case UnsignedToFloat: return foldFloat(instruction);
     case Compare:
     case Branch: return foldComparison(instruction);
-    case Select: return foldComparison(instruction) || foldSelect(instruction);
+    case Select: return foldComparison(instruction) || rewriteOperation(instruction);
     case Switch: return foldSwitch(instruction);
     case Load: return foldAddresses(instruction) || foldLoad(instruction);
     case Store: return foldAddresses(instruction) || foldStore(instruction);
@@ -126,6 +117,41 @@ bool Folder::foldSwitch(Instruction& terminator) {
   return true;
 }
 
+/// Either extension will do for what is not negative. Zeros are often free on the machine, but only
+/// the sign can be extended through a counter or a sum that does not wrap.
+bool Folder::prefersSign(const Operand& x) const {
+  return !forMachine() && x.type == Type::I32 &&
+         (sourceOf(x).isPhi() || sourceOf(x).flags.has(kNoWrap));
+}
+
+/// Bytes are compared as such only at the end, and only if that makes the extension unnecessary.
+bool Folder::comparesNarrow(const Operand& extension) const {
+  const Operand& narrow = sourceOf(extension).use(0);
+  if (narrow.type == Type::I32 || (forMachine() && hasOneUse(extension))) return true;
+  bool isTruthValue = known(extension).min == 0 && known(extension).max == 1;
+  return isTruthValue && match(narrow, Phi);
+}
+
+/// Whether every use of `x` sees the same bits. A register holds one value, however arbitrary, but
+/// a pass may yet put an undef in the place of a load or a phi. After the last fold, none makes a
+/// new undef.
+bool Folder::isStable(const Operand& x) {
+  if (!x.isValue() || !forMachine()) return x.isConstant();
+  if (!hasUndef_) {
+    hasUndef_ = false;
+    for (BlockId block : function_.blocks()) {
+      for (const Instruction& instruction : function_.block(block).instructions())
+        hasUndef_ = *hasUndef_ || std::ranges::any_of(instruction.uses(), &Operand::isUndef);
+    }
+  }
+  return !*hasUndef_;
+}
+
+void Folder::reportRule(const char* rule) {
+  context_.count(rule);
+  context_.remarks.done(current_->location, "folded by ", rule);
+}
+
 void Folder::countUse(const Operand& operand, int change) {
   if (!operand.isValue()) return;
   useCounts_.grow(function_.valueCount());
@@ -167,6 +193,12 @@ Operand Folder::make(Opcode opcode, Operand x, Operand y, Flags<InstructionFlag>
   countUse(x, +1);
   countUse(y, +1);
   return builder_.binary(opcode, x, y, flags);
+}
+
+Operand Folder::makeComparison(Condition condition, Operand a, Operand b) {
+  countUse(a, +1);
+  countUse(b, +1);
+  return builder_.compare(condition, a, b);
 }
 
 Operand Folder::resize(Type to, Operand x, bool isSigned) {

@@ -1,5 +1,6 @@
-// The rules that simplify one instruction by looking at those that define its operands. They are
-// grouped by subject, a file for each. fold.cpp has the walk that applies them.
+// The rules that simplify one instruction by looking at those that define its operands. Those on
+// integers are in integer.rules; the others are grouped by subject, a file for each. fold.cpp has
+// the walk that applies them.
 #pragma once
 
 #include "mir/ir/builder.h"
@@ -52,6 +53,7 @@ class Folder {
   Operand make(Opcode opcode, Operand x, int64_t y, Flags<InstructionFlag> flags = {}) {
     return make(opcode, x, constantFor(opcode, x, y), flags);
   }
+  Operand makeComparison(Condition condition, Operand a, Operand b);
   Operand resize(Type to, Operand x, bool isSigned);
   static Operand constantFor(Opcode opcode, const Operand& x, int64_t number);
   void countUse(const Operand& operand, int change);
@@ -72,9 +74,10 @@ class Folder {
     const Instruction* shift = matchConstant(operand, opcode);
     return shift && shift->use(1).unsignedNumber() < bitsOf(shift->type) ? shift : nullptr;
   }
-  const Instruction* matchExtension(const Operand& operand) const {
-    const Instruction* extension = match(operand, ZExt);
-    return extension ? extension : match(operand, SExt);
+  /// The instruction that defines `operand`, or one that no rule matches.
+  const Instruction& sourceOf(const Operand& operand) const {
+    static constexpr Instruction kNone;
+    return operand.isValue() ? *function_.definition(operand.value()) : kNone;
   }
   /// An estimate, good for judging profit but not legality.
   bool hasOneUse(const Operand& operand) const {
@@ -82,11 +85,25 @@ class Folder {
            (!useCounts_.contains(operand.value()) || useCounts_[operand.value()] <= 1);
   }
 
+  bool forMachine() const { return goal_ == FoldGoal::Machine; }
+  bool prefersSign(const Operand& x) const;
+  bool comparesNarrow(const Operand& extension) const;
+  bool isStable(const Operand& x);
+  void noteRule(const char* rule) {
+    if (context_.statistics || context_.remarks.areOn()) [[unlikely]]
+      reportRule(rule);
+  }
+  void reportRule(const char* rule);
+
+  // integer_rules.cpp, which is made from integer.rules
+  bool rewriteOperation(Instruction& root);
+  bool rewriteComparison(Instruction& root);
+  template <Opcode>
+  bool rewrite(Instruction& root);
+
   // arithmetic.cpp
   bool foldAdd(Instruction& add);
   bool foldSub(Instruction& sub);
-  bool foldMul(Instruction& multiply);
-  bool foldNeg(Instruction& negation);
   bool foldPointerAdd(Instruction& sum);
   Operand withoutConstantTerm(const Operand& x, int64_t& term, unsigned depth);
   bool inferNoWrap(Instruction& instruction);
@@ -97,19 +114,6 @@ class Folder {
   Operand divideUnsigned(Operand x, uint64_t largest, uint64_t divisor);
   Operand divideSigned(Operand x, int64_t divisor);
 
-  // bits.cpp
-  bool foldAnd(Instruction& instruction);
-  bool foldOr(Instruction& instruction);
-  bool foldXor(Instruction& instruction);
-  bool foldCommonMask(Instruction& instruction);
-  bool foldShift(Instruction& shift);
-  bool foldShiftOfShift(Instruction& shift, int64_t count);
-  bool foldRotation(Instruction& instruction);
-  Operand keepingBits(Operand x, uint64_t needed) const;
-  bool foldExtension(Instruction& extension);
-  bool foldTruncation(Instruction& truncation);
-  Operand narrowed(const Operand& x, Type type);
-
   // byte_order.cpp
   bool foldByteOrder(Instruction& instruction);
 
@@ -117,10 +121,6 @@ class Folder {
   bool foldComparison(Instruction& instruction);
   std::optional<bool> outcome(Condition condition, const Operand& a, const Operand& b) const;
   bool compareInstead(Condition condition, Operand a, Operand b);
-  bool foldComparisonWithConstant(Condition condition, Operand a, int64_t constant);
-  bool foldEqualityWithConstant(Condition condition, const Instruction& source, int64_t constant);
-  bool foldComparisonOfExtensions(Condition condition, Operand a, Operand b);
-  bool foldSelect(Instruction& select);
 
   // memory.cpp
   bool foldAddresses(Instruction& instruction);
@@ -141,6 +141,7 @@ class Folder {
   Knowledge knowledge_;
   Builder builder_;
   IdVector<ValueId, int32_t> useCounts_;
+  std::optional<bool> hasUndef_;  ///< Whether any operand is undef, once a rule has asked.
   Instruction* current_ = nullptr;
 };
 

@@ -113,9 +113,9 @@ bool Folder::foldStore(Instruction& store) {
     function_.erase(store);
     return true;
   }
-  if (goal_ == FoldGoal::Machine && splitStore(store)) return true;
+  if (forMachine() && splitStore(store)) return true;
   // Without the promotion to int, `*p += 1` on a byte can be one instruction.
-  const Instruction* truncation = goal_ == FoldGoal::Machine ? match(store.use(0), Trunc) : nullptr;
+  const Instruction* truncation = forMachine() ? match(store.use(0), Trunc) : nullptr;
   Operand narrow =
       truncation && hasOneUse(store.use(0)) ? narrowed(truncation->use(0), store.type) : Operand();
   return narrow && setUse(0, narrow);
@@ -129,7 +129,7 @@ bool Folder::foldBlockOperation(Instruction& instruction) {
   int64_t size = instruction.use(2).number;
   if (size != 0 && to != source) {
     // Scalar replacement wants to see what is copied to or from a slot, so that waits.
-    bool waits = goal_ != FoldGoal::Machine && (to.isSlot() || source.isSlot());
+    bool waits = !forMachine() && (to.isSlot() || source.isSlot());
     if (!isScalarSize(size) || waits) return false;
     Type type = integerOfSize(size);
     constexpr int64_t kEachByte = 0x0101010101010101;

@@ -1,0 +1,1 @@
+"""The fold rules: their notation, the matcher that is made of them, and their proofs."""
