@@ -12,10 +12,11 @@ from tools.opcode_order import check_opcode_order
 from tools.pass_calls import check_pass_calls
 from tools.paths import ROOT, project_files
 from tools.process import check
+from tools.rules.matcher import check_matcher
 from tools.tidy import tidy_cases
 
 TOOLS = ["clang-tidy", "clang-format", "flake8", "mypy", "shellcheck", "tsc", "eslint", "links",
-         "opcode-order", "pass-calls"]
+         "opcode-order", "pass-calls", "rules"]
 EXPLORER_PAGE = "driver/explorer/page"
 C_HEADERS = re.compile(r"frontend/include/|benchmarks/|tests/(?!unit/).*\.h$")
 
@@ -29,6 +30,8 @@ def cases_for(tool: str, folders: list[Path]) -> list[Case]:
         return [Case(tool, check_opcode_order)]
     if tool == "pass-calls":
         return [Case(tool, check_pass_calls)]
+    if tool == "rules":
+        return [Case(tool, check_matcher)]
     cxx = [name for name in project_files("*.cpp", "*.h") if not C_HEADERS.match(name)]
     command = {
         "clang-format": ["clang-format-19", "--dry-run", "--Werror", *cxx],

@@ -195,6 +195,13 @@ Operand Folder::make(Opcode opcode, Operand x, Operand y, Flags<InstructionFlag>
   return builder_.binary(opcode, x, y, flags);
 }
 
+Operand Folder::make(Opcode opcode, Operand x, Flags<InstructionFlag> flags) {
+  countUse(x, +1);
+  Operand result = builder_.unary(opcode, x);
+  builder_.last().flags = flags;
+  return result;
+}
+
 Operand Folder::makeComparison(Condition condition, Operand a, Operand b) {
   countUse(a, +1);
   countUse(b, +1);

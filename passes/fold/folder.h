@@ -53,6 +53,7 @@ class Folder {
   Operand make(Opcode opcode, Operand x, int64_t y, Flags<InstructionFlag> flags = {}) {
     return make(opcode, x, constantFor(opcode, x, y), flags);
   }
+  Operand make(Opcode opcode, Operand x, Flags<InstructionFlag> flags = {});
   Operand makeComparison(Condition condition, Operand a, Operand b);
   Operand resize(Type to, Operand x, bool isSigned);
   static Operand constantFor(Opcode opcode, const Operand& x, int64_t number);
@@ -128,6 +129,7 @@ class Folder {
   bool foldLoadedBits(Instruction& cast);
   bool foldStore(Instruction& store);
   bool splitStore(Instruction& store);
+  bool narrowStoredValue(Instruction& store);
   bool foldBlockOperation(Instruction& instruction);
   bool foldCall(Instruction& call);
   bool foldLibraryCall(Instruction& call);

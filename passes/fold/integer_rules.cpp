@@ -543,11 +543,13 @@ bool Folder::rewrite<Opcode::Or>(Instruction& root) {
   }
   if (aSource.opcode == Shl && sourceOf(aSource.use(1)).opcode == And && sourceOf(aSource.use(1)).use(1).isImmediate() && sourceOf(sourceOf(aSource.use(1)).use(0)).opcode == Neg && bSource.opcode == LShr && sourceOf(bSource.use(1)).opcode == And && sourceOf(bSource.use(1)).use(1).isImmediate() && aSource.use(0) == bSource.use(0) && sourceOf(aSource.use(1)).use(1) == sourceOf(bSource.use(1)).use(1) && sourceOf(bSource.use(1)).use(0) == sourceOf(sourceOf(aSource.use(1)).use(0)).use(0) && (uint64_t(sourceOf(aSource.use(1)).use(1).number) == (uint64_t(bitsOf(aSource.use(0).type)) - uint64_t(1)))) {
     noteRule("rule rotate-right-masked-neg");
-    return become(RotateLeft, {aSource.use(0), sourceOf(aSource.use(1)).use(0)});
+    Operand made0 = make(Neg, sourceOf(sourceOf(aSource.use(1)).use(0)).use(0));
+    return become(RotateLeft, {aSource.use(0), made0});
   }
   if (bSource.opcode == Shl && sourceOf(bSource.use(1)).opcode == And && sourceOf(bSource.use(1)).use(1).isImmediate() && sourceOf(sourceOf(bSource.use(1)).use(0)).opcode == Neg && aSource.opcode == LShr && sourceOf(aSource.use(1)).opcode == And && sourceOf(aSource.use(1)).use(1).isImmediate() && aSource.use(0) == bSource.use(0) && sourceOf(aSource.use(1)).use(1) == sourceOf(bSource.use(1)).use(1) && sourceOf(aSource.use(1)).use(0) == sourceOf(sourceOf(bSource.use(1)).use(0)).use(0) && (uint64_t(sourceOf(bSource.use(1)).use(1).number) == (uint64_t(bitsOf(bSource.use(0).type)) - uint64_t(1)))) {
     noteRule("rule rotate-right-masked-neg");
-    return become(RotateLeft, {bSource.use(0), sourceOf(bSource.use(1)).use(0)});
+    Operand made0 = make(Neg, sourceOf(sourceOf(bSource.use(1)).use(0)).use(0));
+    return become(RotateLeft, {bSource.use(0), made0});
   }
   if (aSource.opcode == Shl && sourceOf(aSource.use(1)).opcode == And && sourceOf(aSource.use(1)).use(1).isImmediate() && bSource.opcode == LShr && sourceOf(bSource.use(1)).opcode == And && sourceOf(bSource.use(1)).use(1).isImmediate() && sourceOf(sourceOf(bSource.use(1)).use(0)).opcode == Sub && sourceOf(sourceOf(bSource.use(1)).use(0)).use(0).isImmediate() && aSource.use(0) == bSource.use(0) && sourceOf(aSource.use(1)).use(1) == sourceOf(bSource.use(1)).use(1) && sourceOf(aSource.use(1)).use(0) == sourceOf(sourceOf(bSource.use(1)).use(0)).use(1) && (uint64_t(sourceOf(sourceOf(bSource.use(1)).use(0)).use(0).number) == uint64_t(bitsOf(aSource.use(0).type))) && (uint64_t(sourceOf(aSource.use(1)).use(1).number) == (uint64_t(sourceOf(sourceOf(bSource.use(1)).use(0)).use(0).number) - uint64_t(1)))) {
     noteRule("rule rotate-left-masked-sub");
@@ -559,11 +561,13 @@ bool Folder::rewrite<Opcode::Or>(Instruction& root) {
   }
   if (aSource.opcode == Shl && sourceOf(aSource.use(1)).opcode == And && sourceOf(aSource.use(1)).use(1).isImmediate() && sourceOf(sourceOf(aSource.use(1)).use(0)).opcode == Sub && sourceOf(sourceOf(aSource.use(1)).use(0)).use(0).isImmediate() && bSource.opcode == LShr && sourceOf(bSource.use(1)).opcode == And && sourceOf(bSource.use(1)).use(1).isImmediate() && aSource.use(0) == bSource.use(0) && sourceOf(aSource.use(1)).use(1) == sourceOf(bSource.use(1)).use(1) && sourceOf(bSource.use(1)).use(0) == sourceOf(sourceOf(aSource.use(1)).use(0)).use(1) && (uint64_t(sourceOf(sourceOf(aSource.use(1)).use(0)).use(0).number) == uint64_t(bitsOf(aSource.use(0).type))) && (uint64_t(sourceOf(aSource.use(1)).use(1).number) == (uint64_t(sourceOf(sourceOf(aSource.use(1)).use(0)).use(0).number) - uint64_t(1)))) {
     noteRule("rule rotate-right-masked-sub");
-    return become(RotateLeft, {aSource.use(0), sourceOf(aSource.use(1)).use(0)});
+    Operand made0 = make(Neg, sourceOf(sourceOf(aSource.use(1)).use(0)).use(1));
+    return become(RotateLeft, {aSource.use(0), made0});
   }
   if (bSource.opcode == Shl && sourceOf(bSource.use(1)).opcode == And && sourceOf(bSource.use(1)).use(1).isImmediate() && sourceOf(sourceOf(bSource.use(1)).use(0)).opcode == Sub && sourceOf(sourceOf(bSource.use(1)).use(0)).use(0).isImmediate() && aSource.opcode == LShr && sourceOf(aSource.use(1)).opcode == And && sourceOf(aSource.use(1)).use(1).isImmediate() && aSource.use(0) == bSource.use(0) && sourceOf(aSource.use(1)).use(1) == sourceOf(bSource.use(1)).use(1) && sourceOf(aSource.use(1)).use(0) == sourceOf(sourceOf(bSource.use(1)).use(0)).use(1) && (uint64_t(sourceOf(sourceOf(bSource.use(1)).use(0)).use(0).number) == uint64_t(bitsOf(bSource.use(0).type))) && (uint64_t(sourceOf(bSource.use(1)).use(1).number) == (uint64_t(sourceOf(sourceOf(bSource.use(1)).use(0)).use(0).number) - uint64_t(1)))) {
     noteRule("rule rotate-right-masked-sub");
-    return become(RotateLeft, {bSource.use(0), sourceOf(bSource.use(1)).use(0)});
+    Operand made0 = make(Neg, sourceOf(sourceOf(bSource.use(1)).use(0)).use(1));
+    return become(RotateLeft, {bSource.use(0), made0});
   }
   if (aSource.opcode == And) {
     if (bSource.opcode == And) {
@@ -925,7 +929,7 @@ bool Folder::rewrite<Opcode::Shl>(Instruction& root) {
             }
             if (hasOneUse(a) && (isLess((uint64_t(aSource.use(1).number) + uint64_t(b.number)), uint64_t(bitsOf(aSource.use(0).type))))) {
               noteRule("rule shl-shl");
-              return become(Shl, {aSource.use(0), Operand::ofBits(Type::I32, (uint64_t(aSource.use(1).number) + uint64_t(b.number)))}, root.flags & aSource.flags & kNoWrap);
+              return become(Shl, {aSource.use(0), Operand::ofBits(Type::I32, (uint64_t(aSource.use(1).number) + uint64_t(b.number)))});
             }
           }
         }

@@ -114,11 +114,22 @@ bool Folder::foldStore(Instruction& store) {
     return true;
   }
   if (forMachine() && splitStore(store)) return true;
-  // Without the promotion to int, `*p += 1` on a byte can be one instruction.
-  const Instruction* truncation = forMachine() ? match(store.use(0), Trunc) : nullptr;
-  Operand narrow =
-      truncation && hasOneUse(store.use(0)) ? narrowed(truncation->use(0), store.type) : Operand();
-  return narrow && setUse(0, narrow);
+  return forMachine() && narrowStoredValue(store);
+}
+
+/// Without the promotion to int, `*p += 1` on a byte can be one instruction.
+bool Folder::narrowStoredValue(Instruction& store) {
+  const Instruction* truncation = match(store.use(0), Trunc);
+  if (!truncation || !hasOneUse(store.use(0)) || !hasOneUse(truncation->use(0))) return false;
+  const Instruction& wide = sourceOf(truncation->use(0));
+  if (!function_.has(wide, Trait::KeepsLowBits) || wide.useCount() != 2 || wide.opcode == Mul)
+    return false;
+  auto isExtended = [&](const Operand& x) {
+    return (match(x, SExt) || match(x, ZExt)) && sourceOf(x).type == store.type;
+  };
+  if (!isExtended(wide.use(0)) && !isExtended(wide.use(1))) return false;
+  Operand a = resize(store.type, wide.use(0), false);
+  return setUse(0, make(wide.opcode, a, resize(store.type, wide.use(1), false)));
 }
 
 bool Folder::foldBlockOperation(Instruction& instruction) {

@@ -38,6 +38,7 @@ CALLS = {"width": "uint64_t(bitsOf({}.type))", "unsigned": "{}.unsignedNumber()"
          "addFits": "fitsIn(root.type, Add, {}, {})", "subFits": "fitsIn(root.type, Sub, {}, {})",
          "isNonNegative": "{}.isNonNegative()", "oneUse": "hasOneUse({})"}
 ROOT_OPERANDS = "abcd"
+NUMBERS = ("constant", "number")
 
 
 @dataclass
@@ -63,10 +64,10 @@ def placements(node: Node, operand: str) -> Iterator[dict[Node, str]]:
         slots[0] = operand  # a test lives in its instruction
     orders = [slots]
     # Constants are on the right already.
-    if node.op in COMMUTATIVE and node.operands[1].op not in ("constant", "number"):
+    if node.op in COMMUTATIVE and node.operands[1].op not in NUMBERS:
         orders.append(slots[::-1])
     for order in orders:
-        pairs = sorted(zip(node.operands, order), key=lambda p: p[0].op not in ("constant", "number"))
+        pairs = sorted(zip(node.operands, order), key=lambda pair: pair[0].op not in NUMBERS)
         for parts in itertools.product(*(placements(child, slot) for child, slot in pairs)):
             yield {node: operand} | {child: at for part in parts for child, at in part.items()}
 
@@ -112,7 +113,7 @@ class CaseWriter:
 
     def shape_tests(self) -> Iterator[str]:
         for node, place in self.places.items():
-            if node.op in ("constant", "number"):
+            if node.op in NUMBERS:
                 yield f"{place}.isImmediate()"
                 if node.number:
                     yield f"{place}.number == {ast.unparse(node.number)}"

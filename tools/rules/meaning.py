@@ -111,9 +111,9 @@ def compute(op: str, operands: list[Value], width: int, nsw: Term) -> Value:
         return Value(resized(a.bits, width, is_signed),
                      resized(a.arbitrary, width, is_signed or op == "cmp"))
     if op == "select":
-        x = operands[1]
-        return Value(z3.If(a.bits == 1, x.bits, b.bits),
-                     z3.If(a.bits == 1, x.arbitrary, b.arbitrary) | all_if(a.arbitrary == 1, b.bits))
+        x, is_true = operands[1], a.bits == 1
+        return Value(z3.If(is_true, x.bits, b.bits),
+                     z3.If(is_true, x.arbitrary, b.arbitrary) | all_if(a.arbitrary == 1, b.bits))
     if op in SHIFTS:
         return shift(op, a, b, nsw)
 

@@ -5,6 +5,7 @@ trap, and keeps every bit that the pattern defines.
 """
 
 import ast
+import functools
 import itertools
 import operator
 from collections import Counter
@@ -201,7 +202,8 @@ class Claim:
 
     def counterexample(self, inputs: dict[str, int]) -> str:
         def show(term: Term) -> str:
-            pairs = [(each, meaning.number(inputs[name], each)) for name, each in self.inputs.items()]
+            pairs = [(each, meaning.number(inputs[name], each))
+                     for name, each in self.inputs.items()]
             return str(z3.simplify(z3.substitute(term, *pairs)))
 
         def describe(value: Value, node: Node) -> str:
@@ -214,7 +216,9 @@ class Claim:
                 return f"cond = {CONDITIONS[min(inputs[name], len(CONDITIONS) - 1)]}"
             if name.startswith("nsw of "):
                 return f"nsw of {self.form.names[name.split()[-1]].op} = {inputs[name]}"
-            return f"{name} = {inputs[name]:#x}" + f":i{term.size()}" * (term.size() > 1)
+            if term.size() == 1:
+                return f"{name} = {inputs[name]}"
+            return f"{name} = {inputs[name]:#x}:i{term.size()}"
         outcome = ("has wrong types" if not self.is_well_typed
                    else "traps" if show(z3.Or(self.result_traps)) == "True"
                    else f"gives {describe(self.new, self.form.result)}")
@@ -223,10 +227,23 @@ class Claim:
                 f"but the result {outcome}")
 
 
+def widths_to_try(form: Form, variable: TypeVariable) -> tuple[int, ...]:
+    """A constant count means the same at every type, unless the rule asks for that type."""
+    counts = [node.operands[1] for node in (*form.pattern.walk(), *form.result.walk())
+              if node.op in SHIFTS - {"rotl"}]
+    text = " ".join(map(ast.unparse, [*form.guard, *(node.number for node in form.result.walk()
+                                                     if node.number)]))
+    matters = any(node.op != "constant" or node not in counts
+                  or f"width({node.name})" in text or f"unsigned({node.name})" in text
+                  for node in (*form.pattern.walk(), *form.result.walk())
+                  if node.type.find() is variable)
+    return WIDTHS if matters else WIDTHS[:1]
+
+
 def claims(form: Form) -> Iterator[Claim]:
     free = list(dict.fromkeys(node.type.find() for node in form.pattern.walk()
                               if not node.type.find().width))
-    for widths in itertools.product(WIDTHS, repeat=len(free)):
+    for widths in itertools.product(*(widths_to_try(form, each) for each in free)):
         typing = dict(zip(free, widths))
         if is_well_typed(form.pattern, lambda n: n.type.find().width or typing[n.type.find()]):
             yield Claim(form, typing)
@@ -253,6 +270,17 @@ def solve(formula: Term, inputs: dict[str, Term], budget: int) -> dict[str, int]
     return {name: model.eval(term, True).as_long() for name, term in inputs.items()}
 
 
+def shifts_as_products(term: Term) -> Term:
+    """z3 can regroup products, but cannot move a shift from one factor to another."""
+    @functools.cache
+    def visit(each: Term) -> Term:
+        children = list(map(visit, each.children()))
+        if z3.is_app_of(each, z3.Z3_OP_BSHL):
+            return children[0] * (1 << children[1])
+        return z3.substitute(each, *zip(each.children(), children)) if children else each
+    return visit(term)
+
+
 def solve_by_cases(claim: Claim, budget: int) -> dict[str, int] | None:
     """A shift or a product by an unknown is hard, and by each of 64 constants is easy."""
     special = claim.special_values()
@@ -262,8 +290,10 @@ def solve_by_cases(claim: Claim, budget: int) -> dict[str, int] | None:
         if not special:
             raise
     term, values = special[0]
+    multiplies = any(node.op == "mul" for node in claim.form.result.walk())
+    is_wrong = shifts_as_products(claim.is_wrong) if multiplies else claim.is_wrong
     for value in values:
-        case = z3.substitute(claim.is_wrong, (term, meaning.number(value, term)))
+        case = z3.substitute(is_wrong, (term, meaning.number(value, term)))
         if found := solve(case, claim.inputs, budget):
             return found | {str(term): value}
     return solve(z3.And(claim.is_wrong, *(term != value for value in values)), claim.inputs, budget)

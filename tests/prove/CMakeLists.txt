@@ -1,0 +1,7 @@
+add_executable(narrow-inputs known.cpp main.cpp rewrites.cpp)
+target_include_directories(narrow-inputs PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(narrow-inputs PRIVATE minicc-passes minicc-target-x86)
+minicc_warnings(narrow-inputs)
+if(MINICC_TESTS)
+  add_test(NAME tests/prove/narrow-inputs COMMAND narrow-inputs)
+endif()
