@@ -20,7 +20,7 @@ std::unique_ptr<Function> copyOf(const Function& from) {
   to.flags = from.flags;
   to.frame = from.frame;
   to.slots = from.slots;
-  to.signatures = from.signatures;
+  to.callSites = from.callSites;
   to.inlineAsms = from.inlineAsms;
   to.valueNames = from.valueNames;
   for (Slot& slot : to.slots) slot.name = to.arena().copy(slot.name);
