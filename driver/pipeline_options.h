@@ -21,7 +21,6 @@ struct PipelineOptions {
   unsigned threads = 1;
   bool debugInfo = false;
   bool verboseAssembly = false;
-  bool keepFramePointer = false;
   /// The functions did not come from a front end of minicc's, so verify them in full first.
   bool verifyInput = false;
   bool validate = false;        ///< Run each function before and after each pass.

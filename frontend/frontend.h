@@ -11,12 +11,18 @@
 
 #include "frontend/options.h"
 #include "frontend/preprocess/preprocessor.h"
+#include "frontend/treatment.h"
 #include "mir/ir/module.h"
 
 namespace minicc::c {
 
 /// What to construct a Preprocessor with.
 Features supportedFeatures();
+
+/// The rows of the front end's tables, for the manual.
+void listAttributes(const std::function<void(const Accepted&)>& visit);
+void listPragmas(const std::function<void(const Accepted&)>& visit);
+void listBuiltins(const std::function<void(const Accepted&)>& visit);
 
 using FunctionSink = std::function<void(std::unique_ptr<Function>)>;
 

@@ -2,8 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include "mir/ir/function_flags.h"
+#include "mir/support/error.h"
 
 namespace minicc::c {
 
@@ -13,13 +18,23 @@ enum class DefaultVisibility : uint8_t { Default, Protected, Hidden, Internal };
 
 constexpr uint8_t kProtectsBranches = 1, kProtectsReturns = 2;
 
+/// With no -O flag, -O1's passes run, but on a program that means what it does at -O0.
+enum class Level : uint8_t { O0, Default, O1, O2 };
+
+/// What flags say for the whole file, and attributes and pragmas may change for one function.
+struct FunctionOptions {
+  Level level = Level::Default;
+  FunctionFlags flags;
+  bool wrapv = false;                  ///< -fwrapv
+  std::optional<bool> strictAliasing;  ///< By default, from -O2 on.
+  std::optional<bool> framePointer;    ///< By default, below -O1.
+};
+
 struct LanguageOptions {
   Standard standard = Standard::C17;
   bool gnu = true;                    ///< -std=gnu17 rather than -std=c17
   bool gnu89Inline = false;           ///< -fgnu89-inline, and any -std= of C89
   bool unsignedChar = false;          ///< -funsigned-char
-  bool wrapv = false;                 ///< -fwrapv: signed overflow wraps
-  bool strictAliasing = true;         ///< -fno-strict-aliasing clears it
   bool common = false;                ///< -fcommon: tentative definitions are common symbols
   bool builtins = true;               ///< -fno-builtin clears it: libc's names mean nothing special
   bool hosted = true;                 ///< -ffreestanding clears it
@@ -30,6 +45,14 @@ struct LanguageOptions {
   uint8_t controlFlowProtection = 0;  ///< -fcf-protection, as the bits of __CET__
   uint32_t smallestBuffer = 8;        ///< --param ssp-buffer-size
   DefaultVisibility visibility = DefaultVisibility::Default;
+  /// The interpreter is to find signed overflow, so it does not wrap unless a flag says so.
+  bool reportsOverflow = false;
+  std::vector<std::string> ordinaryNames;  ///< -fno-builtin-NAME
+  FunctionOptions function;
+  /// Applies a flag that an attribute or a pragma names, or throws a CompileError.
+  void (*obeyFlag)(std::string_view flag, FunctionOptions& options) = [](auto flag, auto&) {
+    throw CompileError{{}, "unknown option '" + std::string(flag) + "'"};
+  };
 };
 
 struct PreprocessorOptions {

@@ -14,6 +14,7 @@
 #include "frontend/frontend.h"
 #include "mir/interpreter/interpreter.h"
 #include "mir/support/large_stack.h"
+#include "mir/support/split.h"
 #include "mir/support/text.h"
 #include "mir/text/reader.h"
 #include "mir/verifier/verifier.h"
@@ -146,6 +147,13 @@ class SourceCompiler {
     if (!invocation_.original.empty()) compareWithOriginal(module);
     if (diagnostics_.hasErrors()) return;
     if (!generatesCode()) return interpretIfAsked(module);
+    // MIR says what it means, so of C's defaults it takes none: only what a flag asked for.
+    const c::FunctionOptions& options = cOptions_.language.function;
+    for (const std::unique_ptr<Function>& function : module.functions) {
+      if (function->form != Form::Generic) continue;
+      function->flags.set(options.flags);
+      function->frame.usesFramePointer |= options.framePointer.value_or(false);
+    }
     Pipeline pipeline(module, sources_, pipelineOptions_);
     finish(pipeline);
   }

@@ -15,7 +15,7 @@ namespace minicc {
 
 namespace {
 
-int run(std::span<const std::string> words, Invocation& invocation) {
+int run(std::span<const std::string> words, Settings& invocation) {
   parseCommandLine(words, invocation);
   if (invocation.answer) {
     OutputFile answer = {"-", *invocation.answer};
@@ -38,7 +38,7 @@ int main(int argc, char** argv) {
   // If the parent ignored this signal, the linker's exit status would be lost.
   std::signal(SIGCHLD, SIG_DFL);
   tuneHeap();
-  Invocation invocation;
+  Settings invocation;
   try {
     return run(std::vector<std::string>(argv + 1, argv + argc), invocation);
   } catch (...) {

@@ -3,6 +3,7 @@
 #include "driver/system/files.h"
 #include "mir/analysis/analyses.h"
 #include "mir/support/source_manager.h"
+#include "mir/support/split.h"
 #include "mir/support/text.h"
 #include "mir/text/printer.h"
 

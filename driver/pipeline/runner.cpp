@@ -113,9 +113,6 @@ void Runner::admit(Function& function) const {
     check(function, Thoroughness::Full, "after the front end");
   }
   removeUnreachableBlocks(function);
-  if (options_.keepFramePointer && function.form == Form::Generic) {
-    function.frame.usesFramePointer = true;
-  }
   if (validator_) validator_->begin(function);
   if (options_.observer) options_.observer->begin(function, sources_);
 }

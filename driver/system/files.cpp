@@ -13,6 +13,7 @@
 #include <optional>
 
 #include "mir/support/error.h"
+#include "mir/support/split.h"
 #include "mir/support/text.h"
 
 namespace minicc {
@@ -139,16 +140,6 @@ std::string_view stem(std::string_view path) {
 
 std::string_view extension(std::string_view path) {
   return fileName(path).substr(stem(path).size());
-}
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (size_t end; (end = text.find(separator)) != std::string_view::npos;) {
-    parts.push_back(text.substr(0, end));
-    text.remove_prefix(end + 1);
-  }
-  parts.push_back(text);
-  return parts;
 }
 
 std::vector<std::string> environmentDirectories(const char* variable) {

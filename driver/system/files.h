@@ -29,9 +29,6 @@ std::string_view fileName(std::string_view path);
 std::string_view stem(std::string_view path);
 std::string_view extension(std::string_view path);
 
-/// The parts of `text` between separators, empty ones included.
-std::vector<std::string_view> split(std::string_view text, char separator);
-
 /// The directories of a variable like PATH.
 std::vector<std::string> environmentDirectories(const char* variable);
 

@@ -35,14 +35,15 @@ struct Attributes {
     kCold = 1 << 15,
     kPure = 1 << 16,
     kConstFunction = 1 << 17,
-    kWrapv = 1 << 18,
+    kNoReorder = 1 << 18,
     kHasVisibility = 1 << 19,
     kHasAlignas = 1 << 20,
     kHasMode = 1 << 21,
-    kNoStrictAliasing = 1 << 22,
+    kSimd = 1 << 22,
     kUnavailable = 1 << 23,
     kRetain = 1 << 24,
     kInitialExec = 1 << 25,
+    kOpaque = 1 << 26,
   };
   static constexpr uint16_t kDefaultPriority = UINT16_MAX;
 
@@ -57,6 +58,7 @@ struct Attributes {
   const Identifier* asmName = nullptr;
   const Identifier* section = nullptr;
   const Identifier* alias = nullptr;
+  const Identifier* options = nullptr;  ///< flags for this function alone, between spaces
   Global* cleanup = nullptr;
 
   bool has(uint32_t wanted) const { return (flags & wanted) != 0; }
@@ -112,7 +114,8 @@ enum class Linkage : uint8_t { None, Internal, External };
 struct Global : Decl {
   enum class Role : uint8_t { Declared, String, CompoundLiteral, Label };
 
-  uint32_t index;  ///< dense within the translation unit
+  uint32_t index;     ///< dense within the translation unit
+  uint32_t rank = 0;  ///< the place of its definition among those of the unit
   Role role = Role::Declared;
   Linkage linkage = Linkage::None;
   Builtin builtin = Builtin::None;
@@ -124,6 +127,7 @@ struct Global : Decl {
   bool isThreadLocal : 1 = false;
   bool hasNoAddress : 1 = false;  ///< a compound literal in a block, read by a static initializer
   bool isImplicit : 1 = false;    ///< so far declared only by a call
+  bool isMentioned : 1 = false;
   bool isInline : 1 = false;
   bool isInlineOnly : 1 = false;  ///< the body provides no external definition
   bool hasExternalDeclaration : 1 = false;

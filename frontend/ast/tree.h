@@ -323,6 +323,7 @@ struct FunctionDefinition {
   std::span<Local* const> parameters;
   BlockStmt* body = nullptr;
   std::span<Label* const> addressTakenLabels;
+  FunctionOptions options;
   uint32_t localCount = 0;
   uint32_t labelCount = 0;
   bool isKept = false;             ///< the tree lasts as long as the Unit

@@ -23,6 +23,7 @@ struct Unit {
   }
 
   Arena arena;
+  uint32_t definitionCount = 0;
   TypeTable types;
   std::vector<Global*> globals;
   std::vector<TopLevelAsm> assembly;

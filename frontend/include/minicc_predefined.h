@@ -146,7 +146,6 @@
 #define __FLT_RADIX__ 2
 #define __FLT_EVAL_METHOD__ 0
 #define __DECIMAL_DIG__ 21
-#define __FINITE_MATH_ONLY__ 0
 #define __FLT_MANT_DIG__ 24
 #define __FLT_DIG__ 6
 #define __FLT_DECIMAL_DIG__ 9

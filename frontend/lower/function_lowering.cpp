@@ -28,6 +28,9 @@ std::unique_ptr<Function> lowerFunction(UnitLowering& unit, const FunctionDefini
       std::make_unique<Function>(unit.module, symbol, unit.signatures.of(definition.type));
   function->location = global.location;
   function->inlining = inliningOf(global);
+  const FunctionOptions& options = definition.options;
+  function->frame.usesFramePointer = options.framePointer.value_or(options.level < Level::O1);
+  function->flags = options.flags;
   function->flags.set(FunctionFlag::CallsReturnsTwice, definition.callsReturnsTwice);
   if (unit.debug) unit.debug->beginFunction(definition, symbol);
   FunctionLowering(unit, definition, *function).lowerBody();
@@ -41,10 +44,11 @@ FunctionLowering::FunctionLowering(UnitLowering& unit, const FunctionDefinition&
       definition_(definition),
       function_(function),
       builder_(Builder::startFunction(function)),
-      signedOverflowIsUndefined_(!unit.language.wrapv &&
-                                 !definition.function->attributes.has(Attributes::kWrapv)),
-      hasStrictAliasing_(unit.language.strictAliasing &&
-                         !definition.function->attributes.has(Attributes::kNoStrictAliasing)),
+      signedOverflowIsUndefined_(
+          !definition.options.wrapv &&
+          (definition.options.level >= Level::O1 || unit.language.reportsOverflow)),
+      hasStrictAliasing_(
+          definition.options.strictAliasing.value_or(definition.options.level == Level::O2)),
       locals_(definition.localCount),
       labels_(definition.labelCount) {
   function.slots.reserve(definition.localCount);

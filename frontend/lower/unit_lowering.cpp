@@ -28,9 +28,17 @@ bool isDefinedHere(const Global& global) {
   return global.isTentative || (global.isDefined && !global.isInlineOnly);
 }
 
+/// Unoptimized code keeps the statics that nothing names. A debugger or `what` may look for them,
+/// or the program may walk their section.
+bool isKept(const Global& global, const LanguageOptions& language) {
+  if (global.attributes.has(kAlwaysEmitted)) return true;
+  return language.function.level < Level::O1 && global.linkage != Linkage::External &&
+         global.name && !global.isInline && (!global.isMentioned || global.attributes.section);
+}
+
 /// Whether a definition is emitted even if nothing refers to it.
-bool isNeeded(const Global& global) {
-  if (global.linkage == Linkage::External || global.attributes.has(kAlwaysEmitted)) return true;
+bool isNeeded(const Global& global, const LanguageOptions& language) {
+  if (global.linkage == Linkage::External || isKept(global, language)) return true;
   return global.linkage == Linkage::Internal && !global.isFunction() &&
          (global.attributes.section || !global.isReadOnly());
 }
@@ -256,7 +264,7 @@ void UnitLowering::define(const FunctionDefinition& definition) {
   const Global& function = *definition.function;
   stateOf(function).unusedDefinition = &definition;
   functions_.push_back(&function);
-  bool canWait = definition.isKept && (function.isInlineOnly || !isNeeded(function));
+  bool canWait = definition.isKept && (function.isInlineOnly || !isNeeded(function, language));
   if (!canWait) symbolOf(function);
   requestDefinition(function);
   lowerRequested();
@@ -299,6 +307,7 @@ void UnitLowering::defineData(const Global& global, SymbolId id) {
   Symbol& symbol = module.symbol(id);
   const StaticData& data = global.data;
   const Attributes& attributes = global.attributes;
+  if (attributes.section || attributes.has(A::kNoReorder)) symbol.rank = global.rank;
   symbol.size = std::max(global.type->size, data.extent);
   // The objects in a named section are often walked as one array, so they get no extra padding,
   // unless other files may count on it.
@@ -354,6 +363,11 @@ void UnitLowering::settle(const Global& global, SymbolId id) {
   Symbol& symbol = module.symbol(id);
   const Attributes& attributes = global.attributes;
   describe(global, symbol);
+  symbol.isKept |= isDefinedHere(global) && isKept(global, language);
+  if (attributes.has(A::kNoReorder) && !unit_.assembly.empty()) {
+    diagnostics.error(global.location,
+                      "the attribute 'no_reorder' is not supported in a file with top-level asm");
+  }
   if ((global.linkage != Linkage::None && symbol.name != symbolName(global)) ||
       (symbol.isDirect && symbol.linkage == MirLinkage::Weak && !module.canBeDirect(symbol))) {
     diagnostics.error(global.location, concat("the symbol of ", global.name,
@@ -388,7 +402,7 @@ void UnitLowering::listInitializers() {
 void UnitLowering::finish() {
   for (const Global* function : calledEarly_) adoptInlineBody(*function);
   for (const Global* global : unit_.globals) {
-    if (!isDefinedHere(*global) || !isNeeded(*global)) continue;
+    if (!isDefinedHere(*global) || !isNeeded(*global, language)) continue;
     symbolOf(*global);
     requestDefinition(*global);
   }

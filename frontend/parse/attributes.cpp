@@ -1,10 +1,13 @@
 // `__attribute__((...))` and `[[...]]`. An attribute that changes what a program means is obeyed or
-// refused. One that only informs warnings or tuning is ignored, and an unknown one gets a warning.
+// refused. One that only informs warnings or tuning is harmless, and an unknown one gets a warning.
 #include <algorithm>
 #include <bit>
 
+#include "frontend/frontend.h"
 #include "frontend/parse/parser.h"
 #include "frontend/sema/conversions.h"
+#include "mir/support/split.h"
+#include "mir/support/text.h"
 
 namespace minicc::c {
 
@@ -21,11 +24,17 @@ struct AttributeRow {
     ThreadModel,
     Priority,
     Cleanup,
-    Optimize,
+    Options,  ///< each of its strings, after `option`, is a flag for the function
   };
   std::string_view name;
   Kind kind = Flag;
   uint32_t flags = 0;
+  std::string_view option = {};  ///< The flag of the command line that means the same.
+
+  Treatment treatment() const {
+    if (kind == Refused || kind == VectorSize) return Treatment::Refused;
+    return kind == Flag && flags == 0 && option.empty() ? Treatment::Harmless : Treatment::Obeyed;
+  }
 };
 
 namespace {
@@ -46,27 +55,33 @@ constexpr Row kRows[] = {
   {"used", Row::Flag, A::kUsed},          {"retain", Row::Flag, A::kUsed | A::kRetain},
   {"common", Row::Flag, A::kCommon},      {"nocommon", Row::Flag, A::kNoCommon},
   {"constructor", Row::Priority, A::kConstructor}, {"destructor", Row::Priority, A::kDestructor},
-  {"cleanup", Row::Cleanup},              {"optimize", Row::Optimize},
+  {"cleanup", Row::Cleanup},              {"optimize", Row::Options, 0, "-f"},
+  {"target", Row::Options, 0, "-m"},      {"optnone", Row::Flag, 0, "-O0"},
   {"noreturn", Row::Flag, A::kNoReturn},  {"_Noreturn", Row::Flag, A::kNoReturn},
-  {"noinline", Row::Flag, A::kNoInline},  {"noipa", Row::Flag, A::kNoInline},
+  {"noinline", Row::Flag, A::kNoInline},  {"noipa", Row::Flag, A::kNoInline | A::kOpaque},
   {"always_inline", Row::Flag, A::kAlwaysInline},  {"gnu_inline", Row::Flag, A::kGnuInline},
   {"returns_twice", Row::Flag, A::kReturnsTwice},  {"cold", Row::Flag, A::kCold},
   {"pure", Row::Flag, A::kPure},          {"const", Row::Flag, A::kConstFunction},
 
   {"vector_size", Row::VectorSize},       {"unavailable", Row::Flag, A::kUnavailable},
-  {"tls_model", Row::ThreadModel},
+  {"tls_model", Row::ThreadModel},        {"no_reorder", Row::Flag, A::kNoReorder},
+  {"simd", Row::Flag, A::kSimd},
 
-    {"access"}, {"alloc_align"}, {"alloc_size"}, {"artificial"}, {"assume_aligned"}, {"cdecl"},
-  {"deprecated"}, {"designated_init"}, {"error"}, {"externally_visible"}, {"fallthrough"},
-  {"fastcall"}, {"flatten"}, {"format"}, {"format_arg"}, {"gcc_struct"}, {"hot"}, {"leaf"},
-  {"malloc"}, {"maybe_unused"}, {"no_icf"}, {"no_instrument_function"}, {"no_reorder"},
-  {"no_profile_instrument_function"}, {"no_sanitize"}, {"no_sanitize_address"},
-  {"no_address_safety_analysis"}, {"no_sanitize_thread"}, {"no_sanitize_undefined"},
-  {"no_split_stack"}, {"no_stack_protector"}, {"noclone"}, {"nodiscard"}, {"nonnull"},
-  {"nonstring"}, {"noplt"}, {"nothrow"}, {"regparm"}, {"returns_nonnull"}, {"sentinel"},
-  {"stdcall"}, {"sysv_abi"}, {"target"}, {"nocf_check"}, {"unused"},
-  {"warn_if_not_aligned"}, {"warn_unused_result"}, {"warning"},
-    {"simd"}, {"stack_protect"}, {"zero_call_used_regs"}, {"no_sanitize_coverage"},
+  {"access"}, {"alloc_align"}, {"alloc_size"}, {"artificial"}, {"assume_aligned"}, {"cdecl"},
+  {"deprecated"}, {"designated_init"}, {"externally_visible"}, {"fallthrough"}, {"fastcall"},
+  {"flatten"}, {"format"}, {"format_arg"}, {"gcc_struct"}, {"hot"}, {"leaf"}, {"malloc"},
+  {"maybe_unused"}, {"no_icf"}, {"no_instrument_function"}, {"no_profile_instrument_function"},
+  {"no_sanitize"}, {"no_sanitize_address"}, {"no_sanitize_coverage"}, {"no_sanitize_thread"},
+  {"no_sanitize_undefined"}, {"no_address_safety_analysis"}, {"no_split_stack"},
+  {"no_stack_limit"}, {"noclone"}, {"nodiscard"}, {"nonnull"}, {"nonstring"}, {"nothrow"},
+  {"regparm"}, {"returns_nonnull"}, {"sentinel"}, {"sseregparm"}, {"stdcall"}, {"sysv_abi"},
+  {"tainted_args"}, {"thiscall"}, {"uninitialized"}, {"unused"}, {"warn_if_not_aligned"},
+  {"warn_unused_result"},
+
+  {"error"}, {"warning"},
+
+  {"no_stack_protector"}, {"noplt"}, {"nocf_check"}, {"stack_protect"}, {"zero_call_used_regs"},
+  {"cf_check", Row::Refused},      {"indirect_return", Row::Refused},
 
   {"ext_vector_type", Row::Refused},           {"ifunc", Row::Refused},
   {"ms_abi", Row::Refused},        {"ms_struct", Row::Refused},       {"naked", Row::Refused},
@@ -74,6 +89,9 @@ constexpr Row kRows[] = {
   {"target_clones", Row::Refused}, {"noinit", Row::Refused},          {"persistent", Row::Refused},
   {"scalar_storage_order", Row::Refused},      {"no_caller_saved_registers", Row::Refused},
   {"force_align_arg_pointer", Row::Refused},   {"patchable_function_entry", Row::Refused},
+  {"ms_hook_prologue", Row::Refused},          {"indirect_branch", Row::Refused},
+  {"function_return", Row::Refused},           {"nodirect_extern_access", Row::Refused},
+  {"fentry_name", Row::Refused},               {"fentry_section", Row::Refused},
 };
 // clang-format on
 
@@ -121,7 +139,7 @@ const Row* findRow(Identifier& name) {
 bool isSupportedAttribute(std::string_view name) {
   const Row* row = findNamed<Row>(kRows, name);
   // A program that asks for `error` counts on it, and has another way to fail if it is missing.
-  return row && row->kind != Row::Refused && row->kind != Row::VectorSize && name != "error";
+  return row && row->treatment() != Treatment::Refused && name != "error";
 }
 
 std::optional<DefaultVisibility> findVisibility(std::string_view name) {
@@ -132,16 +150,57 @@ std::optional<DefaultVisibility> findVisibility(std::string_view name) {
   return std::nullopt;
 }
 
-/// Of the options that `optimize` can name, two change what a function means.
-uint32_t Parser::flagsOfOptimizeOption(std::string_view option) {
-  auto mentions = [&](const char* word) { return option.find(word) != std::string_view::npos; };
-  uint32_t flags = 0;
-  if (mentions("wrapv") || mentions("no-strict-overflow")) flags |= A::kWrapv;
-  if (option.starts_with('"')) option = option.substr(1, option.size() - 2);
-  bool isLowLevel = mentions("O0") || mentions("O1") || mentions("Og") || option.ends_with('O') ||
-                    option == "0" || option == "1";
-  if (isLowLevel || mentions("no-strict-aliasing")) flags |= A::kNoStrictAliasing;
-  return flags;
+void listAttributes(const std::function<void(const Accepted&)>& visit) {
+  constexpr Accepted kGroups[] = {
+      {"", Treatment::Obeyed, "as in gcc; see [the C language](c-language.md#attributes)"},
+      {"", Treatment::Harmless, "it informs only warnings or tuning, or means nothing on x86-64"},
+      {"", Treatment::Refused, "minicc does not have it"}};
+  visit({"", Treatment::Heading, "Attributes"});
+  for (const Accepted& group : kGroups) {
+    std::string names;
+    for (const Row& row : kRows) {
+      if (row.treatment() == group.treatment) append(names, names.empty() ? "" : " ", row.name);
+    }
+    visit({names, group.treatment, group.meaning});
+  }
+}
+
+/// `list` names flags between commas, with or without their `prefix`: "O2,no-inline", "3".
+void Parser::addFlags(Attributes& attributes, std::string_view prefix, std::string_view list,
+                      Location location) {
+  for (std::string_view item : split(list, ',')) {
+    if (item.empty() || (prefix == "-m" && item == "default")) continue;
+    bool isLevel = prefix == "-f" && (item == "s" || (item[0] >= '0' && item[0] <= '9'));
+    std::string flag = concat(item[0] == '-'   ? ""
+                              : isLevel        ? "-O"
+                              : item[0] == 'O' ? "-"
+                                               : prefix,
+                              item);
+    try {
+      FunctionOptions unused;
+      context_.language.obeyFlag(flag, unused);
+      addOptions(context_, attributes, flag);
+    } catch (const CompileError& error) {
+      context_.diagnostics.error(location, error.message);
+    }
+  }
+}
+
+FunctionOptions Parser::optionsOf(const Global& function) const {
+  const LanguageOptions& language = context_.language;
+  FunctionOptions options = language.function;
+  for (const Identifier* flags : {pragmaAttributes_.options, function.attributes.options}) {
+    if (!flags) continue;
+    for (std::string_view flag : split(flags->name(), ' ')) language.obeyFlag(flag, options);
+  }
+  // The passes are chosen for the whole file, so a function can only ask for less.
+  options.level = std::min(options.level, language.function.level);
+  if (options.level == Level::O0 && language.function.level != Level::O0) {
+    options.flags.set(FunctionFlag::Unoptimized);
+  }
+  if (function.attributes.has(A::kOpaque)) options.flags.set(FunctionFlag::Opaque);
+  if (accessesFloatEnvironment_) options.flags.set(FunctionFlag::FloatEnvironment);
+  return options;
 }
 
 void Parser::parseAttributeList(Attributes& attributes) {
@@ -171,6 +230,8 @@ void Parser::parseAttribute(Attributes& attributes, bool isStandard) {
     throw CompileError{location, concat("the attribute ", name, " is not supported")};
   } else {
     attributes.flags |= row->flags;
+    if (row->kind == Row::Flag && !row->option.empty())
+      addFlags(attributes, "", row->option, location);
   }
 
   if (!row || row->kind == Row::Flag) {
@@ -208,7 +269,12 @@ void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attrib
       }
       context_.reject(location, "visibility must be default, hidden, protected or internal");
     case Row::ThreadModel:
-      if (expectString().ends_with("-exec")) attributes.flags |= A::kInitialExec;
+      if (std::string model = expectString(); model == "initial-exec" || model == "local-exec") {
+        attributes.flags |= A::kInitialExec;
+      } else if (model != "global-dynamic" && model != "local-dynamic") {
+        context_.reject(location, "tls_model must be global-dynamic, local-dynamic, ",
+                        "initial-exec or local-exec");
+      }
       break;
     case Row::Priority:
       (row.flags == A::kConstructor ? attributes.constructorPriority
@@ -223,7 +289,7 @@ void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attrib
         std::string option = at(TokenKind::String)
                                  ? expectString()
                                  : concat(int64_t(parseIntegerConstant("the level of 'optimize'")));
-        attributes.flags |= flagsOfOptimizeOption(option);
+        addFlags(attributes, row.option, option, location);
       } while (accept(TokenKind::Comma));
   }
 }

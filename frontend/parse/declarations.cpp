@@ -229,7 +229,11 @@ void Parser::parseFunctionDefinition(const Specifiers& specifiers, const Declara
     context_.reject(declarator.location, "a function's definition cannot be a typedef");
   }
   FunctionChecker checker(context_, declareGlobal(context_, specifiers, declarator, true));
-  checker.definition().function->attributes.flags |= optimizeFlags_;
+  const Global& function = *checker.definition().function;
+  if (function.attributes.has(Attributes::kSimd) && function.linkage == Linkage::External) {
+    context_.error(declarator.location, "the attribute 'simd' is not supported on a definition");
+  }
+  checker.definition().options = optionsOf(function);
   checker.definition().isKept = specifiers.isInline;
   const ParameterList& list = *declarator.parameters;
   Scopes::Scope scope(context_.scopes);

@@ -122,10 +122,13 @@ class Parser {
   /// Skips up to the parenthesis that closes `parenDepth`, or rethrows if there is none in reach.
   void skipToClosingParen(int32_t parenDepth, int32_t braceDepth, bool hasSemicolons = false);
   void skipBalanced();
+
+  // pragmas.cpp
   Token obeyPragmas();
   void obeyPack(std::span<const Token> words, Location location);
   void obeyVisibility(std::span<const Token> words, Location location);
-  static uint32_t flagsOfOptimizeOption(std::string_view option);
+  void obeyFloatEnvironment();
+  void obeyOptionsPragma(std::span<const Token> words);
   void obeySymbolPragma(std::span<const Token> words, Location location);
 
   // attributes.cpp
@@ -145,6 +148,9 @@ class Parser {
   void parseAttributeArguments(const AttributeRow& row, Attributes& attributes);
   uint32_t checkAlignment(Expr* value, std::string_view what = "the requested alignment");
   uint16_t parsePriority();
+  void addFlags(Attributes& attributes, std::string_view prefix, std::string_view list,
+                Location location);
+  FunctionOptions optionsOf(const Global& function) const;
   void parseMode(Attributes& attributes);
   Identifier* expectSymbolName();
 
@@ -274,7 +280,9 @@ class Parser {
   ParameterList* openParameters_ = nullptr;
   uint32_t packing_ = 0;
   std::vector<Packing> packingStack_;
-  uint32_t optimizeFlags_ = 0;  ///< Attributes that #pragma GCC optimize gives to functions.
+  Attributes pragmaAttributes_;  ///< What `#pragma GCC optimize` and `target` give to functions.
+  std::vector<const Identifier*> optionsStack_;
+  bool accessesFloatEnvironment_ = false;
   /// Undeclared names that have had their message in this external declaration.
   std::unordered_set<const Identifier*> reportedNames_;
   /// Names that are undeclared because their declarators were faulty.

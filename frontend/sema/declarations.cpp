@@ -43,7 +43,7 @@ Global* addLinked(Context& context, const Identifier* name, const Type* type, Lo
   obeyVisibilityPragma(context, global->attributes);
   if (context.pendingAttributes.empty()) return global;
   if (auto pending = context.pendingAttributes.extract(name)) {
-    mergeAttributes(global->attributes, pending.mapped());
+    mergeAttributes(context, global->attributes, pending.mapped());
   }
   return global;
 }
@@ -169,6 +169,7 @@ Global* declareStaticLocal(Context& context, const Specifiers& specifiers,
   Global* global = context.unit.addGlobal(declarator.name, declarator.type, declarator.location);
   global->isThreadLocal = specifiers.isThreadLocal;
   global->isDefined = true;
+  global->rank = ++context.unit.definitionCount;
   global->attributes = declarator.attributes;
   context.scopes.bind(declarator.name, global);
   return global;
@@ -280,12 +281,13 @@ Global* declareGlobal(Context& context, const Specifiers& specifiers, const Decl
   }
   bindLinked(context, declarator, global);
   global->isImplicit = false;
-  mergeAttributes(global->attributes, declarator.attributes);
+  mergeAttributes(context, global->attributes, declarator.attributes);
   if (global->attributes.has(Attributes::kWeak) && global->linkage == Linkage::Internal) {
     context.error(location, "weak declaration of ", name, " must be public");
   }
   if (isDefinition) {
     global->isDefined = true;
+    global->rank = ++context.unit.definitionCount;
     global->location = location;
   }
   if (global->isFunction()) {
@@ -295,6 +297,7 @@ Global* declareGlobal(Context& context, const Specifiers& specifiers, const Decl
   } else if (specifiers.storage != Storage::Extern && !isDefinition) {
     global->isTentative = true;
     if (!global->isDefined) global->location = location;
+    if (global->rank == 0) global->rank = ++context.unit.definitionCount;
   }
   return global;
 }

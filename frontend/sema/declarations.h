@@ -40,7 +40,8 @@ struct Declarator {
   Qualifiers arrayQualifiers = 0;             ///< in a parameter's brackets
 };
 
-void mergeAttributes(Attributes& into, const Attributes& from);
+void mergeAttributes(Context& context, Attributes& into, const Attributes& from);
+void addOptions(Context& context, Attributes& into, std::string_view flags);
 /// The type that the mode attribute makes of `type`.
 const Type* applyMode(Context& context, const Type* type, const Attributes& attributes,
                       Location location);

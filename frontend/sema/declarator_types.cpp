@@ -30,7 +30,13 @@ const Type* variableArrayType(Context& context, const Type* element, Expr* lengt
 
 }  // namespace
 
-void mergeAttributes(Attributes& into, const Attributes& from) {
+void addOptions(Context& context, Attributes& into, std::string_view flags) {
+  std::string all(flags);
+  if (into.options) all.insert(0, std::string(into.options->name()) + ' ');
+  into.options = context.identifiers.intern(all);
+}
+
+void mergeAttributes(Context& context, Attributes& into, const Attributes& from) {
   into.flags |= from.flags;
   into.alignment = std::max(into.alignment, from.alignment);
   into.constructorPriority = std::min(into.constructorPriority, from.constructorPriority);
@@ -43,6 +49,7 @@ void mergeAttributes(Attributes& into, const Attributes& from) {
   if (from.asmName) into.asmName = from.asmName;
   if (from.section) into.section = from.section;
   if (from.alias) into.alias = from.alias;
+  if (from.options) addOptions(context, into, from.options->name());
   if (from.cleanup) into.cleanup = from.cleanup;
 }
 

@@ -78,6 +78,7 @@ Expr* TreeBuilder::local(Local* local, Location location) {
 }
 
 Expr* TreeBuilder::global(Global* global, const Type* type, Location location) {
+  global->isMentioned = true;
   Expr* expr = make<GlobalExpr>(ExprKind::GlobalName, type, location, global);
   return type->isFunction() ? expr : markLvalue(expr);
 }

@@ -1,5 +1,6 @@
 #include "mir/ir/module.h"
 
+#include <algorithm>
 #include <mutex>
 #include <unordered_map>
 
@@ -55,6 +56,19 @@ SymbolId Module::addUnique(std::string_view prefix, SymbolKind kind, Linkage lin
   SymbolId id = intern(name, kind);
   symbol(id).linkage = linkage;
   return id;
+}
+
+std::vector<SymbolId> Module::symbolsByRank() const {
+  std::vector<SymbolId> ids, ranked;
+  for (uint32_t i = 0; i < symbolCount_; ++i) {
+    if (symbol(ids.emplace_back(i)).rank != 0) ranked.emplace_back(i);
+  }
+  std::ranges::sort(ranked, {}, [&](SymbolId id) { return symbol(id).rank; });
+  auto next = ranked.begin();
+  for (SymbolId& id : ids) {
+    if (symbol(id).rank != 0) id = *next++;
+  }
+  return ids;
 }
 
 SymbolId Module::find(std::string_view name) const {

@@ -57,6 +57,7 @@ struct Symbol {
   bool isDirect = false;
   bool isUseNoted = false;
   uint32_t alignment = 1;
+  uint32_t rank = 0;  ///< Symbols that have a rank are laid out in its order.
   Location location;
   SymbolId aliasOf;          ///< Makes this another name for that symbol.
   std::string_view section;  ///< Empty for the usual one.
@@ -123,6 +124,7 @@ class Module {
     return pages_[id.index() / kPageSize][id.index() % kPageSize];
   }
   uint32_t symbolCount() const { return symbolCount_; }
+  std::vector<SymbolId> symbolsByRank() const;
   SymbolId runtime(Runtime function) const { return SymbolId(uint32_t(function)); }
 
   /// Whether a reference from this module is sure to reach this module's own definition.

@@ -68,8 +68,8 @@ class ModuleEmitter {
 
  private:
   void forEachWanted(auto visit) const {
-    for (uint32_t i = 0; i < module_.symbolCount(); ++i) {
-      if (i >= omitted_.size() || !omitted_[i]) visit(SymbolId(i), module_.symbol(SymbolId(i)));
+    for (SymbolId id : module_.symbolsByRank()) {
+      if (id.index() >= omitted_.size() || !omitted_[id.index()]) visit(id, module_.symbol(id));
     }
   }
 

@@ -80,14 +80,4 @@ const std::string& Arguments::takeValueOf(std::string_view flag) {
   return take();
 }
 
-bool Arguments::feature(std::string_view name, bool& setting, bool meaning) {
-  std::string_view word = peek();
-  if (!word.starts_with("-f")) return false;
-  bool isNegated = word.starts_with("-fno-");
-  if (word.substr(isNegated ? 5 : 2) != name) return false;
-  take();
-  setting = meaning != isNegated;
-  return true;
-}
-
 }  // namespace minicc

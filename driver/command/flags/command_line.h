@@ -3,11 +3,11 @@
 #include <span>
 #include <string>
 
-#include "driver/command/invocation.h"
+#include "driver/command/flags/settings.h"
 
 namespace minicc {
 
 /// `words` does not hold the program's name. Throws a CompileError if they make no sense.
-void parseCommandLine(std::span<const std::string> words, Invocation& invocation);
+void parseCommandLine(std::span<const std::string> words, Settings& settings);
 
 }  // namespace minicc

@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "driver/command/flags/queries.h"
+#include "driver/command/flags/reference.h"
 #include "driver/pipeline.h"
 
 namespace minicc {
@@ -25,8 +26,9 @@ Each FILE is C (.c, .i), MIR (.mir), GNU assembly (.s, .S), something to link
 As in gcc:
   -o FILE                     Write to FILE; - is standard output
   -c, -S, -E                  Stop at an object file, assembly, preprocessed C
-  -O0, -O1, -O2               How much to optimize; the default is -O1
-  -g                          Write debugging information
+  -O0, -O1, -O2               How much to optimize; with none, -O1's passes
+                              run but signed arithmetic wraps
+  -g                          Write debugging information; with no -O, at -O0
   -I DIR, -D NAME[=VALUE], -U NAME, -include FILE, -MD, -std=STANDARD
   -L DIR, -l NAME, -shared, -static, -fPIC, -Wl,ARGUMENT, -fuse-ld=LINKER
   -w, -Werror, -Wno-NAME      Silence warnings, or make them errors
@@ -44,7 +46,7 @@ constexpr const char* kExamples = R"(Examples:
   minicc --remarks=modulo-schedule -c a.c  why each loop was pipelined, or not
   minicc --explore out.html -c prog.c      every pass, in a web page
 
-docs/command-line.md lists every flag.
+--list-accepted lists the rest of gcc's flags.
 )";
 
 class LongOptions {
@@ -183,6 +185,8 @@ class LongOptions {
     startGroup("General");
     addNumber("--threads", "Use at most N threads; by default one for each core", 1, kMaxThreads,
               [this](unsigned count) { pipeline_.threads = count; });
+    addAnswer("--list-accepted", "List every flag, attribute, pragma and built-in",
+              describeAccepted);
     addAnswer("--version", "Print the version", versionText);
     addAnswer("--help", "Print this text", [this] {
       std::string groups = CLI::Formatter().make_groups(&app_, CLI::AppFormatMode::Normal);

@@ -1,5 +1,6 @@
 #include "driver/command/flags/queries.h"
 
+#include "driver/command/flags/arguments.h"
 #include "frontend/preprocess/files/header_search.h"
 #include "mir/support/text.h"
 
@@ -25,8 +26,7 @@ std::string searchDirectories() {
 
 }  // namespace
 
-bool readQuery(Arguments& next, Invocation& invocation) {
-  std::string_view question = next.peek();
+std::string answerQuery(std::string_view question, const Invocation& invocation) {
   if (question.starts_with("--print-")) question.remove_prefix(1);
   std::string operand(question.substr(question.find('=') + 1));
   std::string answer;
@@ -49,11 +49,9 @@ bool readQuery(Arguments& next, Invocation& invocation) {
   } else if (question == "-print-multi-lib") {
     answer = ".;";
   } else if (question != "-print-sysroot") {
-    return false;
+    usageError(concat("unknown option '", question, "'; see 'minicc --help'"));
   }
-  next.take();
-  invocation.answer = answer + '\n';
-  return true;
+  return answer + '\n';
 }
 
 /// Scripts such as zlib's give up on shared libraries unless they find the word "gcc" here.

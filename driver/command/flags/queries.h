@@ -2,14 +2,13 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
-#include "driver/command/flags/arguments.h"
 #include "driver/command/invocation.h"
 
 namespace minicc {
 
-/// If the next flag is such a question, consumes it and sets the invocation's answer.
-bool readQuery(Arguments& next, Invocation& invocation);
+std::string answerQuery(std::string_view question, const Invocation& invocation);
 
 std::string versionText();
 

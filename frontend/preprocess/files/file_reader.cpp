@@ -176,6 +176,11 @@ bool FileReader::leaveFile() {
   lexer_ = files_.back().suspended;
   record(wasIncluded ? ReaderEvent::ReturnToFile : ReaderEvent::Renumber, lexer_.location());
 
+  // The C library has predefined macros of its own, which must hold from the first line on.
+  if (files_.size() == 1 && std::exchange(wantsLibraryMacros_, false)) {
+    FoundHeader found = headers_.find("<stdc-predef.h>", files_.back().found, false, {});
+    if (found.header) includeHeader(found, "stdc-predef.h", {});
+  }
   const std::vector<std::string>& forced = context_.options.preprocessor.forcedIncludes;
   while (files_.size() == 1 && forcedIncludesRead_ < forced.size()) {
     const std::string& path = forced[forcedIncludesRead_++];

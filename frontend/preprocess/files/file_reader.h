@@ -116,6 +116,9 @@ class FileReader {
   std::vector<Dependency> dependencies_;
   std::vector<ReaderEvent> events_;
   size_t inclusions_ = 0;
+  bool wantsLibraryMacros_ = context_.options.language.hosted &&
+                             context_.options.preprocessor.standardDirectories &&
+                             !context_.options.preprocessor.preprocessed;
   size_t forcedIncludesRead_ = 0;
   bool recordsEvents_ = false;
   bool recordsDefinitions_ = false;

@@ -3,9 +3,11 @@
 // need. The rest are ignored, as the standard requires.
 #include <algorithm>
 
+#include "frontend/frontend.h"
 #include "frontend/lex/literals.h"
 #include "frontend/preprocess/files/file_reader.h"
 #include "frontend/preprocess/macros/macro_expander.h"
+#include "mir/support/split.h"
 #include "mir/support/text.h"
 
 namespace minicc::c {
@@ -24,10 +26,37 @@ std::optional<std::string> stringOperand(std::span<const Token> words, Diagnosti
   return std::nullopt;
 }
 
-bool isForParser(std::span<const Token> words) {
-  std::string_view first = wordAt(words, 0);
-  return first == "pack" || first == "weak" || first == "redefine_extname" ||
-         (first == "GCC" && (wordAt(words, 1) == "visibility" || wordAt(words, 1) == "optimize"));
+struct PragmaRow {
+  Accepted entry;  ///< Its names are between commas, and each is the start of a pragma.
+  bool isForParser = false;
+};
+
+using enum Treatment;
+// clang-format off
+constexpr PragmaRow kPragmas[] = {
+  {{"", Heading, "Pragmas"}},
+  {{"once,push_macro,pop_macro,GCC poison,GCC system_header", Obeyed, "as in gcc"}},
+  {{"GCC diagnostic,GCC warning,GCC error", Obeyed, "controls or gives a message"}},
+  {{"pack,weak,redefine_extname,GCC visibility", Obeyed, "changes declarations, as in gcc"}, true},
+  {{"GCC optimize,GCC target,GCC push_options,GCC pop_options,GCC reset_options", Obeyed,
+    "gives flags to the functions after it"}, true},
+  {{"STDC FENV_ACCESS ON", Obeyed, "implies `-frounding-math` to the end of the file"}, true},
+  {{"STDC FP_CONTRACT,STDC CX_LIMITED_RANGE,GCC ivdep,GCC unroll,GCC dependency,message", Harmless,
+    "it is a licence, a hint or a message. So is any other pragma, which gcc ignores too"}},
+  {{"scalar_storage_order big,STDC FENV_ROUND,STDC FLOAT_CONST_DECIMAL64 ON,GCC pch_preprocess",
+    Refused, "minicc does not have it"}},
+};
+// clang-format on
+
+/// The row of a pragma, and its name there.
+std::pair<const PragmaRow*, std::string_view> findPragma(std::span<const Token> words) {
+  std::string text = concat(wordAt(words, 0), ' ', wordAt(words, 1), ' ', wordAt(words, 2), ' ');
+  for (const PragmaRow& row : std::span(kPragmas).subspan(1)) {
+    for (std::string_view name : split(row.entry.names, ',')) {
+      if (text.starts_with(name) && text[name.size()] == ' ') return {&row, name};
+    }
+  }
+  return {};
 }
 
 /// #pragma GCC diagnostic, given the words after those.
@@ -47,6 +76,10 @@ void changeDiagnostics(std::span<const Token> words, Location location, Diagnost
 
 }  // namespace
 
+void listPragmas(const std::function<void(const Accepted&)>& visit) {
+  for (const PragmaRow& row : kPragmas) visit(row.entry);
+}
+
 void FileReader::obeyPragmaOperator(std::string_view text, Location location) {
   const SourceFile& file = sources_.addText("<_Pragma>", text);
   Lexer lexer(file.text, sources_.enter(file, location), context_);
@@ -60,10 +93,13 @@ void FileReader::obeyPragmaOperator(std::string_view text, Location location) {
 
 void FileReader::obeyPragma(std::vector<Token> words, Location location) {
   if (obeyOwnPragma(words, location)) return;
-  if (wordAt(words, 0) == "scalar_storage_order" && wordAt(words, 1) == "big" && !recordsEvents_) {
-    diagnostics_.error(location, "#pragma scalar_storage_order is not supported");
+  if (!recordsEvents_) {
+    auto [row, name] = findPragma(words);
+    if (row && row->entry.treatment == Refused) {
+      diagnostics_.error(location, concat("#pragma ", name, " is not supported"));
+    }
+    if (!row || !row->isForParser) return;
   }
-  if (!recordsEvents_ && !isForParser(words)) return;
 
   // Macros may give the alignment for `pack`, as in clang.
   size_t fixedWords = wordAt(words, 0) == "pack" && !recordsEvents_ ? 1 : words.size();

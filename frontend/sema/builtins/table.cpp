@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "frontend/frontend.h"
 #include "frontend/sema/builtins/builtins.h"
 #include "frontend/sema/tags.h"
 
@@ -260,11 +261,28 @@ bool isFreeName(const LanguageOptions& language, std::string_view name) {
 
 Match findLibraryFunction(const Context& context, const Identifier* name) {
   bool isKnown = context.language.builtins && context.language.hosted &&
-                 !isFreeName(context.language, name->name());
+                 !isFreeName(context.language, name->name()) &&
+                 std::ranges::count(context.language.ordinaryNames, name->name()) == 0;
   return isKnown ? findInFamilies(kLibrary, name->name()) : Match();
 }
 
 }  // namespace
+
+void listBuiltins(const std::function<void(const Accepted&)>& visit) {
+  auto list = [&](std::span<const Row> rows, bool isHarmless, std::string_view meaning) {
+    std::string names;
+    for (const Row& row : rows) {
+      if ((row.names == "prefetch") == isHarmless)
+        append(names, names.empty() ? "" : " ", row.names);
+    }
+    visit({names, isHarmless ? Treatment::Harmless : Treatment::Obeyed, meaning});
+  };
+  visit({"", Treatment::Heading, "Built-in functions"});
+  list(kIntrinsics, false, "after `__builtin_`, and with the suffixes `f`, `l` and `ll` as in gcc");
+  list(kLibrary, false, "the same, and also by these names alone");
+  list(kAtomics, false, "and those that update, such as `__atomic_fetch_add`");
+  list(kIntrinsics, true, "after `__builtin_`; it is a hint");
+}
 
 bool isBuiltinName(std::string_view name) { return findBuiltin(name).row != nullptr; }
 

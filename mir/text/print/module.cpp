@@ -129,7 +129,7 @@ std::string printModuleHeader(const Module& module) {
 
   size_t withoutSymbols = text.size();
   text += '\n';
-  for (uint32_t i = 0; i < module.symbolCount(); ++i) printSymbol(module, SymbolId(i), text);
+  for (SymbolId id : module.symbolsByRank()) printSymbol(module, id, text);
   printInitializers(module, "constructor", module.constructors, text);
   printInitializers(module, "destructor", module.destructors, text);
   for (const auto& assembly : module.assembly) {

@@ -138,6 +138,7 @@ void ModuleReader::readData() {
   data.alignment = 0;
   while (acceptSymbolAttribute(data)) {
   }
+  if (!data.section.empty()) data.rank = data.location.index();
   scanner.expect("=");
   uint32_t largestItem = 1;
   Type type = Type::None;

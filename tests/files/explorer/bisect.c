@@ -19,7 +19,7 @@
 
 // A pass that every build needs is blamed for what it does only when optimizing.
 // RUN: echo 'void g(void); int f(int x) { if (x) return 1; g(); g(); return 2; }' > wrap.c
-// RUN: %minicc -S wrap.c --passes=build-ssa \
+// RUN: %minicc -O1 -S wrap.c --passes=build-ssa \
 // RUN:   --bisect='sh -c "grep -m1 -E \"rsp|push|test|cmp\" wrap.s | grep -E \"rsp|push\""' \
 // RUN:   | FileCheck %s --check-prefix=REQUIRED
 // REQUIRED: ; the test first fails after frame in 'f'

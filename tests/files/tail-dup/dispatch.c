@@ -2,7 +2,7 @@
 // RUN: %minicc %s -S -o - --verify-each | FileCheck %s
 // RUN: %minicc %s -O2 -S -o - --verify-each | FileCheck %s
 // RUN: %minicc %s -fno-tail-dup -S -o - | grep -c 'jmp.*\*' | grep -x 2
-// RUN: %minicc %s -S -o - | sed '/^main:/,$d' | not grep rsp
+// RUN: %minicc %s -O1 -S -o - | sed '/^main:/,$d' | not grep rsp
 // RUN: %minicc %s --verify-each --run
 
 // CHECK-LABEL: switched:

@@ -1,0 +1,438 @@
+// The table of gcc's flags. `--list-accepted` prints it for the manual. A flag is
+//
+//   - obeyed, and then some test fails if it is not;
+//   - harmless, if it can change only speed or warnings, so that no program or linker can tell. A
+//     pattern is harmless only if every flag that it matches is;
+//   - refused, like every flag that is not here.
+#include "driver/command/flags/flag_table.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+
+#include "driver/command/dependencies.h"
+#include "driver/command/flags/choices.h"
+#include "driver/command/flags/queries.h"
+#include "mir/support/split.h"
+
+namespace minicc {
+
+namespace {
+
+using S = Settings&;
+using F = c::FunctionOptions&;
+using U = const FlagUse&;
+using enum FunctionFlag;
+
+constexpr Choice<std::optional<InputKind>> kLanguages[] = {
+    {"c", InputKind::C},
+    {"c-header", InputKind::Header},
+    {"cpp-output", InputKind::PreprocessedC},
+    {"mir", InputKind::Mir},
+    {"assembler", InputKind::Assembly},
+    {"assembler-with-cpp", InputKind::AssemblyWithMacros},
+    {"none", std::nullopt}};
+constexpr Choice<c::Standard> kStandards[] = {{"c89", c::Standard::C89},
+                                              {"c90", c::Standard::C89},
+                                              {"c99", c::Standard::C99},
+                                              {"c9x", c::Standard::C99},
+                                              {"c11", c::Standard::C11},
+                                              {"c1x", c::Standard::C11},
+                                              {"c17", c::Standard::C17},
+                                              {"c18", c::Standard::C17},
+                                              {"c2x", c::Standard::C23},
+                                              {"iso9899:1990", c::Standard::C89},
+                                              {"iso9899:199409", c::Standard::C89},
+                                              {"iso9899:1999", c::Standard::C99},
+                                              {"iso9899:2011", c::Standard::C11},
+                                              {"iso9899:2017", c::Standard::C17},
+                                              {"iso9899:2018", c::Standard::C17}};
+constexpr Choice<c::Level> kLevels[] = {
+    {"", c::Level::O1},  {"0", c::Level::O0}, {"1", c::Level::O1}, {"2", c::Level::O2},
+    {"g", c::Level::O1}, {"s", c::Level::O2}, {"z", c::Level::O2}, {"fast", c::Level::O2}};
+constexpr Choice<c::DefaultVisibility> kVisibilities[] = {
+    {"default", c::DefaultVisibility::Default},
+    {"protected", c::DefaultVisibility::Protected},
+    {"hidden", c::DefaultVisibility::Hidden},
+    {"internal", c::DefaultVisibility::Internal}};
+/// Whether each does without `__tls_get_addr`.
+constexpr Choice<bool> kThreadModels[] = {{"global-dynamic", false},
+                                          {"local-dynamic", false},
+                                          {"initial-exec", true},
+                                          {"local-exec", true}};
+
+std::optional<uint32_t> parseNumber(std::string_view text) {
+  uint32_t number = 0;
+  auto [end, status] = std::from_chars(text.begin(), text.end(), number);
+  return status == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+uint32_t numberOf(U use) {
+  if (std::optional<uint32_t> number = parseNumber(use.value)) return *number;
+  std::string_view name(use.word.data(), use.word.size() - use.value.size());
+  usageError(concat("'", name, "' needs a number, not '", use.value, "'"));
+}
+
+void stopAt(S s, Goal goal) { s.earliestStop = std::min(s.earliestStop, goal); }
+
+void setOutput(S s, U use) {
+  if (use.value.empty()) usageError("'-o' needs the name of a file");
+  s.output = use.value;
+}
+
+void setStandard(S s, U use) {
+  std::string name = use.word == "-ansi" ? "c89" : use.value;
+  c::LanguageOptions& language = s.c.language;
+  language.gnu = name.starts_with("gnu");
+  language.standard = choose(kStandards, language.gnu ? 'c' + name.substr(3) : name, "standard");
+  s.macros["__STDC_VERSION__"] = name == "iso9899:199409" ? 199409 : 0;
+}
+
+void setDependencyMode(S s, U use) {
+  bool isBeside = use.word.ends_with('D');
+  s.dependencies.mode = isBeside ? DependencyOptions::Beside : DependencyOptions::Instead;
+  s.dependencies.systemHeaders = !use.word.starts_with("-MM");
+  if (!isBeside) stopAt(s, Goal::Preprocess);
+}
+
+void addPreprocessorWords(S s, U use) {
+  if (use.word.starts_with("-X")) return s.preprocessorWords.push_back(use.value);
+  for (std::string_view word : split(use.value, ',')) s.preprocessorWords.emplace_back(word);
+}
+
+void setLevel(F f, U use) {
+  bool isHigher = parseNumber(use.value).value_or(0) > 2;
+  f.level = isHigher ? c::Level::O2 : choose(kLevels, use.value, "optimization level");
+  if (use.value == "fast") f.flags.set(QuietFloats);
+}
+
+void defineFastMath(S s, U use) {
+  for (const char* name : {"__FAST_MATH__", "__FINITE_MATH_ONLY__", "__NO_MATH_ERRNO__"}) {
+    s.macros[name] = use.on;
+  }
+}
+
+void defineLevel(S s, U use) {
+  s.macros["__OPTIMIZE_SIZE__"] = use.value == "s" || use.value == "z";
+  if (use.value == "fast") defineFastMath(s, use);
+}
+
+/// Whatever format or level of detail is asked for, there is only one.
+void setDebugInfo(S s, U use) { s.pipeline.debugInfo = use.word != "-g0" && use.word != "-ggdb0"; }
+
+void setCodeModel(S s, U use) {
+  bool isShared = use.word.ends_with('c') || use.word.ends_with('C');
+  int size = !use.on ? 0 : use.word.ends_with('C') || use.word.ends_with('E') ? 2 : 1;
+  s.positionIndependent = use.on && isShared;
+  s.macros["__pic__"] = s.macros["__PIC__"] = size;
+  s.macros["__pie__"] = s.macros["__PIE__"] = isShared ? 0 : size;
+}
+
+void switchPasses(S s, U use, std::initializer_list<std::string_view> passes) {
+  for (std::string_view pass : passes) s.passIsOff[pass] = !use.on;
+}
+
+void tellLinker(S s, std::string_view word) {
+  s.inputs.push_back({std::string(word), InputKind::LinkerFlag});
+}
+
+void setColor(S s, U use) {
+  const Choice<bool> choices[] = {
+      {"always", true}, {"never", false}, {"auto", terminalWantsColor()}};
+  s.diagnostics.color = use.value.empty() ? use.on : choose(choices, use.value, "use of colour");
+}
+
+using Action = decltype(Flag::obey);
+using FunctionAction = decltype(Flag::obeyInFunction);
+
+constexpr Flag heading(const char* title) { return {{"", Treatment::Heading, title}}; }
+constexpr Flag obeyed(const char* names, const char* meaning, Action action,
+                      FunctionAction inFunction = nullptr) {
+  return {{names, Treatment::Obeyed, meaning}, action, inFunction};
+}
+constexpr Flag perFunction(const char* names, const char* meaning, FunctionAction action) {
+  return obeyed(names, meaning, nullptr, action);
+}
+/// Obeyed for a file. It changes only speed, so for one function it is harmless.
+constexpr Flag tunes(const char* names, const char* meaning, Action action) {
+  return obeyed(names, meaning, action, [](F, U) {});
+}
+constexpr Flag harmless(const char* names, const char* why) {
+  return {{names, Treatment::Harmless, why}};
+}
+constexpr Flag refused(const char* names, const char* why) {
+  return {{names, Treatment::Refused, why}};
+}
+
+// clang-format off
+constexpr Flag kFlags[] = {
+  heading("Inputs and outputs"),
+  obeyed("-o+", "names the output", setOutput),
+  obeyed("-x+", "names the language of the files after it",
+         [](S s, U u) { s.forcedKind = choose(kLanguages, u.value, "language"); }),
+  obeyed("-E", "stops after preprocessing", [](S s, U) { stopAt(s, Goal::Preprocess); }),
+  obeyed("-fsyntax-only", "only checks", [](S s, U) { stopAt(s, Goal::Check); }),
+  obeyed("-S", "stops at assembly", [](S s, U) { s.wantsAssembly = true; }),
+  obeyed("-c", "stops at an object file", [](S s, U) { stopAt(s, Goal::Compile); }),
+  obeyed("-f[no-]verbose-asm", "shows the source in assembly",
+         [](S s, U u) { s.pipeline.verboseAssembly = u.on; }),
+  harmless("-pipe -no-canonical-prefixes --sysroot=/", "minicc has no helpers to find or connect"),
+  refused("-save-temps* -specs* --sysroot* -isysroot*", "minicc does not have it"),
+
+  heading("The language"),
+  obeyed("-std=* --std=* -ansi", "chooses the standard; the default is `gnu17`", setStandard),
+  obeyed("-f[no-]unsigned-char", "makes `char` unsigned",
+         [](S s, U u) { s.c.language.unsignedChar = u.on; }),
+  obeyed("-f[no-]signed-char", "makes `char` signed, as it is by default",
+         [](S s, U u) { s.c.language.unsignedChar = !u.on; }),
+  obeyed("-f[no-]common", "makes tentative definitions common symbols",
+         [](S s, U u) { s.c.language.common = u.on; }),
+  obeyed("-f[no-]gnu89-inline", "gives `inline` its meaning in GNU C89",
+         [](S s, U u) { s.gnu89Inline = u.on; }),
+  obeyed("-f[no-]builtin", "assumes that the C library's names mean its functions",
+         [](S s, U u) { s.c.language.builtins = u.on; }),
+  obeyed("-fno-builtin-*", "does not assume it of this name",
+         [](S s, U u) { s.c.language.ordinaryNames.push_back(u.value); }),
+  obeyed("-f[no-]hosted", "assumes a C library",
+         [](S s, U u) { s.c.language.hosted = s.c.language.builtins = u.on; }),
+  obeyed("-f[no-]freestanding", "assumes none",
+         [](S s, U u) { s.c.language.hosted = s.c.language.builtins = !u.on; }),
+  harmless("-fdollars-in-identifiers -fextended-identifiers -fsigned-bitfields -fno-short-enums "
+           "-fno-short-wchar -fno-ms-extensions -fno-openmp -fno-trapv -fno-non-call-exceptions "
+           "-fno-pack-struct -freg-struct-return -finput-charset=UTF-8 -finput-charset=utf-8 "
+           "-fexec-charset=UTF-8 -fexec-charset=utf-8 -ftrivial-auto-var-init=uninitialized",
+           "it is what minicc does anyway"),
+  harmless("-fno-rtti -fvisibility-inlines-hidden -fno-visibility-inlines-hidden -fpermissive "
+           "-static-libstdc++ -fno-threadsafe-statics -f[no-]devirtualize* -f[no-]lifetime-dse* "
+           "-f[no-]strict-enums", "it is about C++"),
+  harmless("-f[no-]openmp-simd", "its pragmas only allow vector code"),
+  refused("-fshort-enums -fshort-wchar -fpack-struct* -funsigned-bitfields -fpcc-struct-return",
+          "it asks for another ABI"),
+  refused("-fms-extensions -fplan9-extensions -fopenmp* -fopenacc* -traditional* -ftrapv "
+          "-fsingle-precision-constant -fnon-call-exceptions -ftrivial-auto-var-init=* "
+          "-finput-charset=* -fexec-charset=*", "it asks for another dialect of C"),
+
+  heading("What the optimizer may assume"),
+  obeyed("-O*", "chooses the level: `0`, `1`, `2`, `3`, `g`, `s`, `z` or `fast`", defineLevel,
+         setLevel),
+  perFunction("-f[no-]wrapv", "makes signed arithmetic wrap", [](F f, U u) { f.wrapv = u.on; }),
+  perFunction("-f[no-]strict-overflow", "is the opposite of `-fwrapv`",
+              [](F f, U u) { f.wrapv = !u.on; }),
+  perFunction("-f[no-]strict-aliasing", "assumes that objects are accessed by their own types",
+              [](F f, U u) { f.strictAliasing = u.on; }),
+  perFunction("-f[no-]delete-null-pointer-checks", "assumes that no symbol is at address 0",
+              [](F f, U u) { f.flags.set(NullIsValid, !u.on); }),
+  perFunction("-f[no-]trapping-math", "keeps floating-point exceptions, as is the default",
+              [](F f, U u) { f.flags.set(QuietFloats, !u.on); }),
+  perFunction("-f[no-]unsafe-math-optimizations", "implies `-fno-trapping-math`",
+              [](F f, U u) { f.flags.set(QuietFloats, u.on); }),
+  obeyed("-f[no-]fast-math", "implies that too, and defines its macros", defineFastMath,
+         [](F f, U u) { f.flags.set(QuietFloats, u.on); }),
+  perFunction("-f[no-]rounding-math", "lets the program change the rounding mode",
+              [](F f, U u) { f.flags.set(FloatEnvironment, u.on); }),
+  tunes("-f[no-]finite-math-only", "sets `__FINITE_MATH_ONLY__`",
+        [](S s, U u) { s.macros["__FINITE_MATH_ONLY__"] = u.on; }),
+  tunes("-f[no-]math-errno", "sets `__NO_MATH_ERRNO__`",
+        [](S s, U u) { s.macros["__NO_MATH_ERRNO__"] = !u.on; }),
+  harmless("-f[no-]associative-math -f[no-]reciprocal-math -f[no-]signed-zeros -ffp-contract=* "
+           "-f[no-]cx-limited-range -f[no-]cx-fortran-rules -fexcess-precision=* "
+           "-f[no-]float-store -fno-signaling-nans -ffp-int-builtin-inexact",
+           "minicc always rounds as the source says"),
+  harmless("-f[no-]finite-loops -f[no-]aggressive-loop-optimizations -f[no-]wrapv-pointer "
+           "-f[no-]allow-store-data-races -f[no-]semantic-interposition -f[no-]whole-program "
+           "-f[no-]merge-constants -f[no-]merge-all-constants -f[no-]unconstrained-commons "
+           "-f[no-]isolate-erroneous-paths-* -f[no-]strict-flex-arrays*",
+           "it gives or takes a licence that minicc does not use"),
+  refused("-fsignaling-nans", "folding may make such a NaN quiet without an exception"),
+
+  heading("Passes"),
+  tunes("-f[no-]inline", "inlines",
+        [](S s, U u) { switchPasses(s, u, {"inline", "inline-recursion"}); }),
+  tunes("-f[no-]tail-dup", "duplicates tails",
+        [](S s, U u) { switchPasses(s, u, {"tail-dup", "late-tail-dup"}); }),
+  tunes("-f[no-]modulo-sched", "pipelines loops",
+        [](S s, U u) { switchPasses(s, u, {"modulo-schedule"}); }),
+  tunes("-f[no-]unroll-loops", "unrolls loops",
+        [](S s, U u) { switchPasses(s, u, {"unroll", "unroll-tiny"}); }),
+  tunes("-f[no-]tree-vectorize -f[no-]tree-loop-vectorize", "vectorizes loops",
+        [](S s, U u) { switchPasses(s, u, {"vectorize"}); }),
+  tunes("-f[no-]tree-switch-conversion", "turns switches into tables of values",
+        [](S s, U u) { switchPasses(s, u, {"switch-tables"}); }),
+  tunes("-f[no-]if-conversion", "turns branches into selects",
+        [](S s, U u) { switchPasses(s, u, {"if-convert"}); }),
+  obeyed("-f[no-]tree-loop-distribute-patterns", "turns loops into calls of the library",
+         [](S s, U u) { switchPasses(s, u, {"replace-loops"}); },
+         [](F f, U u) { f.flags.set(KeepsLoops, !u.on); }),
+  obeyed("-f[no-]optimize-sibling-calls", "turns calls into jumps",
+         [](S s, U u) { switchPasses(s, u, {"tail-calls", "tail-recursion"}); },
+         [](F f, U u) { f.flags.set(KeepsCalls, !u.on); }),
+  harmless("-f[no-]tree-* -f[no-]ipa-* -f[no-]ira-* -f[no-]lra-* -f[no-]loop-* -f[no-]gcse* "
+           "-f[no-]cse-* -f[no-]graphite* -f[no-]inline-* -f[no-]sched* -f[no-]sel-sched* "
+           "-f[no-]selective-scheduling* -f[no-]modulo-sched-* -f[no-]ssa-* -f[no-]unroll-* "
+           "-f[no-]move-loop-* -f[no-]peephole* -f[no-]reorder-* -f[no-]rerun-* "
+           "-f[no-]shrink-wrap* -f[no-]vect-* -f[no-]vectorize -f[no-]slp-vectorize "
+           "-fsimd-cost-model=* -f[no-]allocation-dce -f[no-]auto-inc-dec -f[no-]bit-tests "
+           "-f[no-]branch-count-reg -f[no-]caller-saves -f[no-]code-hoisting "
+           "-f[no-]combine-stack-adjustments -f[no-]compare-elim -f[no-]conserve-stack "
+           "-f[no-]cprop-registers -f[no-]crossjumping -f[no-]dce -f[no-]defer-pop -f[no-]dse "
+           "-f[no-]early-inlining -f[no-]expensive-optimizations -f[no-]forward-propagate "
+           "-f[no-]function-cse -f[no-]guess-branch-probability -f[no-]hoist-adjacent-loads "
+           "-f[no-]if-conversion2 -f[no-]indirect-inlining -f[no-]ivopts "
+           "-f[no-]live-range-shrinkage -f[no-]optimize-strlen -f[no-]partial-inlining "
+           "-f[no-]peel-loops -f[no-]predictive-commoning -f[no-]prefetch-loop-arrays "
+           "-f[no-]printf-return-value -f[no-]ree -f[no-]rename-registers "
+           "-f[no-]reschedule-modulo-scheduled-loops -f[no-]split-ivs-in-unroller "
+           "-f[no-]split-loops -f[no-]split-paths -f[no-]split-wide-types* -f[no-]stdarg-opt "
+           "-f[no-]store-merging -f[no-]strength-reduce -f[no-]thread-jumps -f[no-]tracer "
+           "-f[no-]unswitch-loops -f[no-]variable-expansion-in-unroller "
+           "-f[no-]version-loops-for-strides -f[no-]web -funit-at-a-time -ftoplevel-reorder "
+           "-f[no-]align-jumps* -f[no-]align-labels* -f[no-]align-loops* --param+",
+           "it tunes a pass of gcc's"),
+  harmless("-f[no-]lto* -f[no-]fat-lto-objects -f[no-]use-linker-plugin",
+           "objects always hold machine code"),
+  refused("-fno-toplevel-reorder -fno-unit-at-a-time",
+          "top-level `asm` does not keep its place among functions"),
+
+  heading("The processor"),
+  tunes("-mtune=* -mcpu=*", "schedules for an LLVM processor name, `native` or `textbook`",
+        [](S s, U u) { s.pipeline.passes.tune = u.value == "generic" ? "" : u.value; }),
+  harmless("-march=* -msse -msse2 -m[no-]mmx -m[no-]sse3 -m[no-]ssse3 -m[no-]sse4* -m[no-]avx* "
+           "-m[no-]fma* -m[no-]bmi* -m[no-]lzcnt -m[no-]popcnt -m[no-]abm -m[no-]cx16 -m[no-]aes "
+           "-m[no-]vaes -m[no-]pclmul -m[no-]vpclmulqdq -m[no-]gfni -m[no-]sha -m[no-]adx "
+           "-m[no-]f16c -m[no-]movbe -m[no-]crc32 -m[no-]rdrnd -m[no-]rdseed -m[no-]xsave* "
+           "-m[no-]fxsr -m[no-]xop -m[no-]rtm -m[no-]prfchw -m[no-]3dnow* -m[no-]sahf "
+           "-mprefer-vector-width=* -mno-vzeroupper",
+           "it allows instructions that the code need not use"),
+  harmless("-m64 -mfpmath=sse -mcmodel=small -masm=att -mred-zone -mieee-fp -mtls-dialect=* "
+           "-m[no-]omit-leaf-frame-pointer", "the code that minicc makes anyway will do"),
+  refused("-m32 -m16 -mx32 -mabi=* -masm=* -mcmodel=* -mfpmath=* -mno-red-zone -mno-sse -mno-sse2 "
+          "-mgeneral-regs-only -msoft-float -mms-bitfields -mlong-double-* -msseregparm "
+          "-msse2avx", "it asks for another machine or ABI"),
+
+  heading("Code and symbols"),
+  obeyed("-f[no-]pic -f[no-]PIC -f[no-]pie -f[no-]PIE",
+         "makes code for a shared library (`pic`) or a program (`pie`)", setCodeModel),
+  obeyed("-fvisibility=*", "sets the visibility of definitions",
+         [](S s, U u) { s.c.language.visibility = choose(kVisibilities, u.value, "visibility"); }),
+  obeyed("-ftls-model=*", "chooses how [thread-local variables](emission.md) are found",
+         [](S s, U u) { s.c.language.initialExec = choose(kThreadModels, u.value, "model"); }),
+  perFunction("-f[no-]omit-frame-pointer", "uses `rbp` for values; the default from `-O1` on",
+              [](F f, U u) { f.framePointer = !u.on; }),
+  harmless("-f[no-]ident -frandom-seed=* -f[no-]record-gcc-switches",
+           "it changes only notes about the compiler"),
+  harmless("-f[no-]align-functions* -f[no-]jump-tables -f[no-]cf-protection* -f[no-]stack-check* "
+           "-f[no-]stack-clash-protection -f[no-]stack-protector* -fzero-call-used-regs=* "
+           "-f[no-]asynchronous-unwind-tables -f[no-]unwind-tables -f[no-]data-sections "
+           "-f[no-]function-sections -f[no-]exceptions -f[no-]plt -f[no-]zero-initialized-in-bss "
+           "-fdebug-prefix-map=* -Wa,--noexecstack", "it is not done yet"),
+  harmless("-Wa,--64 -fno-sanitize* -fno-profile-*", "it is what minicc does anyway"),
+  refused("-Wa,* -Xassembler", "the built-in assembler does not have it"),
+  refused("-fsanitize* -fprofile-* -ftest-coverage --coverage -p -pg -finstrument-functions "
+          "-fsplit-stack", "minicc does not instrument code"),
+
+  heading("Debugging information"),
+  obeyed("-g -g0 -g1 -g2 -g3 -ggdb* -gdwarf* -gline-tables-only",
+         "writes [DWARF 5](debugging.md), or with a last `0` none", setDebugInfo),
+  harmless("-gz* -gno-* -gcolumn-info -grecord-gcc-switches -gstrict-dwarf -gsplit-dwarf "
+           "-f[no-]debug-types-section -f[no-]dwarf2-cfi-asm -f[no-]eliminate-unused-* "
+           "-f[no-]merge-debug-strings -f[no-]var-tracking*",
+           "it changes only how the information is stored"),
+
+  heading("The preprocessor"),
+  obeyed("-D+ -U+", "defines or removes a macro",
+         [](S s, U u) { s.c.preprocessor.macros.push_back(u.word[1] + u.value); }),
+  obeyed("-I+", "adds a directory of headers",
+         [](S s, U u) { s.c.preprocessor.userDirectories.push_back(u.value); }),
+  obeyed("-iquote+", "adds one for `#include \"...\"`",
+         [](S s, U u) { s.c.preprocessor.quoteDirectories.push_back(u.value); }),
+  obeyed("-isystem+", "adds one of system headers",
+         [](S s, U u) { s.c.preprocessor.systemDirectories.push_back(u.value); }),
+  obeyed("-idirafter+", "adds one after the standard ones",
+         [](S s, U u) { s.c.preprocessor.lateDirectories.push_back(u.value); }),
+  obeyed("-nostdinc", "drops the standard ones",
+         [](S s, U) { s.c.preprocessor.standardDirectories = false; }),
+  obeyed("-include+", "includes a file first",
+         [](S s, U u) { s.c.preprocessor.forcedIncludes.push_back(u.value); }),
+  obeyed("-undef", "predefines only the standard's macros",
+         [](S s, U) { s.c.preprocessor.systemMacros = false; }),
+  obeyed("-trigraphs", "reads trigraphs", [](S s, U) { s.c.preprocessor.trigraphs = true; }),
+  obeyed("-fmacro-prefix-map=* -ffile-prefix-map=*", "rewrites the start of `__FILE__`",
+         [](S s, U u) { s.c.preprocessor.prefixMaps.push_back(u.value); }),
+  obeyed("-P", "drops line markers", [](S s, U) { s.preprocessed.lineMarkers = false; }),
+  obeyed("-dD", "keeps definitions", [](S s, U) { s.preprocessed.definitions = true; }),
+  obeyed("-dM", "prints only definitions", [](S s, U) { s.preprocessed.onlyMacros = true; }),
+  obeyed("-Wp,* -Xpreprocessor+", "passes flags, which count as the last", addPreprocessorWords),
+  obeyed("-M -MM -MD -MMD", "writes a rule for make", setDependencyMode),
+  obeyed("-MF+", "names its file", [](S s, U u) { s.dependencies.file = u.value; }),
+  obeyed("-MT+", "names its target", [](S s, U u) { s.dependencies.targets.push_back(u.value); }),
+  obeyed("-MQ+", "names and quotes it",
+         [](S s, U u) { s.dependencies.targets.push_back(quoteForMake(u.value)); }),
+  obeyed("-MP", "adds a rule for each header", [](S s, U) { s.dependencies.phonyTargets = true; }),
+  obeyed("-MG", "takes missing headers to be generated",
+         [](S s, U) { s.c.preprocessor.missingHeadersAreGenerated = true; }),
+  refused("-C -CC -I- -imacros* -fdebug-cpp", "the preprocessor does not have it"),
+
+  heading("Linking"),
+  obeyed("-l+", "links a library", [](S s, U u) { tellLinker(s, "-l" + u.value); }),
+  obeyed("-L+", "adds a directory of libraries",
+         [](S s, U u) { s.link.libraryDirectories.push_back(u.value); }),
+  obeyed("-B+", "adds one to look for the linker in",
+         [](S s, U u) { s.programDirectories.push_back(u.value); }),
+  obeyed("-fuse-ld=*", "chooses `bfd`, `gold`, `lld`, `mold` or a path", [](S s, U u) {
+    s.link.linker = u.value.find('/') == std::string::npos ? "ld." + u.value : u.value; }),
+  obeyed("-shared --shared", "makes a shared library", [](S s, U) { s.link.shared = true; }),
+  obeyed("-r", "makes one object of several", [](S s, U) { s.link.relocatable = true; }),
+  obeyed("-static --static", "links no shared library", [](S s, U) { s.link.isStatic = true; }),
+  obeyed("-[no-]pie", "makes a program that loads at any address; the default unless it is static",
+         [](S s, U u) { s.link.pie = u.on; }),
+  obeyed("-static-pie", "does both", [](S s, U) { s.link.pie = s.link.isStatic = true; }),
+  obeyed("-static-libgcc -shared-libgcc", "chooses how libgcc is linked",
+         [](S s, U u) { s.link.staticLibgcc = u.word == "-static-libgcc"; }),
+  obeyed("-nostartfiles", "leaves out the start files", [](S s, U) { s.link.startFiles = false; }),
+  obeyed("-nodefaultlibs", "leaves out libc and libgcc",
+         [](S s, U) { s.link.defaultLibraries = false; }),
+  obeyed("-nostdlib", "does both",
+         [](S s, U) { s.link.startFiles = s.link.defaultLibraries = false; }),
+  obeyed("-pthread", "defines `_REENTRANT`; threads are part of libc",
+         [](S s, U) { s.macros["_REENTRANT"] = 1; }),
+  obeyed("-rdynamic -export-dynamic", "exports a program's symbols",
+         [](S s, U) { tellLinker(s, "--export-dynamic"); }),
+  obeyed("-s", "strips the output", [](S s, U) { tellLinker(s, "-s"); }),
+  obeyed("-e+ -T+ -u+ -z+", "goes to the linker",
+         [](S s, U u) { tellLinker(s, u.word.substr(0, 2)), tellLinker(s, u.value); }),
+  obeyed("-Xlinker+", "passes a word to the linker", [](S s, U u) { tellLinker(s, u.value); }),
+  obeyed("-Wl,*", "passes several",
+         [](S s, U u) { for (std::string_view word : split(u.value, ',')) tellLinker(s, word); }),
+
+  heading("Messages"),
+  obeyed("-w", "silences warnings", [](S s, U) { s.diagnostics.noWarnings = true; }),
+  obeyed("-W*", "`-Werror`, `-Werror=NAME`, `-Wno-NAME` and `-Wno-error=NAME` work as in gcc",
+         [](S s, U u) { s.diagnostics.warningFlags.push_back(u.value); }),
+  obeyed("-fmax-errors=*", "stops at so many errors: 20 by default, 0 for no limit",
+         [](S s, U u) { s.diagnostics.errorLimit = numberOf(u); }),
+  obeyed("-f[no-]diagnostics-color -fdiagnostics-color=*", "colours messages", setColor),
+  obeyed("-v --verbose", "prints the include path and the linker's command",
+         [](S s, U) { s.verbose = true; }),
+  obeyed("-dumpmachine -dumpversion -dumpfullversion -print-* --print-search-dirs "
+         "--print-file-name=* --print-prog-name=* --print-libgcc-file-name --print-multi* "
+         "--print-sysroot", "answers a build system",
+         [](S s, U u) { s.answer = answerQuery(u.word, s); }),
+  harmless("-pedantic -pedantic-errors --pedantic -f[no-]diagnostics-show-* -fdiagnostics-urls=* "
+           "-fdiagnostics-plain-output -fmessage-length=* -f[no-]show-column -ftabstop=* "
+           "-ftrack-macro-expansion* -f[no-]color-diagnostics", "it changes only messages"),
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Flag> flagTable() { return kFlags; }
+
+bool terminalWantsColor() {
+  const char* terminal = std::getenv("TERM");
+  return terminal && std::string_view(terminal) != "dumb" && !std::getenv("NO_COLOR") &&
+         isatty(STDERR_FILENO);
+}
+
+}  // namespace minicc
