@@ -66,7 +66,7 @@ def add_jobs_option(parser: argparse.ArgumentParser) -> None:
 
 
 def run_cases(cases: Iterable[Case], jobs: int, brief: bool = False) -> bool:
-    """Whether some case ran and none failed. Takes each case only when a job is free for it."""
+    """Whether some case passed and none failed. Takes each case only when a job is free for it."""
     progress = Progress(len(cases) if isinstance(cases, Sized) else None, brief)
     waiting = iter(cases)
     running: dict[Future[object], str] = {}
@@ -79,4 +79,4 @@ def run_cases(cases: Iterable[Case], jobs: int, brief: bool = False) -> bool:
             for finished in wait(running, return_when=FIRST_COMPLETED).done:
                 progress.record(running.pop(finished), finished)
     progress.say(progress.summary())
-    return progress.counts.total() > 0 and progress.counts["failed"] == 0
+    return progress.counts["passed"] > 0 and progress.counts["failed"] == 0

@@ -142,7 +142,7 @@ class Outputs {
     earlier->contents += file.contents;
   }
 
-  void write() const { writeFiles(files_); }
+  void write(const std::function<void()>& meanwhile) const { writeFiles(files_, meanwhile); }
 
  private:
   OutputFile* find(const std::string& path) {
@@ -230,9 +230,11 @@ int build(Invocation invocation) {
   if (invocation.goal == Goal::Link) {
     std::string program = invocation.output.empty() ? "a.out" : invocation.output;
     outputs.reserve(program);
-    linkObjects(linkInputs(invocation, compilations), program, invocation.link);
+    outputs.write(
+        [&] { linkObjects(linkInputs(invocation, compilations), program, invocation.link); });
+    return status;
   }
-  outputs.write();
+  outputs.write([] {});
   if (invocation.goal == Goal::Run) linkAndRun(linkInputs(invocation, compilations), invocation);
   return status;
 }

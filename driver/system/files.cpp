@@ -94,7 +94,7 @@ class Drafts {
 
 }  // namespace
 
-void writeFiles(std::span<const OutputFile> files) {
+void writeFiles(std::span<const OutputFile> files, const std::function<void()>& meanwhile) {
   // A pipe may block for ever, so these come first, while Ctrl-C still acts at once.
   std::vector<std::pair<const OutputFile*, std::string>> replaced;
   for (const OutputFile& file : files) {
@@ -108,6 +108,7 @@ void writeFiles(std::span<const OutputFile> files) {
   }
   Drafts drafts;
   for (const auto& [file, destination] : replaced) drafts.add(*file, destination);
+  meanwhile();
   drafts.commit();
 }
 

@@ -2,6 +2,7 @@
 // CompileErrors.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,7 +18,8 @@ struct OutputFile {
 };
 
 /// Gives every file its new contents, or none of them. Devices and pipes are simply written to.
-void writeFiles(std::span<const OutputFile> files);
+/// `meanwhile` runs once all are written and before any appears. If it throws, none does.
+void writeFiles(std::span<const OutputFile> files, const std::function<void()>& meanwhile = [] {});
 
 /// Fails if `output` leads to the same regular file as one of `inputs`.
 void refuseToOverwrite(std::span<const std::string> inputs, const std::string& output);

@@ -41,7 +41,9 @@ int main(int argc, char** argv) try {
   PipelineOptions options;
   options.passes.level = 0;
   std::ofstream(argv[2], std::ios::binary) << Pipeline(module, sources, options).finish().output;
-} catch (...) {
-  std::fputs("compile-unchecked: the input cannot be compiled\n", stderr);
+} catch (const minicc::CompileError&) {
+  std::fputs("compile-unchecked: the input cannot be read\n", stderr);
   return EXIT_FAILURE;
+} catch (...) {
+  std::abort();
 }

@@ -16,6 +16,7 @@ from tools.paths import ROOT, minicc
 from tools.process import Failure, check, run
 
 UNCHECKED = ROOT / "build/bin/compile-unchecked"
+UNREADABLE = 1  # its status for text that is not MIR; any other failure is a crash
 ATTEMPTS = 30
 RUN_SECONDS = 2  # a sound program takes a few milliseconds
 
@@ -72,8 +73,10 @@ OF_SCHEDULES = [edit(r"(?<= stage )\d+", nearby), edit(r"(?<= cycle )\d+", nearb
 
 
 def changes_result(folder: Path, program: Program) -> bool:
-    if run([UNCHECKED, "corrupt.mir", "corrupt.o"], folder, RUN_SECONDS * 10).status != 0:
-        return False
+    """So it does if it crashes the code generator, but not if the text cannot even be read."""
+    built = run([UNCHECKED, "corrupt.mir", "corrupt.o"], folder, RUN_SECONDS * 10)
+    if built.status != 0:
+        return built.status != UNREADABLE
     check([minicc(), "corrupt.o", "-o", "corrupt"], folder)
     result = run(["prlimit", f"--cpu={RUN_SECONDS}", "--core=0", "./corrupt"], folder)
     return result.status != 0 or result.stdout != program.expected
@@ -91,6 +94,7 @@ def try_seed(seed: int, folder: Path) -> None:
 
     (folder / "corrupt.mir").write_text(text)
     check([minicc(), "-O0", "-c", "corrupt.mir"], folder)
+    check([UNCHECKED, "corrupt.mir", "corrupt.o"], folder)
     if changes_result(folder, program):
         raise Failure("the program is wrong before it is corrupted")
     (folder / "sound.mir").write_text(text)
