@@ -1,4 +1,4 @@
-"""Lists the flags, attributes, pragmas and built-ins that the manual calls obeyed, and no test names.
+"""Lists each name that docs/accepted.md calls obeyed and no test uses.
 
 A row of flags counts as one, since its spellings share one action. The C library's functions are
 left to accepted.test, which links each.
@@ -35,7 +35,8 @@ def obeyed() -> Iterator[tuple[str, str]]:
 
 def main() -> int:
     # The release's own tests check only that a name is accepted.
-    files = [path for folder in ("files", "programs") for path in (ROOT / "tests" / folder).rglob("*")
+    files = [path for folder in ("files", "programs")
+             for path in (ROOT / "tests" / folder).rglob("*")
              if path.is_file() and "release" not in path.parts]
     text = "".join(path.read_text(errors="replace") for path in files)
     names = list(obeyed())
