@@ -10,7 +10,7 @@ from benchmarks.tables import print_figures, print_ratios, relative
 from tools.process import Failure, run
 
 SWITCHES = {"tail duplication": "-fno-tail-dup", "modulo scheduling": "-fno-modulo-sched"}
-ALLOCATORS = ["top-down", "fast", "global"]
+ALLOCATORS = ["bottom-up", "top-down", "fast", "global"]
 
 
 def object_code(program: Program, folder: Path) -> list[bytes]:

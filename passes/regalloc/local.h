@@ -8,14 +8,12 @@ namespace minicc::regalloc {
 /// `hints` may be null. Values must be stored at their definitions.
 void allocateBottomUp(Rewriter& rewriter, BlockStates& states, Hints* hints);
 
-enum class TopDownStyle : uint8_t {
-  /// Evicts what is cheapest to spill now, and starts each block with only what the plan keeps.
-  Classic,
-  /// Evicts what is needed last, and starts each block with what its predecessors leave.
-  Farsighted,
+enum class Eviction : uint8_t {
+  LeastRecentlyUsed,  ///< Of the clean registers, if there are any.
+  FurthestNextUse,    ///< Belady's rule.
 };
 
 /// Needs the rewriter's global assignment, if only for its live intervals.
-void allocateTopDown(Rewriter& rewriter, BlockStates& states, TopDownStyle style);
+void allocateTopDown(Rewriter& rewriter, BlockStates& states, Eviction eviction);
 
 }  // namespace minicc::regalloc

@@ -1,13 +1,12 @@
-// Register allocation. The three allocators are put together from the same parts:
+// Register allocation has two stages. Global assignment (global/) says which values cross from
+// block to block in which registers. A local allocator then gives each operand its register, one
+// block at a time, and rewrite/edges.cpp joins the blocks.
 //
-//                 plan (plan/)                   walk           stores
-//     fast        a home for each web            bottom_up.cpp  at definitions
-//     top-down    a home for each web            top_down.cpp   at evictions and ends of blocks
-//     global      homes by loop and early exit   top_down.cpp   wherever they run less
-//
-// The plan says which values cross from block to block in which registers; at -O0 none does. A walk
-// then gives each operand its register, one block at a time, and rewrite/edges.cpp joins the
-// blocks.
+//                  global assignment   local allocator   stores
+//     bottom-up    never               bottom_up.cpp     at definitions
+//     fast         above -O0           bottom_up.cpp     at definitions
+//     top-down     above -O0           top_down.cpp      at evictions and ends of blocks
+//     global       always              top_down.cpp      wherever they run less
 
 #include "passes/regalloc/regalloc.h"
 
@@ -15,8 +14,6 @@
 
 #include "mir/ir/edges.h"
 #include "mir/ir/variable_states.h"
-#include "passes/regalloc/global/colouring.h"
-#include "passes/regalloc/global/pre_spill.h"
 #include "passes/regalloc/local.h"
 
 namespace minicc {
@@ -56,8 +53,7 @@ void allocateRegisters(Function& function, PassContext& context) {
     global.emplace(function, context, pool);
   }
   if (assignsGlobally) {
-    colourWebs(function, context.analyses, *global, pool,
-               allocator == Allocator::Global ? Effort::Full : Effort::Quick);
+    colourWebs(function, context.analyses, *global, pool, allocator != Allocator::Fast);
     if (options.traceAllocation) traceAssignment(function, *global, context.remarks);
   }
 
@@ -69,8 +65,8 @@ void allocateRegisters(Function& function, PassContext& context) {
   switch (allocator) {
     case Allocator::BottomUp:
     case Allocator::Fast: allocateBottomUp(rewriter, states, rewriter.global); break;
-    case Allocator::TopDown: allocateTopDown(rewriter, states, TopDownStyle::Classic); break;
-    case Allocator::Global: allocateTopDown(rewriter, states, TopDownStyle::Farsighted); break;
+    case Allocator::TopDown: allocateTopDown(rewriter, states, Eviction::LeastRecentlyUsed); break;
+    case Allocator::Global: allocateTopDown(rewriter, states, Eviction::FurthestNextUse); break;
   }
   resolveEdges(rewriter, states);
   rewriter.finish();

@@ -7,7 +7,7 @@
 //                            rdi:%a = reload $0:%a    3. a use finds it in no register
 //     %b = neg %a            rdi:%b = neg rdi:%a      4. the last use frees rdi for the result
 //
-// It is both the classic local allocator and the last step of the global one; see TopDownStyle.
+// Values cross from block to block in their slots, but for those that global assignment has placed.
 // Linear in the size of the function and of the live sets.
 
 #include <algorithm>
@@ -21,13 +21,13 @@ namespace {
 
 class TopDown {
  public:
-  TopDown(Rewriter& rewriter, BlockStates& states, TopDownStyle style)
+  TopDown(Rewriter& rewriter, BlockStates& states, Eviction eviction)
       : rewriter_(rewriter),
         function_(rewriter.function),
         pool_(rewriter.pool),
         global_(*rewriter.global),
         states_(states),
-        isFarsighted_(style == TopDownStyle::Farsighted),
+        eviction_(eviction),
         mover_(rewriter),
         file_(function_) {}
 
@@ -58,7 +58,6 @@ class TopDown {
     for (const Segment& segment : segments) {
       if (segment.entersInRegister) file_.put(segment.value, segment.reg);
     }
-    if (isFarsighted_) inherit(block);
     dirty_ = {};
     for (Edge edge : block.predecessors) {
       for (HeldValue held :
@@ -70,7 +69,7 @@ class TopDown {
 
     for (const Segment& segment : segments) {
       if (segment.isPhi()) {
-        placePhi(segment);
+        if (segment.entersInRegister) dirty_.insert(segment.reg);
       } else if (Register reg = file_.find(segment.value); reg != Register::None) {
         states_.add({segment.value, reg, !dirty_.contains(reg)});
       }
@@ -83,44 +82,9 @@ class TopDown {
     }
   }
 
-  /// Keeps, beyond the plan, the live values that all predecessors leave in the same register.
-  void inherit(const Block& block) {
-    std::array<ValueId, kMaxRegisters> values;
-    RegisterSet agreed = pool_.all() - file_.occupied();
-    bool isFirst = true;
-    for (Edge edge : block.predecessors) {
-      if (!isAllocated(edge.block)) return;
-      RegisterSet same;
-      for (HeldValue held : states_.exit(edge.block)) {
-        if (isFirst) values[indexOf(held.reg)] = held.value;
-        if (values[indexOf(held.reg)] == held.value) same.insert(held.reg);
-      }
-      agreed &= same;
-      isFirst = false;
-    }
-    for (Register reg : isFirst ? RegisterSet() : agreed) {
-      ValueId value = values[indexOf(reg)];
-      const Segment& segment = global_.intervals.segmentOf(value);
-      bool isLiveIn = segment.block == block_ && !segment.isDefinition;
-      if (isLiveIn && file_.find(value) == Register::None) file_.put(value, reg);
-    }
-  }
-
-  void placePhi(const Segment& segment) {
-    ValueId value = segment.value;
-    Operand& def = function_.definition(value)->def();
-    if (isFarsighted_ && def.reg == Register::None && !segment.isLiveOut && segment.useCount != 0) {
-      RegisterSet clear = global_.undisturbed(freeFor(def.type) - global_.unsaved, segment.live);
-      def.reg = pool_.cheapest(clear);
-      if (!clear.empty()) file_.put(value, def.reg);
-    }
-    if (def.reg != Register::None) dirty_.insert(def.reg);
-  }
-
   void leave() {
     for (Register reg : file_.occupied()) {
-      if (!isFarsighted_ && !global_.intervals.segmentOf(file_.holder(reg)).exitsInRegister)
-        makeClean(reg);
+      if (!global_.intervals.segmentOf(file_.holder(reg)).exitsInRegister) makeClean(reg);
       states_.add({file_.release(reg), reg, !dirty_.contains(reg)});
     }
     states_.closeExit(block_);
@@ -386,7 +350,7 @@ class TopDown {
       RegisterSet sleepers = global_.undisturbed(dormant(pool_.of(type), points.start), points);
       if (!sleepers.empty()) return evict(preferClean(sleepers).first(), Cause::Pressure);
       if (free.empty()) return evictOne(type, points.start);
-      if (candidates.empty()) candidates = global_.leastDisturbed(free, points, Direction::Down);
+      if (candidates.empty()) candidates = global_.leastDisturbed(free, points);
     }
     return global_.choose(value, candidates, hint);
   }
@@ -400,7 +364,7 @@ class TopDown {
     if (candidates.empty()) rewriter_.refuseForLackOfRegisters(*current_, type);
     if (RegisterSet sleepers = dormant(candidates, point); !sleepers.empty()) {
       candidates = sleepers;
-    } else if (isFarsighted_) {
+    } else if (eviction_ == Eviction::FurthestNextUse) {
       candidates = file_.idleLongest(candidates, point > point_ ? current_->next : current_,
                                      &Instruction::next);
     } else {
@@ -422,7 +386,7 @@ class TopDown {
     if (free.empty() || !isWanted || constantOf(function_, value)) {
       evict(reg, isCall ? Cause::Clobbered : Cause::Fixed);
     } else {
-      relocate(reg, global_.choose(value, global_.leastDisturbed(free, points, Direction::Down),
+      relocate(reg, global_.choose(value, global_.leastDisturbed(free, points),
                                    global_.registerOf(value)));
     }
   }
@@ -450,7 +414,7 @@ class TopDown {
   const RegisterPool& pool_;
   GlobalAssignment& global_;
   BlockStates& states_;
-  bool isFarsighted_;
+  Eviction eviction_;
   ParallelMover mover_;
   RegisterFile file_;
   RegisterSet dirty_;
@@ -467,8 +431,8 @@ class TopDown {
 
 }  // namespace
 
-void allocateTopDown(Rewriter& rewriter, BlockStates& states, TopDownStyle style) {
-  TopDown allocator(rewriter, states, style);
+void allocateTopDown(Rewriter& rewriter, BlockStates& states, Eviction eviction) {
+  TopDown allocator(rewriter, states, eviction);
   for (BlockId block : rewriter.global->intervals.order()) allocator.allocateBlock(block);
 }
 

@@ -4,8 +4,6 @@ namespace minicc::regalloc {
 
 namespace {
 
-/// Registers that stay free for so many points are equally good.
-constexpr Point kLongEnough = 64;
 /// In a block that runs less often than this, a spill is cheaper than saving one more register.
 constexpr float kWorthSavingFrequency = 0.3F;
 
@@ -19,8 +17,8 @@ GlobalAssignment::GlobalAssignment(Function& function, PassContext& context,
                                    const RegisterPool& pool)
     : loops(context.analyses.loops()),
       frequencies(context.analyses.frequencies()),
-      intervals(function, loops.blockOrder(), pool),
-      webs(function, intervals, frequencies),
+      intervals(function, loops.blockOrder(), frequencies, pool),
+      webs(function, intervals),
       matrix(function, intervals),
       unsaved(function.target().calleeSaved),
       isFrameless(function.blockCount()),
@@ -41,17 +39,8 @@ RegisterSet GlobalAssignment::undisturbed(RegisterSet free, Interval points) con
   return free - matrix.takenDuring(block_, points) - notWorthSaving();
 }
 
-RegisterSet GlobalAssignment::leastDisturbed(RegisterSet free, Interval points,
-                                             Direction direction) const {
-  if (RegisterSet clear = undisturbed(free, points); !clear.empty()) return clear;
-  free = preferring(free - notWorthSaving(), free);
-  for (Point i = 0; i < kLongEnough && points.start + i < points.end; ++i) {
-    Point point = direction == Direction::Down ? points.start + i : points.end - 1 - i;
-    RegisterSet rest = free - matrix.takenAt(block_, point);
-    if (rest.empty()) break;
-    free = rest;
-  }
-  return free;
+RegisterSet GlobalAssignment::leastDisturbed(RegisterSet free, Interval points) const {
+  return preferring(undisturbed(free, points), preferring(free - notWorthSaving(), free));
 }
 
 Register GlobalAssignment::destinationOf(ValueId value) const {
@@ -101,7 +90,7 @@ Interval GlobalAssignment::intervalAbove(Point point, ValueId value) const {
 Register GlobalAssignment::chooseAbove(Point point, ValueId value, RegisterSet free,
                                        Register hint) {
   if (isIn(registerOf(value), free)) return registerOf(value);
-  return choose(value, leastDisturbed(free, intervalAbove(point, value), Direction::Up), hint);
+  return choose(value, leastDisturbed(free, intervalAbove(point, value)), hint);
 }
 
 RegisterSet GlobalAssignment::worthMovingTo(Point point, ValueId value, RegisterSet free) const {

@@ -11,8 +11,6 @@
 
 namespace minicc::regalloc {
 
-enum class Direction : int8_t { Down = 1, Up = -1 };
-
 class GlobalAssignment final : public Hints {
  public:
   /// No value has a register until colourWebs has run.
@@ -35,8 +33,8 @@ class GlobalAssignment final : public Hints {
   }
   /// Those of `free` that a value can keep throughout `points`, and that are worth using here.
   RegisterSet undisturbed(RegisterSet free, Interval points) const;
-  /// Those of `free` that a value can keep longest, in a walk over `points`. Never none of them.
-  RegisterSet leastDisturbed(RegisterSet free, Interval points, Direction direction) const;
+  /// The same if there are any, or else the next best. Never none of them.
+  RegisterSet leastDisturbed(RegisterSet free, Interval points) const;
   /// The one of `candidates` that saves `value` most moves.
   Register choose(ValueId value, RegisterSet candidates, Register hint = Register::None);
   /// The register that saves a move at the end of a value's interval, or None.
@@ -55,5 +53,13 @@ class GlobalAssignment final : public Hints {
   const RegisterPool& pool_;
   BlockId block_;
 };
+
+/// Keeps the live sets of a Selected function within a fixed multiple of its size.
+void preSpill(Function& function, PassContext& context);
+
+/// Assigns registers to the values that are not local, as far as they go round. `storesLate` says
+/// that a spilled value may be stored where it loses its register, and not only at its definition.
+void colourWebs(Function& function, Analyses& analyses, GlobalAssignment& global,
+                const RegisterPool& pool, bool storesLate);
 
 }  // namespace minicc::regalloc

@@ -11,24 +11,18 @@ constexpr Point kHorizon = 512;
 
 }  // namespace
 
-InterferenceMatrix::InterferenceMatrix(const Function& function, const LiveIntervals& intervals)
-    : intervals_(intervals), blocks_(function.blockCount()), taken_(intervals.constrained.size()) {
-  for (std::vector<int8_t>& freeCounts : freeCounts_) freeCounts.resize(taken_.size());
-  for (BlockId block : intervals.order()) reset(block);
-}
-
-void InterferenceMatrix::reset(BlockId block) {
-  auto [start, end] = intervals_.pointsOf(block);
-  Summary summary;
-  for (Point point = start; point < end; ++point) {
-    summary.takenSomewhere |= taken_[point] = intervals_.constrained[point];
+InterferenceMatrix::InterferenceMatrix(const Function& function, LiveIntervals& intervals)
+    : intervals_(intervals), blocks_(function.blockCount()) {
+  for (BlockId block : intervals.order()) {
+    auto [start, end] = intervals.pointsOf(block);
+    Summary& summary = blocks_[block];
+    for (Point point = start; point < end; ++point)
+      summary.takenSomewhere |= intervals.taken[point];
+    for (unsigned kind = 0; kind < kRegisterClassCount; ++kind) {
+      const int8_t* freeCounts = intervals.freeCounts[kind].data();
+      summary.leastFree[kind] = *std::min_element(freeCounts + start, freeCounts + end);
+    }
   }
-  for (unsigned kind = 0; kind < kRegisterClassCount; ++kind) {
-    const int8_t* freeCounts = intervals_.freeCounts[kind].data();
-    std::copy(freeCounts + start, freeCounts + end, freeCounts_[kind].data() + start);
-    summary.leastFree[kind] = *std::min_element(freeCounts + start, freeCounts + end);
-  }
-  blocks_[block] = summary;
 }
 
 void InterferenceMatrix::assign(BlockId block, Interval points, Register reg,
@@ -42,11 +36,11 @@ void InterferenceMatrix::assign(BlockId block, Interval points, Register reg,
     ++summary.assignedCounts[kind];
     return;
   }
-  int8_t* freeCounts = freeCounts_[kind].data();
+  int8_t* freeCounts = intervals_.freeCounts[kind].data();
   int8_t least = summary.leastFree[kind];
   for (Point point = points.start; point < points.end; ++point)
     least = std::min(least, --freeCounts[point]);
-  for (Point point = points.start; point < points.end; ++point) taken_[point].insert(reg);
+  for (Point point = points.start; point < points.end; ++point) intervals_.taken[point].insert(reg);
   summary.leastFree[kind] = least;
 }
 
@@ -58,7 +52,7 @@ RegisterSet InterferenceMatrix::takenDuring(BlockId block, Interval points) cons
   if (points.empty()) return {};
   if (isSummarized(block, points)) return blocks_[block].takenSomewhere;
   RegisterSet taken = blocks_[block].assignedThroughout;
-  for (Point point = points.start; point < points.end; ++point) taken |= taken_[point];
+  for (Point point = points.start; point < points.end; ++point) taken |= intervals_.taken[point];
   return taken;
 }
 
@@ -67,7 +61,7 @@ RegisterSet InterferenceMatrix::interferenceDuring(BlockId block, Interval point
   const Summary& summary = blocks_[block];
   auto kind = unsigned(registerClass);
   if (summary.leastFree[kind] <= summary.assignedCounts[kind]) {
-    const int8_t* freeCounts = freeCounts_[kind].data();
+    const int8_t* freeCounts = intervals_.freeCounts[kind].data();
     if (isSummarized(block, points) ||
         *std::min_element(freeCounts + points.start, freeCounts + points.end) <=
             summary.assignedCounts[kind]) {
@@ -82,7 +76,7 @@ Interval InterferenceMatrix::findConflicts(BlockId block, Interval points, Regis
   auto kind = unsigned(registerClass);
   auto isFree = [&](Point point) {
     return !takenAt(block, point).contains(reg) &&
-           freeCounts_[kind][point] > blocks_[block].assignedCounts[kind];
+           intervals_.freeCounts[kind][point] > blocks_[block].assignedCounts[kind];
   };
   Interval conflicts = points;
   for (Point i = 0; i < kHorizon && conflicts.start + 1 < conflicts.end && isFree(conflicts.start);

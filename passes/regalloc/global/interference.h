@@ -8,22 +8,20 @@ namespace minicc::regalloc {
 
 class InterferenceMatrix {
  public:
-  InterferenceMatrix(const Function& function, const LiveIntervals& intervals);
+  InterferenceMatrix(const Function& function, LiveIntervals& intervals);
 
-  /// Takes back all assignments in a block.
-  void reset(BlockId block);
   void assign(BlockId block, Interval points, Register reg, RegisterClass registerClass);
 
   /// The registers that are constrained or assigned.
   RegisterSet takenAt(BlockId block, Point point) const {
-    return taken_[point] | blocks_[block].assignedThroughout;
+    return intervals_.taken[point] | blocks_[block].assignedThroughout;
   }
   /// The same for any of `points`. Of a long interval it may name more, from elsewhere in the
   /// block.
   RegisterSet takenDuring(BlockId block, Interval points) const;
   /// What may not be assigned: that which is taken, or everything if local values need the rest.
   RegisterSet interferenceDuring(BlockId block, Interval points, RegisterClass registerClass) const;
-  /// From the first to the last of `points` where `reg` is blocked, given that there is one.
+  /// From the first to the last of `points` where `reg` has interference, given that there is one.
   Interval findConflicts(BlockId block, Interval points, Register reg,
                          RegisterClass registerClass) const;
 
@@ -38,10 +36,8 @@ class InterferenceMatrix {
 
   bool isSummarized(BlockId block, Interval points) const;
 
-  const LiveIntervals& intervals_;
+  LiveIntervals& intervals_;
   IdVector<BlockId, Summary> blocks_;
-  std::vector<RegisterSet> taken_;
-  std::array<std::vector<int8_t>, kRegisterClassCount> freeCounts_;
 };
 
 }  // namespace minicc::regalloc

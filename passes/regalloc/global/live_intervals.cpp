@@ -3,9 +3,10 @@
 namespace minicc::regalloc {
 
 LiveIntervals::LiveIntervals(Function& function, std::span<const BlockId> order,
-                             const RegisterPool& pool)
+                             const Frequencies& frequencies, const RegisterPool& pool)
     : liveness(function),
       function_(function),
+      frequencies_(frequencies),
       order_(order),
       blocks_(function.blockCount()),
       values_(function.valueCount()),
@@ -16,7 +17,7 @@ LiveIntervals::LiveIntervals(Function& function, std::span<const BlockId> order,
   chains.reserve(function.valueCount() / 2);
 
   for (BlockId block : order) findSegments(block);
-  constrained.resize(next_);
+  taken.resize(next_);
   for (std::vector<int8_t>& points : freeCounts) points.resize(next_);
   for (BlockId block : order) {
     enter(block);
@@ -85,16 +86,7 @@ void LiveIntervals::findChains(BlockId id) {
   for (std::vector<int32_t>& changes : changes_) changes.assign(points.end - points.start + 1, 0);
 
   Point during = points.start + 1;
-  for (Instruction& instruction : block.instructions()) {
-    if (instruction.isPhi()) {
-      for (uint32_t i = 0; i < instruction.useCount(); ++i) {
-        if (!readsValue(instruction.use(i))) continue;
-        Edge edge = block.predecessors[i];
-        affinities.push_back(
-            {instruction.def().value(), instruction.use(i).value(), edge.block, edge.index});
-      }
-      continue;
-    }
+  for (Instruction& instruction : Forwards(block.firstNonPhi(), nullptr)) {
     const Operand* overwritten = findOverwritten(instruction, during);
     for (const Operand& def : instruction.defs()) {
       extendChain(def.value(), std::exchange(overwritten, nullptr), id);
@@ -106,6 +98,15 @@ void LiveIntervals::findChains(BlockId id) {
     }
     noteFixedOperands(instruction, during);
     during += kPointsPerInstruction;
+  }
+
+  for (uint32_t i = 0; i < block.successors.size(); ++i) {
+    for (const Instruction& phi : function_.block(block.successor(i)).phis()) {
+      const Operand& source = phi.use(block.successors[i].index);
+      if (!readsValue(source)) continue;
+      affinities.push_back(
+          {values_[source.value()].segment, phi.def().value(), frequencies_.ofEdge(id, i)});
+    }
   }
 }
 
@@ -145,18 +146,18 @@ void LiveIntervals::extendChain(ValueId value, const Operand* overwritten, Block
     chains[chain].to = value;
     source = chains[chain].from;
   }
-  if (source) affinities.push_back({source, value, block});
+  if (source) affinities.push_back({values_[value].segment, source, frequencies_.of(block)});
 }
 
 void LiveIntervals::noteFixedOperands(Instruction& instruction, Point point) {
   Constraints constraints = constraintsOf(function_, instruction);
-  constrained[point] = constraints.all();
+  taken[point] = constraints.all();
   if (constraints.all().empty()) return;
   for (const Operand& operand : instruction.operands()) {
     if (!operand.is(OperandFlag::Fixed) || !readsValue(operand)) continue;
     const ValueInfo& value = values_[operand.value()];
     if (value.segment) {
-      fixedOperands.push_back({value.segment, operand.reg});
+      affinities.push_back({value.segment, {}, frequencies_.of(instruction.block), operand.reg});
     } else if (value.live.start > point) {
       chains[value.chain].fixedDef = operand.reg;
     } else if (value.live.end == point) {

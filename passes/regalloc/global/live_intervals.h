@@ -11,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "mir/analysis/frequencies.h"
 #include "mir/analysis/liveness.h"
 #include "passes/regalloc/registers.h"
 
@@ -65,35 +66,28 @@ struct TwoAddressChain {
   Register fixedUse = Register::None;
 };
 
-/// Two values, neither of them local, that need a move unless they share a register.
+/// A move that a segment needs unless it shares a register with `other`, or else is in `reg`.
 struct Affinity {
-  ValueId first;
-  ValueId second;
-  BlockId block;                         ///< Where the move would be.
-  uint32_t successor = kWithinTheBlock;  ///< Or on which of that block's edges.
-
-  static constexpr uint32_t kWithinTheBlock = UINT32_MAX;
-};
-
-/// An operand, of a value that is not local, that must be in a certain register.
-struct FixedOperand {
   SegmentId segment;
-  Register reg;
+  ValueId other;  ///< It is not local.
+  float frequency;
+  Register reg = Register::None;
 };
 
 class LiveIntervals {
  public:
   /// Where an instruction commutes, this puts first the operand that is best overwritten.
-  LiveIntervals(Function& function, std::span<const BlockId> order, const RegisterPool& pool);
+  LiveIntervals(Function& function, std::span<const BlockId> order, const Frequencies& frequencies,
+                const RegisterPool& pool);
 
   const Liveness liveness;
   IdVector<SegmentId, Segment> segments;  ///< In the order of their blocks.
   IdVector<ChainId, TwoAddressChain> chains;
   std::vector<Affinity> affinities;
-  std::vector<FixedOperand> fixedOperands;
   /// For each point, the registers that an instruction names or destroys there.
-  std::vector<RegisterSet> constrained;
-  /// For each class and point, how many registers are left over from local values.
+  /// Assignment adds to them.
+  std::vector<RegisterSet> taken;
+  /// For each class and point, how many registers the local values leave. Assignment uses them up.
   std::array<std::vector<int8_t>, kRegisterClassCount> freeCounts;
 
   std::span<const BlockId> order() const { return order_; }
@@ -102,8 +96,6 @@ class LiveIntervals {
     auto first = segments.begin() + blocks_[block].firstSegment;
     return {first, blocks_[block].segmentCount};
   }
-
-  SegmentId idOf(const Segment& segment) const { return SegmentId(&segment - &*segments.begin()); }
 
   bool isLocal(ValueId value) const { return !values_[value].segment; }
   /// Of a local value.
@@ -137,6 +129,7 @@ class LiveIntervals {
   void countFreeRegisters(BlockId block, const RegisterPool& pool);
 
   Function& function_;
+  const Frequencies& frequencies_;
   std::span<const BlockId> order_;
   IdVector<BlockId, BlockInfo> blocks_;
   IdVector<ValueId, ValueInfo> values_;

@@ -5,12 +5,10 @@
 //
 // A live range is estimated as a run of blocks in the order of the loops. Linear, but for a sort.
 
-#include "passes/regalloc/global/pre_spill.h"
-
 #include <algorithm>
 
 #include "mir/ir/builder.h"
-#include "passes/regalloc/registers.h"
+#include "passes/regalloc/global/assignment.h"
 
 namespace minicc::regalloc {
 

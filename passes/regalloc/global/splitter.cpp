@@ -1,5 +1,5 @@
-// Live-range splitting. A value may have a home that calls, or more deserving values, take from it
-// in places. It then waits in its slot, and the question is where it should come back.
+// Live-range splitting. A value may have a register that calls, or more deserving values, take
+// from it in places. It then waits in its slot, and the question is where it should come back.
 //
 // At the start of a block, let p be the chance that the value is used before its register is next
 // lost, and q the chance that it is still in the register on arrival. Having it there costs a load
@@ -19,7 +19,7 @@ namespace minicc::regalloc {
 
 namespace {
 
-/// A walk keeps a loaded value at hand if it can, so further uses in a block cost less than a load.
+/// A loaded value is kept at hand if it can be, so further uses in a block cost less than a load.
 constexpr float kFurtherUseCost = 0.3F;
 /// The p at which a loop header holds a value. Its q, though not yet known, tends to be high.
 constexpr float kHeaderThreshold = 0.35F;
@@ -35,11 +35,6 @@ float loadsIfSpilled(const Segment& segment) {
   return (segment.isLiveIn ? 1 - kFurtherUseCost : 0) + kFurtherUseCost * float(segment.useCount);
 }
 
-void LiveRangeSplitter::enterRegion(std::span<const BlockId> region) {
-  ++region_;
-  for (BlockId block : region) blocks_[block].region = region_;
-}
-
 float LiveRangeSplitter::find(const LiveRange& range, std::span<const RegisterSet> interference,
                               Register reg) {
   ++range_;
@@ -48,7 +43,7 @@ float LiveRangeSplitter::find(const LiveRange& range, std::span<const RegisterSe
   for (size_t i = 0; i < steps_.size(); ++i) {
     const Segment& segment = *range.segments[i];
     BlockState& state = blocks_[segment.block];
-    if (state.range != range_) state = {.region = region_, .range = range_, .atEntry = {0, 0}};
+    if (state.range != range_) state = {.range = range_, .atEntry = {0, 0}};
     state.isLiveIn |= segment.isLiveIn;
     state.isLiveOut |= segment.isLiveOut;
     hasHeaders |= segment.isLiveIn && global_.loops.isHeader(segment.block);
@@ -117,12 +112,7 @@ LiveRangeSplitter::Outlook LiveRangeSplitter::outlookAtExit(const Segment& segme
   const auto& successors = function_.block(segment.block).successors;
   for (uint32_t i = 0; i < successors.size(); ++i) {
     const BlockState& next = blocks_[successors[i].block];
-    Outlook outlook;
-    if (next.range == range_ && next.isLiveIn) {
-      outlook = next.atEntry;
-    } else if (!isInRegion(successors[i].block) && segment.exitsInRegister) {
-      outlook = {1, 0};  // as the plan for the region around this one has it
-    }
+    Outlook outlook = next.range == range_ && next.isLiveIn ? next.atEntry : Outlook();
     float probability = global_.frequencies.probability(segment.block, i);
     sum.use += probability * outlook.use;
     sum.loss += probability * outlook.loss;
@@ -138,7 +128,6 @@ bool LiveRangeSplitter::decideEntry(const Segment& segment) {
     // If the web does not leave a predecessor, its phi takes something else, into any register.
     const BlockState& source = blocks_[edge.block];
     bool isHeld = source.range != range_ || !source.isLiveOut || source.isHeldAtExit;
-    if (!isInRegion(edge.block)) isHeld = segment.entersInRegister;
     (isHeld ? held : lost) += global_.frequencies.ofEdge(edge.block, edge.index);
   }
 

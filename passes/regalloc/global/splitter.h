@@ -7,13 +7,21 @@ namespace minicc::regalloc {
 // What things cost, in loads. Only the ratios matter.
 constexpr float kStoreCost = 1;
 constexpr float kMoveCost = 0.5F;
-/// Of making a constant again, instead of loading it.
+/// Of rematerializing a constant, instead of loading it.
 constexpr float kRematerializationCost = 0.5F;
 
-/// The segments of one web within one region of the function, in order.
+/// A move that a live range is spared if it has the register of `web`, or else `reg`.
+struct Hint {
+  WebId web;
+  Register reg = Register::None;
+  float frequency = 0;
+};
+
+/// The segments of one web, in order: either those on early exits, or the others.
 struct LiveRange {
   WebId web;
   std::span<Segment* const> segments;
+  std::span<const Hint> hints;
   RegisterClass registerClass = RegisterClass::Integer;
   bool isConstant = false;
   /// Of storing each of its values where it is defined.
@@ -23,26 +31,24 @@ struct LiveRange {
   /// Of living in memory, the stores included.
   float memoryCost = 0;
   float spillWeight = 0;
-  /// Its home in the region around this one.
-  Register outerRegister = Register::None;
+  /// The register that it has asked others to leave alone, if any.
+  RegisterSet announced = {};
 
   float loadCost() const { return isConstant ? kRematerializationCost : 1; }
 };
 
-/// How many loads one run of a segment takes if its value has no home.
+/// How many loads one run of a segment takes if its value has no register.
 float loadsIfSpilled(const Segment& segment);
 
-/// Works out where a piece should stay in a register that it cannot have throughout.
+/// Works out where a live range should be in a register that it cannot have throughout.
 class LiveRangeSplitter {
  public:
   LiveRangeSplitter(const Function& function, GlobalAssignment& global)
       : function_(function), global_(global), blocks_(function.blockCount()) {}
 
-  /// Marks the blocks of the region that the following pieces are in.
-  void enterRegion(std::span<const BlockId> region);
-  /// `blocked` has an entry for each segment. Returns the cost of the loads and stores.
+  /// `interference` has an entry for each segment. Returns the cost of the loads and stores.
   float find(const LiveRange& range, std::span<const RegisterSet> interference, Register reg);
-  /// Puts into the plan what `find` found last.
+  /// Assigns the register where `find` last said.
   void commit(const LiveRange& range, Register reg);
 
  private:
@@ -61,8 +67,7 @@ class LiveRangeSplitter {
     bool hasConflicts() const { return conflicts.start != kNoPoint; }
   };
   struct BlockState {
-    uint32_t region = 0;
-    /// The rest is about the piece with this number.
+    /// The rest is about the range with this number.
     uint32_t range = 0;
     Outlook atEntry;
     bool isLiveIn = false;
@@ -71,7 +76,6 @@ class LiveRangeSplitter {
     bool isHeldAtExit = false;
   };
 
-  bool isInRegion(BlockId block) const { return blocks_[block].region == region_; }
   bool isBackEdge(BlockId from, BlockId to) const {
     return global_.loops.position(to) <= global_.loops.position(from);
   }
@@ -84,7 +88,6 @@ class LiveRangeSplitter {
   GlobalAssignment& global_;
   IdVector<BlockId, BlockState> blocks_;
   std::vector<Step> steps_;
-  uint32_t region_ = 0;
   uint32_t range_ = 0;
   float loads_ = 0;
   float evictions_ = 0;

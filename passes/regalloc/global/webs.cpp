@@ -31,7 +31,7 @@ struct Neighbour {
 class Coalescer {
  public:
   Coalescer(const Function& function, const LiveIntervals& intervals,
-            const Frequencies& frequencies, IdVector<ValueId, WebId>& webOf)
+            IdVector<ValueId, WebId>& webOf)
       : intervals_(intervals),
         webOf_(webOf),
         gaps_(function.blockCount()),
@@ -42,8 +42,10 @@ class Coalescer {
     // A constant is never in a slot, so it cannot share one.
     auto forEachMove = [&](auto visit) {
       for (const Affinity& move : intervals.affinities) {
-        if (constantOf(function, move.first) || constantOf(function, move.second)) continue;
-        visit(move.first, move.second, weightOf(move, frequencies));
+        ValueId value = intervals.segments[move.segment].value;
+        if (!move.other || constantOf(function, value) || constantOf(function, move.other))
+          continue;
+        visit(move.other, value, move.frequency);
       }
     };
     neighbours_ = Grouped<Neighbour>(webOf.size(), [&](auto add) {
@@ -128,10 +130,11 @@ class Coalescer {
 
 }  // namespace
 
-Webs::Webs(const Function& function, const LiveIntervals& intervals, const Frequencies& frequencies)
+Webs::Webs(const Function& function, const LiveIntervals& intervals)
     : webOf_(function.valueCount()) {
-  if (!intervals.affinities.empty()) {
-    extents_.assign(Coalescer(function, intervals, frequencies, webOf_).run());
+  if (std::ranges::any_of(intervals.affinities,
+                          [](const Affinity& move) { return bool(move.other); })) {
+    extents_.assign(Coalescer(function, intervals, webOf_).run());
   }
   for (const Segment& segment : intervals.segments) {
     WebId& web = webOf_[segment.value];
@@ -144,11 +147,6 @@ Webs::Webs(const Function& function, const LiveIntervals& intervals, const Frequ
       extents_[web].include({end - 1, end});
     }
   }
-  segments_ = Grouped<SegmentId>(size(), [&](auto add) {
-    for (uint32_t i = 0; i < intervals.segments.size(); ++i) {
-      add(webOf_[intervals.segments[SegmentId(i)].value].index(), SegmentId(i));
-    }
-  });
 }
 
 }  // namespace minicc::regalloc

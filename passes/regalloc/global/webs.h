@@ -1,6 +1,5 @@
 #pragma once
 
-#include "mir/analysis/frequencies.h"
 #include "passes/regalloc/global/grouped.h"
 #include "passes/regalloc/global/live_intervals.h"
 
@@ -12,27 +11,17 @@ using WebId = Id<struct WebTag>;
 /// need moves if they were apart, so they share a register and a spill slot.
 class Webs {
  public:
-  Webs(const Function& function, const LiveIntervals& intervals, const Frequencies& frequencies);
+  Webs(const Function& function, const LiveIntervals& intervals);
 
   uint32_t size() const { return extents_.size(); }
   /// None for a local value.
   WebId of(ValueId value) const { return webOf_.contains(value) ? webOf_[value] : WebId(); }
-  /// In the order of their points.
-  std::span<const SegmentId> segments(WebId web) const { return segments_[web.index()]; }
   /// The points at which its spill slot may be in use.
   Interval extent(WebId web) const { return extents_[web]; }
 
  private:
   IdVector<ValueId, WebId> webOf_;
   IdVector<WebId, Interval> extents_;
-  Grouped<SegmentId> segments_;
 };
-
-/// How often the move would run.
-inline float weightOf(const Affinity& affinity, const Frequencies& frequencies) {
-  return affinity.successor == Affinity::kWithinTheBlock
-             ? frequencies.of(affinity.block)
-             : frequencies.ofEdge(affinity.block, affinity.successor);
-}
 
 }  // namespace minicc::regalloc

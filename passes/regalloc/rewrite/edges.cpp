@@ -6,8 +6,8 @@
 //            rax:%q = phi 0, ...                 rax:%q = copy 0
 //
 // The code goes at the end of the source if that has one successor, or else at the start of the
-// target if that has one predecessor. For a critical edge it goes before the branch if it does no
-// harm there, and in a new block otherwise. Linear in the edges times the registers, plus the phis.
+// target if that has one predecessor. For a critical edge it goes in a new block, unless it is only
+// a rename. Linear in the edges times the registers, plus the phis.
 
 #include "passes/regalloc/rewrite/edges.h"
 
@@ -20,38 +20,23 @@ namespace minicc::regalloc {
 
 namespace {
 
-/// So many moves cost no more on the other edge than a jump would cost on their own.
-constexpr unsigned kCheapMoveCount = 2;
-/// An edge taken this often may always have its moves before the branch; one taken this seldom
-/// never may.
-constexpr float kLikelyEdge = 0.7F;
-constexpr float kUnlikelyEdge = 0.2F;
-
 struct EdgeCode {
   std::vector<Move> moves;  ///< With the idle ones.
   std::vector<Move> renames;
   std::vector<Move> constants;
-  RegisterSet read;
-  RegisterSet written;
   RegisterSet declared;  ///< Where phis of undefined values arrive.
-  unsigned cost = 0;     ///< How many moves and constants take an instruction.
-  bool touchesMemory = false;
+  bool isFree = true;    ///< No move or constant takes an instruction.
 
   void clear() {
     moves.clear();
     renames.clear();
     constants.clear();
-    read = written = declared = {};
-    cost = 0;
-    touchesMemory = false;
+    declared = {};
+    isFree = true;
   }
   void add(std::vector<Move>& list, const Move& move) {
     list.push_back(move);
-    if (move.from.reg != Register::None) read.insert(move.from.reg);
-    if (move.isIdle()) return;
-    ++cost;
-    if (move.to.reg != Register::None) written.insert(move.to.reg);
-    touchesMemory |= move.to.reg == Register::None;
+    isFree &= move.isIdle();
   }
 };
 
@@ -228,10 +213,7 @@ class EdgeResolver {
     bool hasSaved = global_ && !global_->isFrameless[source];
     RegisterSet spare =
         rewriter_.pool.all() - (hasSaved ? global_->unsaved : function_.target().calleeSaved);
-    if (function_.has(before, Trait::Terminator) && before.opcode != Opcode::Jump) {
-      spare -= terminatorRegisters_ | neededByEdges_[0] | neededByEdges_[1];
-    }
-    if (code.cost != 0) mover_.emit(code.moves, before, spare);
+    if (!code.isFree) mover_.emit(code.moves, before, spare);
     for (size_t first = 0; first < code.renames.size(); first += Instruction::kMaxDefs) {
       size_t count = std::min<size_t>(code.renames.size() - first, Instruction::kMaxDefs);
       operands_.resize(2 * count);
@@ -243,18 +225,6 @@ class EdgeResolver {
       rewriter_.insert(Opcode::Rename, Type::None, all.first(count), all.last(count), before);
     }
     for (const Move& move : code.constants) rewriter_.move(move.to, move.from, before);
-  }
-
-  /// Whether the code of one edge of a branch can, and should, run on both.
-  bool canHoist(BlockId source, uint32_t successor, const EdgeCode& code) {
-    const Block& block = function_.block(source);
-    if (block.successors.size() != 2 || code.touchesMemory) return false;
-    float probability = global_->frequencies.probability(source, successor);
-    bool isCheap = code.cost <= kCheapMoveCount && probability > kUnlikelyEdge;
-    if (!isCheap && probability < kLikelyEdge) return false;
-
-    return block.successor(0) != block.successor(1) &&
-           (code.written & neededByEdges_[1 - successor]).empty();
   }
 
   /// Most edges need nothing, which is quicker to see than to work out.
@@ -269,19 +239,9 @@ class EdgeResolver {
     const Block& block = function_.block(source);
     loadExit(source);
     if (std::ranges::all_of(block.successors, [&](Edge edge) { return agrees(edge); })) return;
-    terminatorRegisters_ = {};
-    for (const Operand& operand : block.terminator().operands()) {
-      if (operand.reg != Register::None) terminatorRegisters_.insert(operand.reg);
-    }
-    bool isBranch = block.successors.size() == 2;
-    for (uint32_t i = 0; isBranch && i < 2; ++i) {
-      gather(block.successors[i], codes_[i]);
-      neededByEdges_[i] = codes_[i].read | codes_[i].declared;
-    }
     for (uint32_t i = 0; i < block.successors.size(); ++i) {
-      EdgeCode& code = codes_[isBranch ? i : 0];
-      if (!isBranch) gather(block.successors[i], code);
-      if (code.cost != 0 || !code.renames.empty()) emit(source, code, placeFor(source, i, code));
+      gather(block.successors[i], code_);
+      if (!code_.isFree || !code_.renames.empty()) emit(source, code_, placeFor(source, i, code_));
     }
   }
 
@@ -292,11 +252,9 @@ class EdgeResolver {
     if (terminator.opcode == Opcode::Jump) return terminator;
     const Block& target = function_.block(block.successor(successor));
     if (target.predecessors.size() == 1) return *target.first;
-    bool disturbsTerminator = !((code.written | code.declared) & terminatorRegisters_).empty();
-    if (global_ && !disturbsTerminator && (code.cost == 0 || canHoist(source, successor, code))) {
-      if (block.successors.size() == 2) neededByEdges_[successor] |= code.written;
+    auto isDeclared = [&](const Operand& operand) { return isIn(operand.reg, code.declared); };
+    if (global_ && code.isFree && std::ranges::none_of(terminator.operands(), isDeclared))
       return terminator;
-    }
     rewriter_.context.count("edges split");
     return function_.block(splitEdge(function_, source, successor)).terminator();
   }
@@ -310,9 +268,7 @@ class EdgeResolver {
   RegisterSet dirty_;
   std::vector<Instruction*> phis_;
   IdVector<ValueId, ValueId> carriers_;
-  RegisterSet terminatorRegisters_;
-  std::array<EdgeCode, 2> codes_;
-  std::array<RegisterSet, 2> neededByEdges_;
+  EdgeCode code_;
   std::vector<Operand> operands_;
 };
 
