@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "passes/options.h"
+#include "target-x86/emit/options.h"
 
 namespace minicc {
 
@@ -21,6 +22,8 @@ struct PipelineOptions {
   unsigned threads = 1;
   bool debugInfo = false;
   bool verboseAssembly = false;
+  /// Its format, and what else the members here say too, are filled in from them.
+  x86::EmitOptions emission;
   /// The functions did not come from a front end of minicc's, so verify them in full first.
   bool verifyInput = false;
   bool validate = false;        ///< Run each function before and after each pass.

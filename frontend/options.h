@@ -26,6 +26,8 @@ struct FunctionOptions {
   Level level = Level::Default;
   FunctionFlags flags;
   bool wrapv = false;                  ///< -fwrapv
+  bool obeysStackProtect = false;      ///< Any of the -fstack-protector family is on.
+  uint32_t alignment = 1;              ///< The least that its address must have.
   std::optional<bool> strictAliasing;  ///< By default, from -O2 on.
   std::optional<bool> framePointer;    ///< By default, below -O1.
 };

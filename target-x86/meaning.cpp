@@ -180,6 +180,8 @@ bool Execution::run() const {
 
     case Prologue: machine.setUpFrame(); break;
     case Epilogue: machine.takeDownFrame(); break;
+    case SetCanary:
+    case CheckCanary: break;  // The interpreter reports an overrun where it happens.
     default: return false;
   }
   machine.advance();

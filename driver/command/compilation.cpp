@@ -11,6 +11,7 @@
 #include "driver/command/heap.h"
 #include "driver/command/original.h"
 #include "driver/pipeline.h"
+#include "driver/pipeline/runner.h"
 #include "frontend/frontend.h"
 #include "mir/interpreter/interpreter.h"
 #include "mir/support/large_stack.h"
@@ -118,8 +119,7 @@ class SourceCompiler {
   void assemble(const SourceFile& file) {
     Location start = sources_.enter(file);
     obeyLineMarkers(file.text, start, sources_);
-    result_.output =
-        x86::assemble(file.text, start, {.includeFolders = cOptions_.preprocessor.userDirectories});
+    result_.output = x86::assemble(file.text, start, file.name, emitOptionsFor(pipelineOptions_));
   }
 
   void compileC(c::Preprocessor& preprocessor, const SourceFile& file) {
@@ -184,6 +184,9 @@ class SourceCompiler {
     Module& module = module_.emplace(x86::target());
     module.sourceName = file.name;
     module.isShared = invocation_.positionIndependent;
+    module.avoidsPlt = invocation_.avoidsPlt;
+    module.tracksBranches = cOptions_.language.controlFlowProtection & c::kProtectsBranches;
+    module.suitsShadowStack = cOptions_.language.controlFlowProtection & c::kProtectsReturns;
     return module;
   }
 

@@ -64,6 +64,7 @@ struct Invocation {
   std::string original;                 ///< MIR that the MIR inputs must agree with.
 
   bool positionIndependent = false;  ///< -fPIC
+  bool avoidsPlt = false;            ///< -fno-plt
   c::Options c;
   PreprocessedTextOptions preprocessed;
   DependencyOptions dependencies;

@@ -36,18 +36,21 @@ std::shared_ptr<const MachineModel> machineFor(const PassOptions& options) {
 }  // namespace
 
 x86::EmitOptions emitOptionsFor(const PipelineOptions& options) {
-  return {.format = options.output == Output::Object ? x86::Format::Object
+  x86::EmitOptions emission = options.emission;
+  emission.format = options.output == Output::Object ? x86::Format::Object
                     : options.output == Output::Nasm ? x86::Format::Nasm
-                                                     : x86::Format::Gas,
-          .isOptimized = options.passes.level > 0,
-          .debugInfo = options.debugInfo,
-          .verboseAssembly = options.verboseAssembly};
+                                                     : x86::Format::Gas;
+  emission.isOptimized = options.passes.level > 0;
+  emission.debugInfo = options.debugInfo;
+  emission.verboseAssembly = options.verboseAssembly;
+  return emission;
 }
 
 Runner::Runner(const Plan& plan, const PipelineOptions& options, const SourceManager& sources,
                Tally& tally, Validator* validator)
     : plan_(plan),
       options_(options),
+      emission_(emitOptionsFor(options)),
       sources_(sources),
       tally_(tally),
       timer_(options.timePasses ? &tally : nullptr),
@@ -167,7 +170,7 @@ void Runner::makeOutput(Job& job) const {
     check(function, Thoroughness::Quick, "before emission");
     blame("emission", function, [&] {
       Stopwatch stopwatch(timer_, "encode");
-      job.code = x86::prepareFunction(function, emitOptionsFor(options_));
+      job.code = x86::prepareFunction(function, emission_);
     });
   }
   if (validator_) validator_->end(function);

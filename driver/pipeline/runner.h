@@ -53,6 +53,7 @@ class Runner {
 
   const Plan& plan_;
   const PipelineOptions& options_;
+  const x86::EmitOptions emission_;
   const SourceManager& sources_;
   Tally& tally_;
   Tally* timer_;          ///< Null unless passes are timed.

@@ -44,6 +44,9 @@ struct Attributes {
     kRetain = 1 << 24,
     kInitialExec = 1 << 25,
     kOpaque = 1 << 26,
+    kStackProtect = 1 << 27,
+    kNoPlt = 1 << 28,
+    kUntracked = 1 << 29,
   };
   static constexpr uint16_t kDefaultPriority = UINT16_MAX;
 

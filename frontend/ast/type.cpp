@@ -35,7 +35,8 @@ void inheritAlignment(Type& type) {
 
 bool sameVariant(const Type& left, const Type& right) {
   return left.qualifiers == right.qualifiers && left.mayAlias == right.mayAlias &&
-         left.hasOwnAlignment == right.hasOwnAlignment && left.typedefDecl == right.typedefDecl &&
+         left.isUntracked == right.isUntracked && left.hasOwnAlignment == right.hasOwnAlignment &&
+         left.typedefDecl == right.typedefDecl &&
          (!left.hasOwnAlignment || left.alignment == right.alignment);
 }
 
@@ -240,6 +241,16 @@ const Type* TypeTable::aligned(const Type* type, uint32_t alignment) {
 const Type* TypeTable::aliasingAnything(const Type* type) {
   Type wanted = *type;
   wanted.mayAlias = true;
+  return variant(wanted);
+}
+
+const Type* TypeTable::untracked(const Type* type) {
+  if (type->isPointer() && type->base->isFunction()) {
+    return qualified(pointerTo(untracked(type->base)), type->qualifiers);
+  }
+  if (!type->isFunction()) return type;
+  Type wanted = *type;
+  wanted.isUntracked = true;
   return variant(wanted);
 }
 

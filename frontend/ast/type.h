@@ -109,6 +109,7 @@ struct Type {
   bool hasPrototype : 1 = false;
   bool isVariadic : 1 = false;
   bool mayAlias : 1 = false;
+  bool isUntracked : 1 = false;      ///< a variant of a function type, made by `nocf_check`
   bool hasOwnAlignment : 1 = false;  ///< a variant whose alignment an attribute has set
   uint32_t alignment = 1;
   uint32_t partCount = 1;  ///< itself, and the types that it is derived from
@@ -208,6 +209,8 @@ class TypeTable {
   const Type* without(const Type* type, Qualifiers qualifiers);
   const Type* aligned(const Type* type, uint32_t alignment);
   const Type* aliasingAnything(const Type* type);
+  /// Of a function, or of a pointer to one. Any other type stays as it is.
+  const Type* untracked(const Type* type);
   const Type* named(const Type* type, const Decl* typedefDecl);
 
   /// The type after the integer promotions.

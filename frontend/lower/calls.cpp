@@ -82,6 +82,12 @@ Value FunctionLowering::lowerCall(const CallExpr& call, Operand destination) {
   }
   builder_.location = call.location;
   const Signature& signature = signatureOf(call);
+  if (!function && call.callee->type->base->isUntracked && unit_.module.tracksBranches) {
+    size_t site = function_.callSites.size();
+    Value result = emitCall(signature, callee, first, call.type);
+    function_.callSites[site].isUntracked = true;
+    return result;
+  }
   if (!function || function->attributes.flags == 0)
     return emitCall(signature, callee, first, call.type);
 

@@ -31,6 +31,12 @@ std::unique_ptr<Function> lowerFunction(UnitLowering& unit, const FunctionDefini
   const FunctionOptions& options = definition.options;
   function->frame.usesFramePointer = options.framePointer.value_or(options.level < Level::O1);
   function->flags = options.flags;
+  // Inlined, it would lose the canary that it asks for.
+  if (global.attributes.has(Attributes::kStackProtect) && options.obeysStackProtect &&
+      function->inlining != Inlining::Always) {
+    function->inlining = Inlining::Never;
+  }
+  unit.module.symbol(symbol).alignment = options.alignment;
   function->flags.set(FunctionFlag::CallsReturnsTwice, definition.callsReturnsTwice);
   if (unit.debug) unit.debug->beginFunction(definition, symbol);
   FunctionLowering(unit, definition, *function).lowerBody();

@@ -128,6 +128,7 @@ SymbolId UnitLowering::addDeclaredSymbol(const Global& global) {
   Symbol& symbol = module.symbol(id);
   if (!symbol.isUseNoted) {
     if (symbol.kind != kind) symbol.kind = kind;
+    if (global.attributes.has(A::kNoPlt)) symbol.avoidsPlt = true;
     if (global.isThreadLocal) {
       symbol.isThreadLocal = true;
       symbol.isInitialExec = language.initialExec || global.attributes.has(A::kInitialExec);

@@ -65,7 +65,11 @@ constexpr Row kRows[] = {
 
   {"vector_size", Row::VectorSize},       {"unavailable", Row::Flag, A::kUnavailable},
   {"tls_model", Row::ThreadModel},        {"no_reorder", Row::Flag, A::kNoReorder},
-  {"simd", Row::Flag, A::kSimd},
+  {"simd", Row::Flag, A::kSimd},          {"noplt", Row::Flag, A::kNoPlt},
+  {"stack_protect", Row::Flag, A::kStackProtect},  {"nocf_check", Row::Flag, A::kUntracked},
+  {"no_stack_protector", Row::Flag, 0, "-fno-stack-protector"},
+  {"cf_check", Row::Flag, 0, "-mno-manual-endbr"},
+  {"zero_call_used_regs", Row::Options, 0, "-fzero-call-used-regs="},
 
   {"access"}, {"alloc_align"}, {"alloc_size"}, {"artificial"}, {"assume_aligned"}, {"cdecl"},
   {"deprecated"}, {"designated_init"}, {"externally_visible"}, {"fallthrough"}, {"fastcall"},
@@ -80,9 +84,7 @@ constexpr Row kRows[] = {
 
   {"error"}, {"warning"},
 
-  {"no_stack_protector"}, {"noplt"}, {"nocf_check"}, {"stack_protect"}, {"zero_call_used_regs"},
-  {"cf_check", Row::Refused},      {"indirect_return", Row::Refused},
-
+  {"indirect_return", Row::Refused},
   {"ext_vector_type", Row::Refused},           {"ifunc", Row::Refused},
   {"ms_abi", Row::Refused},        {"ms_struct", Row::Refused},       {"naked", Row::Refused},
   {"interrupt", Row::Refused},     {"symver", Row::Refused},          {"copy", Row::Refused},
@@ -199,6 +201,10 @@ FunctionOptions Parser::optionsOf(const Global& function) const {
     options.flags.set(FunctionFlag::Unoptimized);
   }
   if (function.attributes.has(A::kOpaque)) options.flags.set(FunctionFlag::Opaque);
+  if (function.attributes.has(A::kStackProtect) && options.obeysStackProtect) {
+    options.flags.set(FunctionFlag::ProtectsAlways);
+  }
+  if (function.type->isUntracked) options.flags.set(FunctionFlag::Untracked);
   if (accessesFloatEnvironment_) options.flags.set(FunctionFlag::FloatEnvironment);
   return options;
 }

@@ -39,6 +39,9 @@ void Parser::completeDeclarator(const Specifiers& specifiers, Declarator& declar
     }
     derive(declarator, steps.items()[i], i == 0 && naming == Naming::Parameter);
   }
+  if (declarator.attributes.has(Attributes::kUntracked)) {
+    declarator.type = types_.untracked(declarator.type);
+  }
   if (declarator.attributes.has(Attributes::kHasMode)) {
     declarator.type =
         applyMode(context_, declarator.type, declarator.attributes, declarator.location);

@@ -38,7 +38,9 @@ std::string emitModule(const Module& module, std::span<const PreparedPointer> fu
 
 /// Assembles GNU assembly into an ELF object. The text's first byte is at `start`, for the sake of
 /// the CompileError that a fault throws.
-std::string assemble(std::string_view text, Location start, const AssemblerOptions& options = {});
+/// Debug information gives the lines of the file `name`, unless the text has its own.
+std::string assemble(std::string_view text, Location start, std::string_view name = {},
+                     const EmitOptions& options = {});
 
 /// A line of GNU assembly, and the instruction that it comes from; null for labels.
 struct ListedLine {

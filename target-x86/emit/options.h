@@ -16,6 +16,7 @@ struct AssemblerOptions {
   std::vector<std::string> includeFolders = {};  ///< For `.include` and `.incbin`.
   std::vector<std::string> definitions = {};     ///< "NAME=VALUE", as if they came first.
   bool areWarningsFatal = false;
+  bool describesLines = false;  ///< Of an assembly file, even without `debugInfo`.
 };
 
 struct EmitOptions {
@@ -23,7 +24,6 @@ struct EmitOptions {
   bool isOptimized = false;  ///< Functions are aligned.
   bool debugInfo = false;
   bool verboseAssembly = false;
-  uint32_t functionAlignment = 0;  ///< A power of two, or 0 to go by `isOptimized`.
   // A section for each, so that a linker can drop those that nothing needs.
   bool functionSections = false;
   bool dataSections = false;

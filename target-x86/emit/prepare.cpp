@@ -70,10 +70,8 @@ PreparedPointer prepareFunction(const Function& function, const EmitOptions& opt
   NativeCode& code = prepared->code;
   code.instructions.reserve(function.instructionCount() + 2 * function.blockCount());
   expandFunction(function, code);
-  uint32_t usualAlignment = options.isOptimized ? kFunctionAlignment : 1;
   prepared->alignment =
-      std::max(planLoopAlignment(code),
-               options.functionAlignment ? options.functionAlignment : usualAlignment);
+      std::max(planLoopAlignment(code), options.isOptimized ? kFunctionAlignment : 1);
 
   if (options.debugInfo && options.format != Format::Nasm) {
     prepared->trace = traceFunction(function, code);

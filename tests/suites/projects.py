@@ -1,7 +1,7 @@
 """Real projects, built by their own build systems with CC=minicc and checked by their own tests."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -16,17 +16,20 @@ STEP_SECONDS = 900
 class Build:
     """A private copy of a project, and the compiler to build it with."""
 
-    def __init__(self, folder: Path, compiler: str, flags: list[str]) -> None:
+    def __init__(self, folder: Path, compiler: str, flags: list[str],
+                 link_flags: Sequence[str] = ()) -> None:
         self.folder = folder
         self.compiler = compiler
         self.flags = flags
+        self.link_flags = link_flags
 
     def copy(self, package: str) -> None:
         shutil.copytree(source_tree(package), self.folder, dirs_exist_ok=True)
 
     def step(self, *command: str | Path) -> str:
         return check(command, self.folder, STEP_SECONDS,
-                     {"CC": self.compiler, "CFLAGS": " ".join(self.flags)})
+                     {"CC": self.compiler, "CFLAGS": " ".join(self.flags),
+                      "LDFLAGS": " ".join(self.link_flags)})
 
 
 def expect_text(wanted: str, output: str) -> None:
@@ -61,7 +64,8 @@ def mimalloc(build: Build) -> None:
 
 def lua(build: Build) -> str:
     build.copy("lua5.4")
-    build.step("make", "linux", f"CC={build.compiler}", f"MYCFLAGS={' '.join(build.flags)}")
+    build.step("make", "linux", f"CC={build.compiler}", f"MYCFLAGS={' '.join(build.flags)}",
+               f"MYLDFLAGS={' '.join(build.link_flags)}")
     scripts = [WORKLOADS / "language.lua", ROOT / "benchmarks/programs/workload.lua"]
     return "".join(build.step("src/lua", script) for script in scripts)
 
@@ -70,10 +74,15 @@ def sqlite(build: Build) -> str:
     sources = sqlite_amalgamation()
     build.step(build.compiler, *build.flags, "-DSQLITE_ENABLE_FTS5", "-DSQLITE_ENABLE_RTREE",
                "-DSQLITE_ENABLE_MATH_FUNCTIONS", sources / "sqlite3.c", sources / "shell.c", "-lm",
-               "-o", "sqlite3")
+               *build.link_flags, "-o", "sqlite3")
     scripts = [WORKLOADS / "features.sql", ROOT / "benchmarks/programs/workload.sql"]
     return "".join(build.step("./sqlite3", "-bail", f"{script.stem}.db", f".read '{script}'")
                    for script in scripts)
+
+
+def workloads_digest() -> str:
+    scripts = sorted([*WORKLOADS.iterdir(), *ROOT.glob("benchmarks/programs/workload.*")])
+    return digest(*map(Path.read_bytes, scripts))
 
 
 def like_gcc(project: Callable[[Build], str], build: Build) -> None:
@@ -81,8 +90,7 @@ def like_gcc(project: Callable[[Build], str], build: Build) -> None:
     def record(entry: Path) -> None:
         with scratch() as folder:
             (entry / "expected").write_text(project(Build(folder, "gcc", ["-O0"])))
-    scripts = sorted([*WORKLOADS.iterdir(), *ROOT.glob("benchmarks/programs/workload.*")])
-    entry = cached(f"projects/{project.__name__}-{digest(*map(Path.read_bytes, scripts))}", record)
+    entry = cached(f"projects/{project.__name__}-{workloads_digest()}", record)
     expect_output((entry / "expected").read_text(), project(build))
 
 

@@ -78,6 +78,47 @@ void readPreprocessorWords(Settings& settings) {
   readWords(Arguments(words), settings);
 }
 
+/// The options of the GNU assembler that change nothing that a program or a linker can tell.
+bool isHarmlessToAssembler(std::string_view word) {
+  constexpr std::string_view kWords[] = {"--64", "-W", "--no-warn", "--warn",
+                                         "-mrelax-relocations=yes"};
+  constexpr std::string_view kStarts[] = {"-O",
+                                          "--compress-debug-sections",
+                                          "--nocompress-debug-sections",
+                                          "-mbranches-within-32B",
+                                          "-malign-branch",
+                                          "-mtune="};
+  return std::ranges::count(kWords, word) != 0 ||
+         std::ranges::any_of(kStarts,
+                             [&](std::string_view start) { return word.starts_with(start); });
+}
+
+void settleEmission(Settings& settings) {
+  x86::EmitOptions& emission = settings.pipeline.emission;
+  emission.unwindTables =
+      settings.asynchronousUnwindTables || settings.unwindTables || settings.c.language.exceptions;
+  x86::AssemblerOptions& assembler = emission.assembler;
+  assembler.includeFolders = settings.c.preprocessor.userDirectories;
+  for (Arguments next(settings.assemblerWords); !next.empty();) {
+    const std::string& word = next.take();
+    if (word == "--noexecstack" || word == "--execstack") {
+      assembler.isStackExecutable = word == "--execstack";
+    } else if (word == "--fatal-warnings") {
+      assembler.areWarningsFatal = true;
+    } else if (word == "-g" || word.starts_with("--gdwarf")) {
+      assembler.describesLines = true;
+    } else if (word.starts_with("-I")) {
+      assembler.includeFolders.push_back(word == "-I" ? next.takeValueOf(word) : word.substr(2));
+    } else if (word == "--defsym" || word.starts_with("--defsym=")) {
+      assembler.definitions.push_back(word == "--defsym" ? next.takeValueOf(word)
+                                                         : word.substr(word.find('=') + 1));
+    } else if (!isHarmlessToAssembler(word)) {
+      usageError(
+          concat("'-Wa,", word, "' is not supported: the built-in assembler does not have it"));
+    }
+  }
+}
+
 void settleGoal(Settings& settings) {
   PipelineOptions& pipeline = settings.pipeline;
   if (settings.wantsAssembly && pipeline.output == Output::Object) {
@@ -133,6 +174,11 @@ void settleMacros(Settings& settings) {
   macros["__NO_INLINE__"] = function.level < c::Level::O1 || settings.passIsOff["inline"];
   macros["__NO_TRAPPING_MATH__"] = function.flags.has(FunctionFlag::QuietFloats);
   macros["__ROUNDING_MATH__"] = function.flags.has(FunctionFlag::FloatEnvironment);
+  macros["__SSP__"] = function.flags.has(FunctionFlag::ProtectsBuffers);
+  macros["__SSP_ALL__"] = function.flags.has(FunctionFlag::ProtectsAlways) ? 2 : 0;
+  macros["__SSP_STRONG__"] = function.flags.has(FunctionFlag::ProtectsLocals) ? 3 : 0;
+  bool guardsMore = macros["__SSP__"] || macros["__SSP_ALL__"] || macros["__SSP_STRONG__"];
+  macros["__SSP_EXPLICIT__"] = function.obeysStackProtect && !guardsMore ? 4 : 0;
   int isFinite = macros["__FINITE_MATH_ONLY__"];
   std::vector<std::string> flags = {concat("D__GCC_IEC_559=", isFinite ? 0 : 2),
                                     concat("D__GCC_IEC_559_COMPLEX=", isFinite ? 0 : 2)};
@@ -174,6 +220,7 @@ void parseCommandLine(std::span<const std::string> words, Settings& settings) {
   settleOptimization(settings);
   settleMacros(settings);
   settleLanguage(settings);
+  settleEmission(settings);
   settleLinking(settings);
 }
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cstdlib>
 
@@ -63,6 +64,23 @@ constexpr Choice<bool> kThreadModels[] = {{"global-dynamic", false},
                                           {"initial-exec", true},
                                           {"local-exec", true}};
 
+constexpr uint8_t kProtectsBoth = c::kProtectsBranches | c::kProtectsReturns;
+constexpr Choice<uint8_t> kProtections[] = {{"", kProtectsBoth},
+                                            {"full", kProtectsBoth},
+                                            {"branch", c::kProtectsBranches},
+                                            {"return", c::kProtectsReturns},
+                                            {"none", 0}};
+constexpr Choice<FunctionFlags> kZeroings[] = {
+    {"skip", {}},
+    {"used", ZeroesUsed},
+    {"used-gpr", {ZeroesUsed, ZeroesOnlyGeneral}},
+    {"used-arg", {ZeroesUsed, ZeroesOnlyArguments}},
+    {"used-gpr-arg", {ZeroesUsed, ZeroesOnlyGeneral, ZeroesOnlyArguments}},
+    {"all", ZeroesAll},
+    {"all-gpr", {ZeroesAll, ZeroesOnlyGeneral}},
+    {"all-arg", {ZeroesAll, ZeroesOnlyArguments}},
+    {"all-gpr-arg", {ZeroesAll, ZeroesOnlyGeneral, ZeroesOnlyArguments}}};
+
 std::optional<uint32_t> parseNumber(std::string_view text) {
   uint32_t number = 0;
   auto [end, status] = std::from_chars(text.begin(), text.end(), number);
@@ -97,9 +115,42 @@ void setDependencyMode(S s, U use) {
   if (!isBeside) stopAt(s, Goal::Preprocess);
 }
 
-void addPreprocessorWords(S s, U use) {
-  if (use.word.starts_with("-X")) return s.preprocessorWords.push_back(use.value);
-  for (std::string_view word : split(use.value, ',')) s.preprocessorWords.emplace_back(word);
+/// Those of a flag like `-Wp,a,b` or `-Xpreprocessor a`.
+void addWords(std::vector<std::string>& words, U use) {
+  if (use.word.starts_with("-X")) return words.push_back(use.value);
+  for (std::string_view word : split(use.value, ',')) words.emplace_back(word);
+}
+
+void addPrefixMap(S s, U use) {
+  if (use.value.find('=') == std::string::npos)
+    usageError(concat("'", use.word, "' needs OLD=NEW"));
+  if (!use.word.starts_with("-fdebug")) s.c.preprocessor.prefixMaps.push_back(use.value);
+  if (!use.word.starts_with("-fmacro")) s.pipeline.emission.prefixMaps.push_back(use.value);
+}
+
+/// What follows a colon would only let gcc skip the padding.
+void alignFunctions(F f, U use) {
+  constexpr uint32_t kUsual = 16, kLargest = 1 << 16;
+  std::optional<uint32_t> wanted =
+      parseNumber(use.value.empty() ? "0" : use.value.substr(0, use.value.find(':')));
+  if (!wanted || *wanted > kLargest)
+    usageError(concat("'", use.word, "' needs a number up to ", kLargest));
+  f.alignment = !use.on ? 1 : *wanted == 0 ? kUsual : std::bit_ceil(*wanted);
+}
+
+void setStackProtector(F f, U use) {
+  f.obeysStackProtect = use.on;
+  f.flags.set(ProtectsBuffers, use.word == "-fstack-protector");
+  f.flags.set(ProtectsLocals, use.word.ends_with("-strong"));
+  f.flags.set(ProtectsAlways, use.word.ends_with("-all"));
+}
+
+void setParameter(S s, U use) {
+  constexpr std::string_view kName = "ssp-buffer-size=";
+  size_t start = use.value.starts_with('=');
+  if (use.value.compare(start, kName.size(), kName) != 0) return;
+  std::string word = use.value.substr(start);
+  s.c.language.smallestBuffer = numberOf({word, word.substr(kName.size()), true});
 }
 
 void setLevel(F f, U use) {
@@ -288,7 +339,7 @@ constexpr Flag kFlags[] = {
            "-f[no-]store-merging -f[no-]strength-reduce -f[no-]thread-jumps -f[no-]tracer "
            "-f[no-]unswitch-loops -f[no-]variable-expansion-in-unroller "
            "-f[no-]version-loops-for-strides -f[no-]web -funit-at-a-time -ftoplevel-reorder "
-           "-f[no-]align-jumps* -f[no-]align-labels* -f[no-]align-loops* --param+",
+           "-f[no-]align-jumps* -f[no-]align-labels* -f[no-]align-loops*",
            "it tunes a pass of gcc's"),
   harmless("-f[no-]lto* -f[no-]fat-lto-objects -f[no-]use-linker-plugin",
            "objects always hold machine code"),
@@ -298,17 +349,17 @@ constexpr Flag kFlags[] = {
   heading("The processor"),
   tunes("-mtune=* -mcpu=*", "schedules for an LLVM processor name, `native` or `textbook`",
         [](S s, U u) { s.pipeline.passes.tune = u.value == "generic" ? "" : u.value; }),
-  harmless("-march=* -msse -msse2 -m[no-]mmx -m[no-]sse3 -m[no-]ssse3 -m[no-]sse4* -m[no-]avx* "
+  harmless("-march=* -m[no-]mmx -m[no-]sse3 -m[no-]ssse3 -m[no-]sse4* -m[no-]avx* "
            "-m[no-]fma* -m[no-]bmi* -m[no-]lzcnt -m[no-]popcnt -m[no-]abm -m[no-]cx16 -m[no-]aes "
            "-m[no-]vaes -m[no-]pclmul -m[no-]vpclmulqdq -m[no-]gfni -m[no-]sha -m[no-]adx "
            "-m[no-]f16c -m[no-]movbe -m[no-]crc32 -m[no-]rdrnd -m[no-]rdseed -m[no-]xsave* "
            "-m[no-]fxsr -m[no-]xop -m[no-]rtm -m[no-]prfchw -m[no-]3dnow* -m[no-]sahf "
            "-mprefer-vector-width=* -mno-vzeroupper",
            "it allows instructions that the code need not use"),
-  harmless("-m64 -mfpmath=sse -mcmodel=small -masm=att -mred-zone -mieee-fp -mtls-dialect=* "
+  harmless("-m64 -mfpmath=sse -mcmodel=small -masm=att -mieee-fp -mtls-dialect=* "
            "-m[no-]omit-leaf-frame-pointer", "the code that minicc makes anyway will do"),
-  refused("-m32 -m16 -mx32 -mabi=* -masm=* -mcmodel=* -mfpmath=* -mno-red-zone -mno-sse -mno-sse2 "
-          "-mgeneral-regs-only -msoft-float -mms-bitfields -mlong-double-* -msseregparm "
+  refused("-m32 -m16 -mx32 -mabi=* -masm=* -mcmodel=* -mfpmath=* -msoft-float "
+          "-mno-80387 -mms-bitfields -mlong-double-* -msseregparm "
           "-msse2avx", "it asks for another machine or ABI"),
 
   heading("Code and symbols"),
@@ -322,15 +373,47 @@ constexpr Flag kFlags[] = {
               [](F f, U u) { f.framePointer = !u.on; }),
   harmless("-f[no-]ident -frandom-seed=* -f[no-]record-gcc-switches",
            "it changes only notes about the compiler"),
-  harmless("-f[no-]align-functions* -f[no-]jump-tables -f[no-]cf-protection* -f[no-]stack-check* "
-           "-f[no-]stack-clash-protection -f[no-]stack-protector* -fzero-call-used-regs=* "
-           "-f[no-]asynchronous-unwind-tables -f[no-]unwind-tables -f[no-]data-sections "
-           "-f[no-]function-sections -f[no-]exceptions -f[no-]plt -f[no-]zero-initialized-in-bss "
-           "-fdebug-prefix-map=* -Wa,--noexecstack", "it is not done yet"),
-  harmless("-Wa,--64 -fno-sanitize* -fno-profile-*", "it is what minicc does anyway"),
-  refused("-Wa,* -Xassembler", "the built-in assembler does not have it"),
+  obeyed("-f[no-]function-sections", "gives each function [its own section](emission.md#sections)",
+         [](S s, U u) { s.pipeline.emission.functionSections = u.on; }),
+  obeyed("-f[no-]data-sections", "does so for each variable",
+         [](S s, U u) { s.pipeline.emission.dataSections = u.on; }),
+  obeyed("-f[no-]zero-initialized-in-bss", "leaves initializers of zero out of the file",
+         [](S s, U u) { s.c.language.storesZeros = !u.on; }),
+  perFunction("-f[no-]align-functions -falign-functions=*", "aligns functions", alignFunctions),
+  obeyed("-f[no-]asynchronous-unwind-tables", "writes `.eh_frame`, as is the default",
+         [](S s, U u) { s.asynchronousUnwindTables = u.on; }),
+  obeyed("-f[no-]unwind-tables", "writes it even so", [](S s, U u) { s.unwindTables = u.on; }),
+  obeyed("-f[no-]exceptions", "lets [unwinding](emission.md#unwinding) run `cleanup` functions",
+         [](S s, U u) { s.c.language.exceptions = u.on; }),
+  obeyed("-Wa,* -Xassembler+", "passes [options](emission.md#the-assemblers-options) to the assembler",
+         [](S s, U u) { addWords(s.assemblerWords, u); }),
+  harmless("-fno-sanitize* -fno-profile-*", "it is what minicc does anyway"),
   refused("-fsanitize* -fprofile-* -ftest-coverage --coverage -p -pg -finstrument-functions "
           "-fsplit-stack", "minicc does not instrument code"),
+
+  heading("Hardening"),
+  perFunction("-f[no-]stack-protector -fstack-protector-strong -fstack-protector-all "
+              "-fstack-protector-explicit", "guards frames with a [canary](hardening.md)",
+              setStackProtector),
+  obeyed("--param+", "with `ssp-buffer-size=N`, says what is a buffer; others only tune gcc", setParameter),
+  obeyed("-f[no-]cf-protection -fcf-protection=*", "marks the targets of branches for Intel's CET",
+         [](S s, U u) { s.c.language.controlFlowProtection =
+             u.on ? choose(kProtections, u.value, "protection") : 0; }),
+  perFunction("-m[no-]manual-endbr", "marks only the functions that have `cf_check`",
+              [](F f, U u) { f.flags.set(Untracked, u.on); }),
+  perFunction("-fzero-call-used-regs=*", "clears scratch registers on return", [](F f, U u) {
+    f.flags.clear({ZeroesUsed, ZeroesAll, ZeroesOnlyGeneral, ZeroesOnlyArguments});
+    f.flags.set(choose(kZeroings, u.value, "set of registers")); }),
+  obeyed("-f[no-]plt", "calls other files' functions through the PLT, not the GOT",
+         [](S s, U u) { s.avoidsPlt = !u.on; }),
+  perFunction("-f[no-]jump-tables", "lets a `switch` be an indirect jump",
+              [](F f, U u) { f.flags.set(NoJumpTables, !u.on); }),
+  perFunction("-mgeneral-regs-only", "uses no SSE or x87 register",
+              [](F f, U) { f.flags.set(GeneralRegistersOnly); }),
+  perFunction("-m[no-]sse -m[no-]sse2", "is the opposite",
+              [](F f, U u) { f.flags.set(GeneralRegistersOnly, !u.on); }),
+  harmless("-f[no-]stack-clash-protection -f[no-]stack-check -fstack-check=* -m[no-]red-zone",
+           "every frame touches its pages, and nothing is kept below the stack pointer"),
 
   heading("Debugging information"),
   obeyed("-g -g0 -g1 -g2 -g3 -ggdb* -gdwarf* -gline-tables-only",
@@ -358,12 +441,13 @@ constexpr Flag kFlags[] = {
   obeyed("-undef", "predefines only the standard's macros",
          [](S s, U) { s.c.preprocessor.systemMacros = false; }),
   obeyed("-trigraphs", "reads trigraphs", [](S s, U) { s.c.preprocessor.trigraphs = true; }),
-  obeyed("-fmacro-prefix-map=* -ffile-prefix-map=*", "rewrites the start of `__FILE__`",
-         [](S s, U u) { s.c.preprocessor.prefixMaps.push_back(u.value); }),
+  obeyed("-fmacro-prefix-map=* -fdebug-prefix-map=* -ffile-prefix-map=*",
+         "rewrites the start of paths in `__FILE__`, in debug information, or in both", addPrefixMap),
   obeyed("-P", "drops line markers", [](S s, U) { s.preprocessed.lineMarkers = false; }),
   obeyed("-dD", "keeps definitions", [](S s, U) { s.preprocessed.definitions = true; }),
   obeyed("-dM", "prints only definitions", [](S s, U) { s.preprocessed.onlyMacros = true; }),
-  obeyed("-Wp,* -Xpreprocessor+", "passes flags, which count as the last", addPreprocessorWords),
+  obeyed("-Wp,* -Xpreprocessor+", "passes flags, which count as the last",
+         [](S s, U u) { addWords(s.preprocessorWords, u); }),
   obeyed("-M -MM -MD -MMD", "writes a rule for make", setDependencyMode),
   obeyed("-MF+", "names its file", [](S s, U u) { s.dependencies.file = u.value; }),
   obeyed("-MT+", "names its target", [](S s, U u) { s.dependencies.targets.push_back(u.value); }),

@@ -21,6 +21,9 @@ struct Settings : Invocation {
   std::map<std::string_view, bool> passIsOff;
   std::vector<std::string> programDirectories;  ///< -B
   std::vector<std::string> preprocessorWords;   ///< -Wp, and -Xpreprocessor
+  std::vector<std::string> assemblerWords;      ///< -Wa, and -Xassembler
+  bool asynchronousUnwindTables = true;
+  bool unwindTables = false;
   /// The macros that tell of flags. Those whose value is 0 are not defined.
   std::map<std::string_view, int> macros = {
       {"__pic__", 2}, {"__PIC__", 2}, {"__pie__", 2}, {"__PIE__", 2}};

@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <filesystem>
 
 #include "mir/support/text.h"
 #include "target-x86/emit/emitter.h"
@@ -38,12 +39,35 @@ const llvm::Target& registeredTarget() {
   return *target;
 }
 
+void describeSource(llvm::MCContext& context, std::string_view name,
+                    std::span<const std::string> prefixMaps) {
+  std::error_code ignored;
+  context.setGenDwarfForAssembly(true);
+  context.setDwarfVersion(kDwarfVersion);
+  context.setDwarfDebugProducer("minicc");
+  context.setCompilationDir(std::filesystem::current_path(ignored).native());
+  context.setMCLineTableRootFile(0, context.getCompilationDir(), name, {}, {});
+  for (const std::string& map : prefixMaps) {
+    size_t equals = map.rfind('=');
+    context.addDebugPrefixMapEntry(map.substr(0, equals), map.substr(equals + 1));
+  }
+}
+
 /// Follows the GNU assembler where MC's own streamer does not.
 class GnuStreamer : public llvm::MCELFStreamer {
  public:
   using MCELFStreamer::MCELFStreamer;
 
-  /// `.lcomm` aligns a symbol by its size.
+  /// `.comm` aligns a symbol by its size, if it names no alignment.
+  void emitCommonSymbol(llvm::MCSymbol* symbol, uint64_t size, llvm::Align alignment) override {
+    constexpr uint64_t kMostAlignment = 16;
+    bool isFromText = getStartTokLoc().isValid();
+    if (isFromText && alignment == 1)
+      alignment = llvm::Align(std::bit_ceil(std::clamp<uint64_t>(size, 1, kMostAlignment)));
+    MCELFStreamer::emitCommonSymbol(symbol, size, alignment);
+  }
+
+  /// `.lcomm` aligns a symbol by its size too.
   void emitLocalCommonSymbol(llvm::MCSymbol* symbol, uint64_t size,
                              llvm::Align alignment) override {
     constexpr uint64_t kMostAlignment = 8;
@@ -175,8 +199,12 @@ void McSession::parse(std::string_view text, llvm::MCStreamer& streamer, Locator
   if (firstError_) throw CompileError(*firstError_);
 }
 
-std::string assemble(std::string_view text, Location start, const AssemblerOptions& options) {
-  McSession session(options);
+std::string assemble(std::string_view text, Location start, std::string_view name,
+                     const EmitOptions& options) {
+  McSession session(options.assembler);
+  if (options.debugInfo || options.assembler.describesLines) {
+    describeSource(session.context(), name, options.prefixMaps);
+  }
   session.parse(text, session.startObject(), [start](size_t offset) {
     return start ? Location(start.index() + offset) : start;
   });

@@ -30,8 +30,6 @@ using llvm::MCExpr;
 using llvm::MCSymbol;
 using Reference = llvm::MCSymbolRefExpr;
 
-constexpr unsigned kDwarfVersion = 5;
-
 struct FixupStyle {
   Reference::VariantKind variant;
   llvm::MCFixupKind kind = llvm::FK_PCRel_4;
