@@ -32,6 +32,8 @@ bool wraps(Opcode opcode, const Operand& a, const Operand& b, const Operand& res
 uint64_t signBit(Type type) { return uint64_t{1} << (bitsOf(type) - 1); }
 uint64_t least(Scalar x) { return x.bits & ~x.undefined; }
 uint64_t greatest(Scalar x) { return x.bits | x.undefined; }
+/// The lowest set bit, and all above it.
+uint64_t upwardsFrom(uint64_t bits) { return bits | -bits; }
 
 /// The exponent and the first bit of the fraction, which together make a quiet NaN.
 uint64_t quietNan(Type type) { return type == Type::F32 ? 0x7fc00000 : 0x7ff8000000000000; }
@@ -53,8 +55,9 @@ uint64_t undefinedBits(const Operation& operation, const Operand& count, Scalar 
     case Add:
     case PointerAdd: return either | ((least(a) + least(b)) ^ (greatest(a) + greatest(b)));
     case Sub: return either | ((least(a) - greatest(b)) ^ (greatest(a) - least(b)));
-    case Mul:
-    case Neg: return either | -either;  // carries go upwards only
+    // Carries go upwards only.
+    case Mul: return upwardsFrom(a.undefined * greatest(b)) | upwardsFrom(b.undefined * greatest(a));
+    case Neg: return upwardsFrom(either);
     case Shl:
     case LShr:
     case AShr:
@@ -83,7 +86,7 @@ Scalar compute(const Operation& operation, Scalar a, Scalar b) {
 
   std::optional<Operand> result = evaluate(opcode, resultType, x, y);
   if (!result && divides && !a.undefined) throw Failure{"the quotient overflows"};
-  if (!result || (isNoSignedWrap && wraps(opcode, x, y, *result))) {
+  if (!result || (isNoSignedWrap && (a.undefined || b.undefined || wraps(opcode, x, y, *result)))) {
     return Scalar::arbitrary(resultType);
   }
   Scalar computed = {result->unsignedNumber()};

@@ -74,6 +74,7 @@ Placer::Place Placer::place(const Parameter& parameter) {
     for (const Passing::Piece& piece : passing.pieces()) ++taken[unsigned(classOf(piece.type))];
     return {passing};
   }
+  if (parameter.aggregate && parameter.aggregate->isEmpty) return {};
   uint64_t offset = roundUp(stackSize, alignmentOnStack(parameter));
   stackSize = offset + sizeOnStack(parameter);
   return {{Passing::Memory}, offset};
@@ -127,8 +128,10 @@ Scalar ArgumentCursor::next(Type type) {
 
 void ArgumentCursor::next(const Parameter& aggregate, uint64_t to) {
   Passing passing = processor_->passingOf(aggregate);
-  if (!hasRegistersFor(passing))
-    return memory_->copy(to, skip(aggregate), aggregate.aggregate->size);
+  if (!hasRegistersFor(passing)) {
+    if (!aggregate.aggregate->isEmpty) memory_->copy(to, skip(aggregate), aggregate.aggregate->size);
+    return;
+  }
   for (const Passing::Piece& piece : passing.pieces()) {
     memory_->store(to + piece.offset, piece.size, nextRegister(piece.type));
   }
