@@ -65,6 +65,9 @@ Sources selectSources(const Invocation& invocation) {
   if (!invocation.explorerPage.empty() && !runsPasses) {
     usageError("'--explore' shows the passes, but -E, -fsyntax-only and --interpret run none");
   }
+  if (invocation.pipeline.validate && !runsPasses) {
+    usageError("'--validate' checks the passes, but -E, -fsyntax-only and --interpret run none");
+  }
   auto isMir = [](const Input* input) { return input->kind == InputKind::Mir; };
   if (!invocation.original.empty() && std::ranges::none_of(sources, isMir)) {
     usageError("'--original' is for a MIR file, and there is none");

@@ -167,7 +167,6 @@ class SourceCompiler {
 
   void compareWithOriginal(const Module& module) {
     Module original(x86::target());
-    original.sourceName = invocation_.original;
     readAndVerify(original, read(invocation_.original));
     result_.headers.push_back(invocation_.original);
     if (diagnostics_.hasErrors()) return;

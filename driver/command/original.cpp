@@ -19,7 +19,7 @@ std::string checkEdit(const Module& original, const Module& edited, Diagnostics&
 
   ModuleComparer comparer(original, edited, x86::processor());
   if (const Symbol* data = comparer.findChangedData()) {
-    refuse(data->location, "'", data->name, "' has other contents in '", original.sourceName, "'");
+    refuse(data->location, "'", data->name, "' has other contents in the original");
   }
   for (const std::unique_ptr<Function>& model : original.functions) {
     SymbolId symbol = edited.find(model->name());
@@ -28,7 +28,8 @@ std::string checkEdit(const Module& original, const Module& edited, Diagnostics&
       // One that only this file could call may have been inlined away.
       bool isPrivate = original.symbol(model->symbol).isLocal() && !symbol;
       if (isPrivate || model->is(FunctionFlag::InlineOnly)) continue;
-      refuse(model->location, "'", edited.sourceName, "' does not define '", model->name(), "'");
+      refuse(model->location, "the input does not define '", model->name(),
+             "', as the original does");
     } else if (function->form == Form::Allocated && model->form == Form::Selected) {
       reportFaults(*function, checkAgainstOriginal(*function, *model), diagnostics);
     } else if (std::optional<Difference> difference = comparer.compare(*model, *function)) {
@@ -37,8 +38,7 @@ std::string checkEdit(const Module& original, const Module& edited, Diagnostics&
     }
   }
   if (comparer.counts().comparisons == 0 || diagnostics.hasErrors()) return {};
-  return concat("minicc: ", edited.sourceName, ": no difference found; ",
-                comparer.counts().describe(), '\n');
+  return concat("minicc: no difference found; ", comparer.counts().describe(), '\n');
 }
 
 }  // namespace minicc

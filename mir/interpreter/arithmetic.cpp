@@ -56,7 +56,8 @@ uint64_t undefinedBits(const Operation& operation, const Operand& count, Scalar 
     case PointerAdd: return either | ((least(a) + least(b)) ^ (greatest(a) + greatest(b)));
     case Sub: return either | ((least(a) - greatest(b)) ^ (greatest(a) - least(b)));
     // Carries go upwards only.
-    case Mul: return upwardsFrom(a.undefined * greatest(b)) | upwardsFrom(b.undefined * greatest(a));
+    case Mul:
+      return upwardsFrom(a.undefined * greatest(b)) | upwardsFrom(b.undefined * greatest(a));
     case Neg: return upwardsFrom(either);
     case Shl:
     case LShr:

@@ -203,7 +203,8 @@ Transfer Machine::selectedArguments(const Instruction& call) {
   // The callee owns its arguments. The copying of a large one may itself take a call, which has
   // none.
   const Operand& callee = call.use(0);
-  if (callee.isSymbol() && callee.symbol() == function().module().runtime(Runtime::Memcpy)) return transfer;
+  if (callee.isSymbol() && callee.symbol() == function().module().runtime(Runtime::Memcpy))
+    return transfer;
   for (uint32_t i = 0; i < caller.slots.size() && !transfer.stack; ++i) {
     if (caller.slots[SlotId(i)] && function().slots[SlotId(i)].kind == SlotKind::Outgoing) {
       transfer.stack = std::exchange(caller.slots[SlotId(i)], 0);

@@ -129,7 +129,8 @@ Scalar ArgumentCursor::next(Type type) {
 void ArgumentCursor::next(const Parameter& aggregate, uint64_t to) {
   Passing passing = processor_->passingOf(aggregate);
   if (!hasRegistersFor(passing)) {
-    if (!aggregate.aggregate->isEmpty) memory_->copy(to, skip(aggregate), aggregate.aggregate->size);
+    if (!aggregate.aggregate->isEmpty)
+      memory_->copy(to, skip(aggregate), aggregate.aggregate->size);
     return;
   }
   for (const Passing::Piece& piece : passing.pieces()) {

@@ -206,7 +206,8 @@ void Machine::computeScalar(Opcode opcode, const Instruction& instruction) {
   Type type = converts ? instruction.def().type : instruction.type;
   Scalar a = input(0);
   Scalar b = generic.uses.count > 1 ? input(1) : Scalar();
-  if (opcode == Add && use(0).isValue() && use(0).plain() == use(1).plain() && !use(1).isAddress()) {
+  if (opcode == Add && use(0).isValue() && use(0).plain() == use(1).plain() &&
+      !use(1).isAddress()) {
     // A doubling loses no defined bit.
     opcode = Shl;
     b = {1};

@@ -11,7 +11,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tests.suites import corruptions, hardened, libraries, pass_lists, projects, torture
+from tests.suites import (corruptions, hardened, libraries, pass_lists, projects, torture,
+                          validation)
 from tests.suites.flags import varied_flags
 from tests.suites.random_programs import GENERATORS
 from tests.suites.workspace import failed_tests, workspace
@@ -24,7 +25,7 @@ Test = Callable[[list[str], Path], None]
 
 FIXED_SUITES: dict[str, Callable[[], dict[str, Test]]] = {
     "torture": torture.tests, "libraries": libraries.tests, "projects": projects.tests,
-    "hardened": hardened.tests}
+    "hardened": hardened.tests, "validate": validation.tests}
 # About one Csmith program in eight never ends, and is skipped.
 DEFAULT_COUNTS = {"csmith": 600, "csmith-small": 1000, "abi": 105, "loops": 500, "mir": 10_000,
                   "corruptions": 1150, "pass-lists": 400}

@@ -1,21 +1,28 @@
 """Shows that the tests can fail: plants the faults of faults.toml, one at a time, in a copy of the
-tree, and expects a test to catch each."""
+tree, and expects a test to catch each. With --validate it plants those of miscompilations.toml, and
+--validate or `./dev prove` must also say where each one is."""
 
 import argparse
 import re
 import sys
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from tests.suites.validation import Corpus
 from tools.cases import Case, add_jobs_option, run_cases
 from tools.paths import ROOT, project_files
 from tools.process import Failure, check, run
 
 LIST = Path(__file__).with_suffix(".toml")
+MISCOMPILATIONS = LIST.with_stem("miscompilations")
 COPY = ROOT / "build-faults"
 STEP_SECONDS = 3600
+PROVED = ("passes/fold/", "passes/analysis/", "mir/ir/")  # what `./dev prove` can find faults in
+VALIDATING_TEST = "tests/files/validate/passes.c"
 # Quick to rebuild, and without assertions: what counts is what the Release build's tests catch.
 BUILD_OPTIONS = ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CXX_FLAGS_RELEASE=-Og -DNDEBUG",
                  "-DMINICC_TESTS=ON", "-DMINICC_WERROR=OFF"]
@@ -28,6 +35,7 @@ class Fault:
     right: str
     wrong: str
     caught_by: str | None = None
+    blames: str | None = None
 
     def planted(self) -> bytes:
         """The text of the file with the fault in it."""
@@ -40,17 +48,19 @@ class Fault:
 class Copy:
     """A copy of the tree and its build, which is kept from one run to the next."""
 
-    def __init__(self, jobs: int) -> None:
+    def __init__(self, jobs: int, target: str) -> None:
         self.jobs = str(jobs)
-        self.tree, self.build_folder = COPY / "tree", COPY / "build"
+        self.tree, self.build_folder = COPY, COPY / "build"
         names = project_files()
         for path in set(self.tree.rglob("*")) - {self.tree / name for name in names}:
-            if path.is_file():
+            if path.is_file() and not path.is_relative_to(self.build_folder):
                 path.unlink()
         for name in names:
             self.write(name, (ROOT / name).read_bytes())
-        check(["cmake", "-GNinja", "-S", self.tree, "-B", self.build_folder, *BUILD_OPTIONS])
-        self.build()
+        if not (self.build_folder / "build.ninja").exists():
+            check(["cmake", "-GNinja", "-S", self.tree, "-B", self.build_folder, *BUILD_OPTIONS])
+        self.build(target)
+        self.minicc = self.build_folder / "bin/minicc"
 
     def write(self, name: str, content: bytes) -> None:
         """Leaves an unchanged file alone, so that it is not built again."""
@@ -60,8 +70,8 @@ class Copy:
             path.write_bytes(content)
             path.chmod((ROOT / name).stat().st_mode)
 
-    def build(self) -> None:
-        check(["cmake", "--build", self.build_folder, "--parallel", self.jobs],
+    def build(self, target: str = "all") -> None:
+        check(["cmake", "--build", self.build_folder, "--parallel", self.jobs, "--target", target],
               timeout=STEP_SECONDS)
 
     def failing_test(self, only: str | None = None) -> str | None:
@@ -74,15 +84,41 @@ class Copy:
         result.require_success()
         return None
 
+    def failing_proof(self) -> bool:
+        self.build("narrow-inputs")
+        result = run([self.tree / "dev", "prove"], self.tree, STEP_SECONDS,
+                     {"MINICC": str(self.minicc)})
+        return result.status == 1
+
+    @contextmanager
+    def planted(self, fault: Fault) -> Iterator[None]:
+        text = fault.planted()
+        try:
+            self.write(fault.file, text)
+            yield
+        finally:
+            self.write(fault.file, (ROOT / fault.file).read_bytes())
+
+
+def name_fault(fault: Fault, copy: Copy, corpus: Corpus) -> None:
+    """Builds only minicc, and stops at the first program on which a pass is blamed."""
+    with copy.planted(fault):
+        copy.build("minicc")
+        if blame := corpus.first_blame(copy.minicc):
+            label, where = blame
+            if fault.blames and fault.blames not in label.split("."):
+                raise Failure(f"--validate names {label}, not {fault.blames}, {where}")
+            print(f"{fault.name}: --validate names {label}, {where}", flush=True)
+        elif fault.file.startswith(PROVED) and copy.failing_proof():
+            print(f"{fault.name}: ./dev prove fails", flush=True)
+        else:
+            raise Failure("neither --validate nor ./dev prove finds this fault")
+
 
 def try_fault(fault: Fault, copy: Copy) -> None:
-    try:
-        copy.write(fault.file, fault.planted())
+    with copy.planted(fault):
         copy.build()
         catcher = (fault.caught_by and copy.failing_test(fault.caught_by)) or copy.failing_test()
-    finally:
-        if (ROOT / fault.file).is_file():
-            copy.write(fault.file, (ROOT / fault.file).read_bytes())
     if not catcher:
         raise Failure("every test passes with this fault")
     copy.build()
@@ -96,21 +132,37 @@ def main() -> int:
     parser.add_argument("names", nargs="*", metavar="NAME", help="plant only these faults")
     parser.add_argument("--check", action="store_true",
                         help="build nothing; only check that each fault still fits its file")
+    parser.add_argument("--validate", action="store_true",
+                        help="expect --validate or `./dev prove` to find each fault first")
+    parser.add_argument("--no-tests", action="store_true",
+                        help="with --validate, leave out the tests, which take far longer")
+    parser.add_argument("--list", type=Path, metavar="FILE", help="take the faults from FILE")
     add_jobs_option(parser)
     options = parser.parse_args()
+    if options.no_tests and not options.validate:
+        parser.error("--no-tests needs --validate")
+    source = options.list or (MISCOMPILATIONS if options.validate else LIST)
     faults = {name: Fault(name, **fields)
-              for name, fields in tomllib.loads(LIST.read_text()).items()}
+              for name, fields in tomllib.loads(source.read_text()).items()}
     for name in set(options.names) - set(faults):
-        parser.error(f"{LIST.name} has no fault '{name}'")
+        parser.error(f"{source.name} has no fault '{name}'")
     chosen = [faults[name] for name in options.names or faults]
     if not chosen:
-        parser.error(f"{LIST.name} lists no faults")
+        parser.error(f"{source.name} lists no faults")
     if options.check:
-        cases = [Case(fault.name, fault.planted) for fault in chosen]
-    else:
-        copy = Copy(options.jobs)
-        cases = [Case(fault.name, partial(try_fault, fault, copy)) for fault in chosen]
-    return 0 if run_cases(cases, 1) else 1
+        return 0 if run_cases([Case(fault.name, fault.planted) for fault in chosen], 1) else 1
+
+    copy = Copy(options.jobs, "minicc")
+    results = []
+    if options.validate:
+        corpus = Corpus(copy.minicc, copy.build_folder / "corpus")
+        results.append(run_cases([Case(fault.name, partial(name_fault, fault, copy, corpus))
+                                  for fault in chosen], 1))
+        chosen = [replace(fault, caught_by=fault.caught_by or VALIDATING_TEST) for fault in chosen]
+    if not options.no_tests:
+        results.append(run_cases([Case(fault.name, partial(try_fault, fault, copy))
+                                  for fault in chosen], 1))
+    return 0 if all(results) else 1
 
 
 if __name__ == "__main__":

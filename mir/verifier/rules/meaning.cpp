@@ -217,6 +217,8 @@ void checkMeaning(Report& report, const Instruction& instruction) {
   const Signature& signature = *function.signature;
   const OpcodeInfo& info = function.info(instruction);
   bool isGenericCode = function.form == Form::Generic;
+  // Two operands are compared, and one of the other two is chosen.
+  if (info.is(Trait::Conditional) && info.uses.count == 4) return checkChoices(report, instruction);
   switch (info.meaning) {
     case Phi: return checkPhi(report, instruction);
     case InlineAsm: return checkInlineAsm(report, instruction);
@@ -228,7 +230,6 @@ void checkMeaning(Report& report, const Instruction& instruction) {
     case FloatResize:
     case Bitcast: return checkConversion(report, instruction, info.meaning);
     case Load: return checkPassedOn(report, instruction, nullptr);
-    case Select: return checkChoices(report, instruction);
     case VectorCompare: return checkLaneCondition(report, instruction);
     case Switch:
     case JumpTable: return checkCases(report, instruction, info.meaning == JumpTable);
