@@ -108,7 +108,8 @@ uint64_t checkOpcode(const std::vector<Set>& sets, Opcode opcode, bool hasNsw) {
   instruction.flags.set(InstructionFlag::NoSignedWrap, hasNsw);
   Results results([&](Operand x, Operand y) -> std::optional<int64_t> {
     if (!evaluate(opcode, type, x, y)) return std::nullopt;
-    auto result = interpreter::compute(instruction, {x.unsignedNumber()}, {y.unsignedNumber()});
+    auto result = interpreter::compute({opcode, Type::I8, type, hasNsw}, {x.unsignedNumber()},
+                                       {y.unsignedNumber()});
     if (result.undefined) return std::nullopt;
     return signExtend(int64_t(result.bits), type);
   });

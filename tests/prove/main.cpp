@@ -17,21 +17,16 @@ namespace {
 
 using interpreter::Scalar;
 
-void name(Instruction& instruction, std::string_view word) {
-  for (unsigned i = 0; i < unsigned(Opcode::FirstTarget); ++i) {
-    if (genericInfo(Opcode(i)).name == word) instruction.opcode = Opcode(i);
-  }
+Scalar resultOf(std::string_view word, interpreter::Operation operation, Scalar a, Scalar b) {
   for (unsigned i = 0; i < kConditionCount; ++i) {
     if (nameOf(Condition(i)) != word) continue;
-    instruction.opcode = Opcode::Compare;
-    instruction.condition = Condition(i);
+    std::optional<bool> outcome = interpreter::compare(Condition(i), operation.type, a, b);
+    return {outcome.value_or(false), !outcome};
   }
-}
-
-Scalar resultOf(const Instruction& instruction, Scalar a, Scalar b) {
-  if (instruction.opcode != Opcode::Compare) return interpreter::compute(instruction, a, b);
-  std::optional<bool> outcome = interpreter::compare(instruction, a, b);
-  return {outcome.value_or(false), !outcome};
+  for (unsigned i = 0; i < unsigned(Opcode::FirstTarget); ++i) {
+    if (genericInfo(Opcode(i)).name == word) operation.opcode = Opcode(i);
+  }
+  return interpreter::compute(operation, a, b);
 }
 
 void answer(std::istream& questions) {
@@ -42,17 +37,10 @@ void answer(std::istream& questions) {
   Scalar b;
   while (questions >> word >> hasNsw >> widths[0] >> widths[1] >> a.bits >> a.undefined >>
          widths[2] >> b.bits >> b.undefined) {
-    Operand operands[3];
-    for (size_t i = 0; i < 3; ++i) operands[i] = Operand::undef(integerOfSize(widths[i] / 8));
-    Instruction instruction;
-    instruction.firstOperand = operands;
-    instruction.operandCount = widths[2] ? 3 : 2;
-    instruction.defCount = 1;
-    instruction.type = operands[1].type;
-    instruction.flags.set(InstructionFlag::NoSignedWrap, hasNsw);
-    name(instruction, word);
+    interpreter::Operation operation{Opcode::Copy, integerOfSize(widths[1] / 8),
+                                     integerOfSize(widths[0] / 8), hasNsw};
     try {
-      Scalar result = resultOf(instruction, a, b);
+      Scalar result = resultOf(word, operation, a, b);
       std::cout << (result.bits & ~result.undefined) << ' ' << result.undefined << '\n';
     } catch (const interpreter::Failure&) {
       std::cout << "traps\n";

@@ -6,7 +6,6 @@
 #include <iostream>
 #include <vector>
 
-#include "mir/interpreter/arithmetic.h"
 #include "mir/ir/builder.h"
 #include "mir/ir/module.h"
 #include "mir/support/text.h"
@@ -15,6 +14,7 @@
 #include "passes/fold/fold.h"
 #include "target-x86/target.h"
 #include "tests/prove/checks.h"
+#include "tests/random_mir/step.h"
 
 namespace minicc::prove {
 
@@ -43,17 +43,8 @@ std::optional<Scalar> run(const Function& function, Scalar input) try {
     return Scalar{use.unsignedNumber() + (use.isSymbol() ? kSymbolAddress : 0)};
   };
   for (const Instruction* at = function.parameters().next;; at = at->next) {
-    Scalar a = read(at->use(0));
-    Scalar b = at->useCount() > 1 ? read(at->use(1)) : Scalar();
-    if (at->opcode == Return) return a;
-    Scalar& result = values[at->def().value()];
-    if (at->opcode != Compare) {
-      result = interpreter::compute(*at, a, b);
-    } else if (std::optional<bool> outcome = interpreter::compare(*at, a, b)) {
-      result = {*outcome};
-    } else {
-      result = Scalar::arbitrary(Type::I32);
-    }
+    if (at->opcode == Return) return read(at->use(0));
+    values[at->def().value()] = random_mir::step(*at, read);
   }
 } catch (const interpreter::Failure&) {
   return std::nullopt;

@@ -1,4 +1,5 @@
 #include "tests/random_mir/function_generator.h"
+#include "tests/random_mir/patterns.h"
 
 namespace minicc::random_mir {
 
@@ -40,19 +41,30 @@ FunctionGenerator::Region::~Region() {
 }
 
 FunctionGenerator::FunctionGenerator(Function& function, Random& random, SymbolId scratch,
-                                     const std::vector<Callee>& callees)
+                                     Operand singles, const std::vector<Callee>& callees)
     : function_(function),
       random_(random),
       callees_(callees),
       builder_(Builder::startFunction(function)),
       globalScratch_(Operand::ofSymbol(scratch)),
-      localScratch_(Operand::ofSlot(function.slots.add({kScratchSize, sizeof(uint64_t)}))) {}
+      localScratch_(newSlot(kScratchSize)),
+      singles_(singles),
+      inputs_(addData(function.module(), "inputs", Linkage::External)) {}
 
 int64_t FunctionGenerator::generate() {
   std::span<const Operand> parameters = function_.parameters().defs();
   tripCount_ = parameters[0];
   arrays_.assign(parameters.begin() + kFirstArray, parameters.begin() + kFirstScalar);
+  if (random_.chance(15)) {  // a path that needs no frame
+    BlockId early = function_.newBlock();
+    BlockId rest = function_.newBlock();
+    builder_.branch(Condition::Eq, tripCount_, word(1), early, rest);
+    Builder(function_, early).returnValues({{constant(Type::I64)}});
+    builder_.moveToEnd(rest);
+  }
   builder_.copyMemory(localScratch_, globalScratch_, kScratchSize);
+  inputRow_ = element(Operand::ofSymbol(inputs_), builder_.binary(And, tripCount_, kInputRows - 1),
+                      Type::I64);
 
   values_ = {builder_.load(Type::I64, arrays_[0])};
   values_.insert(values_.end(), parameters.begin() + kFirstScalar, parameters.end());
@@ -63,11 +75,13 @@ int64_t FunctionGenerator::generate() {
   }
   for (Variable variable = 0; variable < values_.size(); ++variable) writable_.push_back(variable);
 
+  addPatternInstances();
   addRegions(random_.between(1, 4));
 
-  Operand hash = builder_.load(Type::I64, scratchAddress(Type::I64));
-  for (Operand value : values_) hash = addToHash(builder_, hash, value);
-  builder_.returnValues({&hash, 1});
+  hash(builder_.load(Type::I64, scratchAddress(Type::I64)));
+  for (Variable variable = kHash + 1; variable < values_.size(); ++variable)
+    hash(values_[variable]);
+  builder_.returnValues({{values_[kHash]}});
   return cost_ + int64_t(values_.size());
 }
 
@@ -76,13 +90,19 @@ void FunctionGenerator::addRegions(int64_t count) {
     addStatements(random_.between(0, 4));
     if (depth_ >= kDeepestRegion) continue;
     bool mayLoop = repeats_ * kLargestTripCount <= kMostRepeats;
-    switch (random_.between(0, mayLoop ? 8 : 2)) {
+    switch (random_.between(0, mayLoop ? 13 : 5)) {
       case 0: addCall(); break;
       case 1:
       case 2: addBranches(); break;
-      case 3: addCountedLoop(); break;
+      case 3:
       case 4:
-      case 5: addTangle(); break;
+      case 5: addIdiom(); break;
+      case 6:
+      case 7: addCountedLoop(); break;
+      case 8:
+      case 9: addTangle(); break;
+      case 10:
+      case 11: addVectorLoop(); break;
       default: addKernel();
     }
   }
@@ -311,7 +331,7 @@ void FunctionGenerator::addCall() {
   Operand target = Operand::ofSymbol(callee.symbol);
   if (random_.chance(20)) target = builder_.copy(target);
   Operand result = builder_.call(*callee.signature, target, arguments).result();
-  values_[kHash] = addToHash(builder_, values_[kHash], result);
+  hash(result);
 }
 
 FunctionGenerator::Variable FunctionGenerator::addCounter(Operand start) {
@@ -358,7 +378,7 @@ void FunctionGenerator::branchAtRandom(BlockId ifTrue, BlockId ifFalse) {
                   ifTrue, ifFalse);
   }
   Operand b = operand(type);
-  branch(condition(type), a, b, ifTrue, ifFalse);
+  branch(random_.condition(type), a, b, ifTrue, ifFalse);
 }
 
 /// Gives the edges out of the current block the variables' values.

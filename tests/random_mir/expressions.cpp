@@ -4,6 +4,18 @@ namespace minicc::random_mir {
 
 using enum Opcode;
 
+int64_t Random::integer(Type type) {
+  uint64_t power = uint64_t{1} << between(0, bitsOf(type) - 1);
+  return int64_t(pick<uint64_t>(
+      {0, 1, UINT64_MAX, bits() % 10, bits() % 300, power, power - 1, -power, bits(), bits()}));
+}
+
+Condition Random::condition(Type type) {
+  constexpr auto kFirstOnFloats = int64_t(Condition::FEq);
+  return Condition(isFloat(type) ? between(kFirstOnFloats, kConditionCount - 1)
+                                 : between(0, kFirstOnFloats - 1));
+}
+
 Operand addToHash(Builder& builder, Operand hash, Operand scalar) {
   constexpr int64_t kPrime = 1'000'003;
   if (isFloat(scalar.type)) {
@@ -28,7 +40,7 @@ void FunctionGenerator::addStatement() {
   if (target == kHash || kind < 2) {
     Operand mixed = variable(random_.scalarType());
     if (isInteger(mixed.type) && random_.chance(50)) mixed = integerOperation(mixed);
-    values_[kHash] = addToHash(builder_, values_[kHash], mixed);
+    hash(mixed);
   } else if (kind < 4) {  // this makes the phis of a loop read each other
     Operand& other = values_[random_.pick(writable_)];
     if (other.type == type) std::swap(value, other);
@@ -45,7 +57,8 @@ void FunctionGenerator::addStatement() {
   } else if (kind < 10) {
     Type compared = random_.scalarType();
     const Operand operands[] = {variable(compared), operand(compared), operand(type)};
-    value = builder_.select(condition(compared), operands[0], operands[1], operands[2], value);
+    value =
+        builder_.select(random_.condition(compared), operands[0], operands[1], operands[2], value);
   } else if (kind == 10) {
     addBlockOperation();
   } else {
@@ -66,7 +79,7 @@ void FunctionGenerator::addBlockOperation() {
       Operand amount = operand(random_.integerType());
       Operand old = builder_.compute(random_.pick({AtomicAdd, AtomicExchange}), amount.type,
                                      amount.type, {amount, globalScratch_.at()});
-      values_[kHash] = addToHash(builder_, values_[kHash], old);
+      hash(old);
   }
 }
 
@@ -89,10 +102,7 @@ Operand FunctionGenerator::constant(Type type) {
     return Operand::ofFloat(
         type, random_.chance(85) ? ordinary : random_.pick({0.0, -0.0, 1.0, 0.1, 1e9}));
   }
-  uint64_t power = uint64_t{1} << random_.between(0, bitsOf(type) - 1);
-  return Operand::ofBits(
-      type, random_.pick<uint64_t>({0, 1, UINT64_MAX, random_.bits() % 10, random_.bits() % 300,
-                                    power, power - 1, -power, random_.bits(), random_.bits()}));
+  return Operand::ofInteger(type, random_.integer(type));
 }
 
 Operand FunctionGenerator::variable(Type type) {
@@ -150,7 +160,8 @@ Operand FunctionGenerator::integerOperation(Operand x) {
     case 5: {
       Type compared = random_.scalarType();
       const Operand operands[] = {variable(compared), operand(compared)};
-      return fold(convert(builder_.compare(condition(compared), operands[0], operands[1]), type));
+      return fold(
+          convert(builder_.compare(random_.condition(compared), operands[0], operands[1]), type));
     }
     case 6: return fold(convert(convert(x, random_.integerType()), type));
     case 7: {
@@ -184,16 +195,10 @@ Operand FunctionGenerator::floatOperation(Operand x) {
     case 2: return builder_.binary(FDiv, x, operand(x.type));
     case 3: {  // a minimum or a maximum, if the condition suits
       Operand y = operand(x.type);
-      return builder_.select(condition(x.type), x, y, x, y);
+      return builder_.select(random_.condition(x.type), x, y, x, y);
     }
     default: return simpleOperation(x);
   }
-}
-
-Condition FunctionGenerator::condition(Type type) {
-  constexpr auto kFirstOnFloats = int64_t(Condition::FEq);
-  return Condition(isFloat(type) ? random_.between(kFirstOnFloats, kConditionCount - 1)
-                                 : random_.between(0, kFirstOnFloats - 1));
 }
 
 }  // namespace minicc::random_mir

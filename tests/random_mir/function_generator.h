@@ -2,6 +2,7 @@
 // paths join, the variables that may have changed get phis.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <random>
 #include <vector>
@@ -32,6 +33,9 @@ class Random {
     return pick({Type::I8, Type::I16, Type::I32, Type::I32, Type::I64, Type::I64});
   }
   Type scalarType() { return chance(70) ? integerType() : pick({Type::F32, Type::F64, Type::F64}); }
+  /// Mostly small, or next to a power of two.
+  int64_t integer(Type type);
+  Condition condition(Type type);
 
  private:
   std::mt19937_64 engine_;
@@ -58,9 +62,15 @@ inline Operand word(int64_t number) { return Operand::ofInteger(Type::I64, numbe
 /// Mixes a scalar into an I64 hash. All NaNs count as one, since their bits are not defined.
 Operand addToHash(Builder& builder, Operand hash, Operand scalar);
 
+/// Of random linkage, and perhaps never to be inlined.
+Function& addFunction(Module& module, Random& random, std::string_view name,
+                      const Signature& signature);
+SymbolId addData(Module& module, std::string_view name, Linkage linkage);
+
 class FunctionGenerator {
  public:
-  FunctionGenerator(Function& function, Random& random, SymbolId scratch,
+  /// `singles` is the middle of an array of F32s.
+  FunctionGenerator(Function& function, Random& random, SymbolId scratch, Operand singles,
                     const std::vector<Callee>& callees);
 
   /// Returns the cost.
@@ -84,6 +94,17 @@ class FunctionGenerator {
     int64_t repeats_;
   };
   using Phis = std::vector<std::pair<Variable, Instruction*>>;
+  /// What the expressions of a loop that might be vectorized are made of.
+  struct Lanes {
+    Type type;
+    std::vector<Operand> invariants;
+    Operand index = {};
+  };
+
+  void hash(Operand x) { values_[kHash] = addToHash(builder_, values_[kHash], x); }
+  Operand newSlot(uint64_t size) {
+    return Operand::ofSlot(function_.slots.add({uint32_t(size), sizeof(uint64_t)}));
+  }
 
   // control_flow.cpp
   void addRegions(int64_t count);
@@ -102,6 +123,27 @@ class FunctionGenerator {
   void branchAtRandom(BlockId ifTrue, BlockId ifFalse);
   void fillPhis();
 
+  // idioms.cpp
+  void addIdiom();
+  void addPatternInstances();
+  void addLookup();
+  void addConditionChain();
+  void addLocalArray();
+  void addVectorLoop();
+  void addAssembledWord();
+  void addForLoop(Operand trips, const std::function<void(Operand)>& body);
+  Operand selector(Operand first);
+  Operand element(Operand array, Operand index, Type type);
+  Operand laneAddress(const Lanes& lanes, Type type);
+  Operand laneValue(const Lanes& lanes, Type type, int64_t depth);
+  Operand reduce(Operand total, Operand x);
+
+  // calls.cpp
+  void addLibraryCall();
+  void addAggregateCall();
+  void addRecursiveCall();
+  Operand callLibrary(std::string_view name, Type type, const std::vector<Operand>& arguments);
+
   // expressions.cpp
   void addStatements(int64_t count);
   void addStatement();
@@ -115,7 +157,6 @@ class FunctionGenerator {
   Operand integerOperation(Operand x);
   Operand floatOperation(Operand x);
   Operand divide(Operand x);
-  Condition condition(Type type);
 
   Function& function_;
   Random& random_;
@@ -123,6 +164,9 @@ class FunctionGenerator {
   Builder builder_;
   Operand globalScratch_;
   Operand localScratch_;
+  Operand singles_;
+  SymbolId inputs_;  ///< Of the instances of patterns.
+  Operand inputRow_;
   Operand tripCount_;
   std::vector<Operand> arrays_;
 

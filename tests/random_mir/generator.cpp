@@ -2,7 +2,6 @@
 
 #include "tests/random_mir/generator.h"
 
-#include "mir/support/text.h"
 #include "tests/random_mir/function_generator.h"
 
 namespace minicc::random_mir {
@@ -19,46 +18,39 @@ constexpr int64_t kArraySize = 2 * (kArrayReach + kLargestShift);
 constexpr Parameter kWords[] = {{Type::I64}, {Type::I64}};
 constexpr Parameter kStatus[] = {{Type::I32}};
 constexpr Signature kMainSignature{{}, kStatus};
+constexpr Signature kDriverSignature{};
 constexpr Signature kPrintSignature{kWords, kStatus, true};
 
 class ProgramGenerator {
  public:
   ProgramGenerator(Module& module, uint64_t seed) : module_(module), random_(seed) {}
 
-  void generate() {
-    format_ = addData("format", 0, false);
+  /// Returns the function that runs the program.
+  SymbolId generate() {
+    format_ = addData(module_, "format", Linkage::Internal);
     Symbol& format = module_.symbol(format_);
     format.bytes = {'%', 'l', 'x', '\n', '\0'};
     format.size = format.bytes.size();
-    scratch_ = addData("scratch", kScratchSize, false);
-    integers_ = addData("integers", 2 * kArraySize, false);
-    floats_ = addData("floats", 2 * kArraySize, true);
-    for (int64_t count = random_.between(1, 4); count > 0; --count) addRandomFunction();
-    addMain();
-    for (uint32_t i = 0; i < module_.symbolCount(); ++i) module_.noteUse(SymbolId(i));
+    scratch_ = addArray("scratch", kScratchSize, Type::I64);
+    integers_ = addArray("integers", 2 * kArraySize, Type::I64);
+    floats_ = addArray("floats", 2 * kArraySize, Type::F64);
+    singles_ = addArray("singles", kArrayReach, Type::F32);
+    for (unsigned i = 0; i < kFunctionsPerProgram; ++i) addRandomFunction();
+    return addDriver();
   }
 
  private:
-  SymbolId addData(std::string_view name, int64_t size, bool holdsFloats) {
-    SymbolId id = module_.intern(name, SymbolKind::Data);
+  SymbolId addArray(std::string_view name, int64_t size, Type type) {
+    SymbolId id = addData(module_, name, Linkage::Internal);
     Symbol& data = module_.symbol(id);
-    data.isDefined = true;
-    data.linkage = Linkage::Internal;
-    data.alignment = kWord;
     data.size = size;
-    for (int64_t offset = 0; offset < size; offset += kWord) {
-      uint64_t bits = holdsFloats
-                          ? std::bit_cast<uint64_t>(double(random_.between(-999, 999)) / 512)
+    while (data.bytes.size() < data.size) {
+      uint64_t bits = isFloat(type)
+                          ? Operand::ofFloat(type, double(random_.between(-999, 999)) / 512).number
                           : random_.bits();
-      for (int64_t byte = 0; byte < kWord; ++byte) data.bytes.push_back(bits >> 8 * byte);
+      for (unsigned byte = 0; byte < sizeOf(type); ++byte) data.bytes.push_back(bits >> 8 * byte);
     }
     return id;
-  }
-
-  Function& addFunction(std::string_view name, const Signature& signature) {
-    SymbolId symbol = module_.intern(name, SymbolKind::Function);
-    module_.symbol(symbol).isDefined = true;
-    return *module_.functions.emplace_back(std::make_unique<Function>(module_, symbol, signature));
   }
 
   void addRandomFunction() {
@@ -67,12 +59,10 @@ class ProgramGenerator {
     for (int64_t count = random_.pick({0, 1, 3, 14}); count > 0; --count) {
       parameters.push_back({random_.scalarType(), random_.chance(50)});
     }
-    const Signature& signature = module_.keep(Signature{parameters, std::span(kWords, 1)});
-    Function& function = addFunction(concat('f', callees_.size()), signature);
-    if (random_.chance(40)) module_.symbol(function.symbol).linkage = Linkage::Internal;
-    if (random_.chance(50)) function.inlining = Inlining::Never;
-    int64_t cost = FunctionGenerator(function, random_, scratch_, callees_).generate();
-    callees_.push_back({function.symbol, &signature, cost});
+    Function& function = addFunction(module_, random_, "f", {parameters, std::span(kWords, 1)});
+    Operand singles = Operand::ofSymbol(singles_, kArrayReach / 2);
+    int64_t cost = FunctionGenerator(function, random_, scratch_, singles, callees_).generate();
+    callees_.push_back({function.symbol, function.signature, cost});
   }
 
   /// Runs `body(i, hash)`, which gives the next hash, for each i from 0 to `last`.
@@ -117,8 +107,10 @@ class ProgramGenerator {
     return builder.call(*callee.signature, Operand::ofSymbol(callee.symbol), arguments).result();
   }
 
-  void addMain() {
-    Builder builder = Builder::startFunction(addFunction("main", kMainSignature));
+  SymbolId addDriver() {
+    Function& driver = addFunction(module_, random_, "run", {});
+    driver.inlining = Inlining::Never;
+    Builder builder = Builder::startFunction(driver);
     for (const Callee& callee : callees_) {
       bool mayOverlap = !callee.signature->parameters[kFirstArray].isRestrict;
       print(builder, repeat(builder, kLargestTripCount, 1, [&](Operand tripCount, Operand hash) {
@@ -127,16 +119,16 @@ class ProgramGenerator {
                                 : hash;
             }));
     }
-    for (SymbolId data : {scratch_, integers_, floats_}) {
-      auto last = int64_t(module_.symbol(data).size) - kWord;
-      print(builder, repeat(builder, last, kWord, [&](Operand offset, Operand hash) {
+    for (SymbolId data : {scratch_, integers_, floats_, singles_}) {
+      Type type = data == floats_ ? Type::F64 : data == singles_ ? Type::F32 : Type::I64;
+      auto last = int64_t(module_.symbol(data).size - sizeOf(type));
+      print(builder, repeat(builder, last, sizeOf(type), [&](Operand offset, Operand hash) {
               Operand address = builder.binary(PointerAdd, Operand::ofSymbol(data), offset);
-              return addToHash(builder, hash,
-                               builder.load(data == floats_ ? Type::F64 : Type::I64, address));
+              return addToHash(builder, hash, builder.load(type, address));
             }));
     }
-    Operand success = Operand::ofInteger(Type::I32, 0);
-    builder.returnValues({&success, 1});
+    builder.returnValues({});
+    return driver.symbol;
   }
 
   Module& module_;
@@ -145,11 +137,24 @@ class ProgramGenerator {
   SymbolId scratch_;
   SymbolId integers_;
   SymbolId floats_;
+  SymbolId singles_;
   std::vector<Callee> callees_;
 };
 
 }  // namespace
 
-void generateProgram(Module& module, uint64_t seed) { ProgramGenerator(module, seed).generate(); }
+void generatePrograms(Module& module, uint64_t firstSeed, uint64_t count) {
+  SymbolId symbol = module.intern("main", SymbolKind::Function);
+  module.symbol(symbol).isDefined = true;
+  auto main = std::make_unique<Function>(module, symbol, kMainSignature);
+  Builder builder = Builder::startFunction(*main);
+  for (uint64_t i = 0; i < count; ++i) {
+    SymbolId driver = ProgramGenerator(module, firstSeed + i).generate();
+    builder.call(kDriverSignature, Operand::ofSymbol(driver), {});
+  }
+  builder.returnValues({{Operand::ofInteger(Type::I32, 0)}});
+  module.functions.push_back(std::move(main));
+  for (uint32_t i = 0; i < module.symbolCount(); ++i) module.noteUse(SymbolId(i));
+}
 
 }  // namespace minicc::random_mir

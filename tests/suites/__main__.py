@@ -14,7 +14,7 @@ from pathlib import Path
 from tests.suites import (corruptions, hardened, libraries, pass_lists, projects, torture,
                           validation)
 from tests.suites.flags import varied_flags
-from tests.suites.random_programs import GENERATORS
+from tests.suites.random_programs import GENERATORS, compare_mir_batch
 from tests.suites.workspace import failed_tests, workspace
 from tools.cases import Case, Skip, add_jobs_option, run_cases
 from tools.paths import emptied
@@ -58,6 +58,20 @@ def run_seed(seed: int, options: argparse.Namespace) -> None:
             program.verify(flags + options.flags)
 
 
+def run_batch(seeds: range, options: argparse.Namespace) -> None:
+    for level in options.levels:
+        flags = varied_flags(level, seeds.start) if options.vary else [f"-O{level}"]
+        with workspace("mir-batches", f"{seeds.start}-O{level}") as folder:
+            compare_mir_batch(seeds, flags + options.flags, folder)
+
+
+def batch_cases(_: list[str], options: argparse.Namespace) -> list[Case]:
+    seeds = range(options.seed, options.seed + (options.count or DEFAULT_COUNTS["mir"]))
+    batches = [seeds[start:start + options.batch] for start in range(0, len(seeds), options.batch)]
+    return [Case(f"mir {batch[0]} to {batch[-1]}", partial(run_batch, batch, options))
+            for batch in batches]
+
+
 def random_cases(names: list[str], options: argparse.Namespace) -> list[Case]:
     if not all(name.isdecimal() for name in names):
         raise SystemExit(f"error: the tests of {options.suite} are named by their seeds")
@@ -90,16 +104,23 @@ def main() -> int:
     parser.add_argument("-n", "--count", type=int, metavar="N",
                         help="how many random programs, or how large a sample of the other suites")
     parser.add_argument("--seed", type=int, default=1, help="the first seed, or the sample's")
+    parser.add_argument("--batch", type=int, metavar="N",
+                        help="for mir: build N programs as one, and without --verify-each")
     parser.add_argument("--brief", action="store_true", help="print one line for each failure")
     add_jobs_option(parser)
     options = parser.parse_intermixed_args()
     options.levels = options.levels or range(3)
+
+    if options.batch is not None and (options.batch < 1 or options.suite != "mir"
+                                      or options.names or options.failed):
+        parser.error("--batch takes a positive number, and is for a range of seeds of mir")
 
     names = options.names + (failed_tests(options.suite) if options.failed else [])
     if options.failed and not names:
         print("no test failed when it last ran")
         return 0
     select = random_cases if options.suite in DEFAULT_COUNTS else fixed_cases
+    select = batch_cases if options.batch else select
     cases = select(list(dict.fromkeys(names)), options)
     return 0 if run_cases(cases, options.jobs, options.brief) else 1
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tests.suites.generators import loops, signatures
 from tools.cases import Skip
-from tools.paths import ROOT, cached, digest, minicc
+from tools.paths import ROOT, cached, digest, emptied, minicc
 from tools.process import Failure, check, expect_output, run
 
 C_FLAGS = ["-w", "-I/usr/include/csmith"]
@@ -110,6 +110,22 @@ def mir_program(seed: int, folder: Path) -> Program:
     source = folder / "test.mir"
     source.write_text(check([RANDOM_MIR, str(seed)]))
     return interpreted(source)
+
+
+def compare_mir_batch(seeds: range, flags: list[str], folder: Path) -> None:
+    """Many programs in one module share the cost of starting processes and linking."""
+    (folder / "test.mir").write_text(check([RANDOM_MIR, str(seeds.start), str(len(seeds))]))
+    try:
+        expected = check([minicc(), "--interpret", "test.mir"], folder)
+        check([minicc(), "--threads=1", *flags, "test.mir", "-o", "program"], folder)
+        expect_output(expected, check(["./program"], folder, RUN_SECONDS))
+    except Failure as failure:
+        for seed in seeds:
+            try:
+                mir_program(seed, emptied(folder / "alone")).verify(flags)
+            except Failure as alone:
+                raise Failure(f"{alone}\nin the program of seed {seed}") from None
+        raise Failure(f"with {' '.join(flags)}:\n{failure}\nbut no program fails alone") from None
 
 
 # Each writes the program of a seed into a folder.

@@ -17,6 +17,14 @@ class Value:
     bits: Term
     arbitrary: Term  # a mask of the bits that could be anything
 
+    @property
+    def least(self) -> Term:
+        return self.bits & ~self.arbitrary
+
+    @property
+    def greatest(self) -> Term:
+        return self.bits | self.arbitrary
+
 
 def number(value: int, like: Term) -> Term:
     return z3.BitVecVal(value, like.size())
@@ -28,6 +36,11 @@ def defined(bits: Term) -> Value:
 
 def all_if(condition: Term, like: Term) -> Term:
     return z3.If(condition, number(-1, like), number(0, like))
+
+
+def upwards_from(bits: Term) -> Term:
+    """The lowest set bit, and all above it: what a carry can reach."""
+    return bits | -bits
 
 
 def resized(x: Term, width: int, is_signed: bool) -> Term:
@@ -83,13 +96,18 @@ assert list(HOLDS) == CONDITIONS
 
 
 def compare(condition: str, a: Value, b: Value) -> Value:
-    """One bit. Defined bits that differ settle an equality."""
+    """One bit. Defined bits that differ settle an equality, and the extremes settle an order."""
+    holds = HOLDS[condition]
     either = a.arbitrary | b.arbitrary
-    is_open = either != 0
     if condition in ("eq", "ne"):
-        is_open = z3.And(is_open, (a.bits ^ b.bits) & ~either == 0)
+        is_open = (a.bits ^ b.bits) & ~either == 0
+    else:
+        sign = 1 << either.size() - 1 if condition[0] == "s" else 0
+        low = [x.least ^ x.arbitrary & sign for x in (a, b)]
+        high = [x.greatest ^ x.arbitrary & sign for x in (a, b)]
+        is_open = holds(low[0], high[1]) != holds(high[0], low[1])
     bit = z3.BitVecVal(0, 1)
-    return Value(all_if(HOLDS[condition](a.bits, b.bits), bit), all_if(is_open, bit))
+    return Value(all_if(holds(a.bits, b.bits), bit), all_if(z3.And(either != 0, is_open), bit))
 
 
 def shift(op: str, x: Value, count: Value, nsw: Term) -> Value:
@@ -99,7 +117,7 @@ def shift(op: str, x: Value, count: Value, nsw: Term) -> Value:
     if op != "rotl":
         is_lost = z3.Or(is_lost, z3.UGE(count.bits, width))
     if op == "shl":
-        is_lost = z3.Or(is_lost, z3.And(nsw, WRAPS[op](x.bits, amount)))
+        is_lost = z3.Or(is_lost, z3.And(nsw, z3.Or(x.arbitrary != 0, WRAPS[op](x.bits, amount))))
     return Value(BITS[op](x.bits, amount), BITS[op](x.arbitrary, amount) | all_if(is_lost, x.bits))
 
 
@@ -120,19 +138,25 @@ def compute(op: str, operands: list[Value], width: int, nsw: Term) -> Value:
     inputs = [each.bits for each in operands]
     either = a.arbitrary | b.arbitrary
     if op == "and":
-        arbitrary = either & (a.bits | a.arbitrary) & (b.bits | b.arbitrary)
+        arbitrary = either & a.greatest & b.greatest
     elif op == "or":
-        arbitrary = either & (~a.bits | a.arbitrary) & (~b.bits | b.arbitrary)
+        arbitrary = either & ~a.least & ~b.least
     elif op in ("xor", "not"):
         arbitrary = either
     elif op == "bswap":
         arbitrary = BITS[op](either)
-    elif op in ("add", "ptradd", "sub", "mul", "neg"):
-        arbitrary = either | -either  # carries go upwards only
+    elif op in ("add", "ptradd"):  # a carry is arbitrary if it differs between the extremes
+        arbitrary = either | a.least + b.least ^ a.greatest + b.greatest
+    elif op == "sub":
+        arbitrary = either | a.least - b.greatest ^ a.greatest - b.least
+    elif op == "mul":
+        arbitrary = upwards_from(a.arbitrary * b.greatest) | upwards_from(b.arbitrary * a.greatest)
+    elif op == "neg":
+        arbitrary = upwards_from(either)
     else:
         arbitrary = all_if(either != 0, either)
     if op in WRAPS:
-        arbitrary |= all_if(z3.And(nsw, WRAPS[op](*inputs)), either)
+        arbitrary |= all_if(z3.And(nsw, z3.Or(either != 0, WRAPS[op](*inputs))), either)
     if op in ("clz", "ctz"):
         arbitrary |= all_if(a.bits == 0, either)
     return Value(BITS[op](*inputs), arbitrary)
