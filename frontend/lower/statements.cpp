@@ -91,7 +91,14 @@ void FunctionLowering::enterCleanup(const Local& variable) {
   slot.outerCleanup = std::exchange(cleanup_, argument.slot());
   MemoryAccess access;
   access.isVolatile = true;
-  emit().store(emit().pointerTo(addressOf(variable)), argument, access);
+  // A jump may pass the declaration, unless it is that of a variable-length array. So an address
+  // that is known from the start is stored at the start.
+  Operand address = addressOf(variable);
+  Instruction& parameters = function_.parameters();
+  Builder builder =
+      address.isSlot() && parameters.next ? Builder(function_, *parameters.next) : emit();
+  if (address.isSlot()) builder.location = parameters.location;
+  builder.store(builder.pointerTo(address), argument, access);
 }
 
 /// Runs the innermost cleanup. If the stack is unwound from inside it, only the others are left.
@@ -121,9 +128,10 @@ void FunctionLowering::lowerDeclaration(const DeclarationStmt& declaration) {
   const auto& local = static_cast<const Local&>(*declaration.variable);
   if (declaration.arrayScope) allocateArray(local, *declaration.arrayScope);
   declareVariable(local, false);
-  if (!isLive_) return;
-  initialize({addressOf(local), local.type, nullptr, local.type->alignment},
-             declaration.initializer);
+  if (isLive_) {
+    initialize({addressOf(local), local.type, nullptr, local.type->alignment},
+               declaration.initializer);
+  }
   if (local.cleanup && unit_.language.exceptions) enterCleanup(local);
 }
 

@@ -25,8 +25,8 @@ PROJECTS: dict[str, tuple[Callable[[projects.Build], str | None], list[str]]] = 
 
 def debian_flags(folder: Path, *variables: str) -> list[str]:
     wishes = {"DEB_BUILD_MAINT_OPTIONS": "hardening=+all"}
-    return [flag for variable in variables
-            for flag in shlex.split(check(["dpkg-buildflags", "--get", variable], folder, env=wishes))]
+    return shlex.split(" ".join(check(["dpkg-buildflags", "--get", variable], folder, env=wishes)
+                                for variable in variables))
 
 
 def outcome(name: str, compiler: str, flags: list[str], folder: Path) -> str:

@@ -69,6 +69,24 @@ static void* odd_frame(void* null) {
   return (void*)(long)maybe_leave();
 }
 
+// CHECK-NEXT: jumped_into: 3 2 1 .
+static void* jumped_into(void* null) {
+  int a CLEANUP(show) = 1;
+  switch ((long)null) {
+    int b CLEANUP(show);
+    case 0:
+      if (!null) goto inside;
+      {
+        int c CLEANUP(show) = -1;
+      inside:
+        c = 3;
+      }
+      b = 2;
+      maybe_leave();
+  }
+  return 0;
+}
+
 // CHECK-NEXT: cancelled: 7 .
 static void* cancelled(void* unused) {
   int n = 7;
@@ -89,5 +107,6 @@ static void run(const char* name, void* function(void*)) {
 
 int main(void) {
 #define RUN(function) run(#function, function)
-  RUN(nested), RUN(in_initializer), RUN(in_cleanup), RUN(odd_frame), RUN(cancelled);
+  RUN(nested), RUN(in_initializer), RUN(in_cleanup), RUN(odd_frame);
+  RUN(jumped_into), RUN(cancelled);
 }
