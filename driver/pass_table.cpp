@@ -16,12 +16,14 @@
 #include "passes/pipeliner/pipeliner.h"
 #include "passes/regalloc/increments.h"
 #include "passes/regalloc/regalloc.h"
+#include "passes/scalar/check_calls.h"
 #include "passes/scalar/dead_stores.h"
 #include "passes/scalar/if_convert.h"
 #include "passes/scalar/lower_switch.h"
 #include "passes/scalar/merge_conditions.h"
 #include "passes/scalar/order_steps.h"
 #include "passes/scalar/reassociate.h"
+#include "passes/scalar/share_slots.h"
 #include "passes/scalar/sink.h"
 #include "passes/scalar/switch_tables.h"
 #include "passes/scalar/tail_calls.h"
@@ -66,6 +68,8 @@ constexpr Pass kPasses[] = {
 
   {"inline",              inlineCalls,         1, Early, Generic,   "replace calls by copies of their callees"},
   {"inline.fold",         foldIfSlots,         1, Early, Generic},
+  {"always-inline",       inlineRequiredCalls, 0, Early, Generic,   "inline what is declared always_inline"},
+  {"always-inline.fold",  foldIfSlots,         1, Early, Generic},
   {"build-ssa",           buildSsa,            1, Early, Generic},
   {"number-values",       numberValues,        1, Early, Generic,   "fold, and reuse what was loaded or stored before"},
   {"tail-recursion",      removeTailRecursion, 2, Early, Generic,   "turn recursion into loops"},
@@ -73,6 +77,9 @@ constexpr Pass kPasses[] = {
   {"if-convert",          convertIfs,          1, Early, Generic,   "turn short branches into selects"},
   {"inline-recursion",    inlineRecursion,     2, Early, Generic,   "copy small recursive functions into themselves"},
 
+  {"settle",              settleQuestions,     0, Late,  Generic,   "answer what is left of constant_p and object_size"},
+  {"settle.build-ssa",    buildSsa,            1, Late,  Generic},
+  {"share-slots",         shareSlots,          0, Late,  Generic,   "let variables of disjoint scopes share their memory"},
   {"propagate-constants", propagateConstants,  2, Late,  Generic,   "find constants that go round loops"},
   {"switch-tables",       makeSwitchTables,    1, Late,  Generic,   "look up the constants that a switch chooses"},
   {"rotate",              rotateLoops,         1, Late,  Generic,   "move each loop's test to its bottom"},
@@ -100,6 +107,7 @@ constexpr Pass kPasses[] = {
   {"annotate-bases",      annotateBases,       1, Late,  Generic,   "tell the scheduler which accesses are disjoint",
                           /*after=*/"tail-recursion"},
 
+  {"check-calls",         checkCalls,          0, Late,  Generic,   "report calls of functions declared error or warning"},
   {"lower-switch",        lowerSwitches,       0, Late,  Generic,   "turn switches into branches and jump tables"},
   {"select",              select,              0, Late,  Generic,   "choose x86 instructions",
                           /*after=*/"lower-abi lower-switch"},

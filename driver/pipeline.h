@@ -4,9 +4,11 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "driver/pipeline_options.h"
 #include "mir/ir/module.h"
+#include "mir/support/error.h"
 
 namespace minicc {
 
@@ -17,6 +19,8 @@ struct PipelineResult {
   /// Dumps, remarks, statistics and times, for standard error.
   std::string report;
   bool hasOnlyFunction = false;  ///< Whether the module defines what `onlyFunction` names.
+  /// About calls of functions with the attribute `warning`.
+  std::vector<CompileError> warnings = {};
 };
 
 class Pipeline {

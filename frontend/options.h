@@ -50,11 +50,14 @@ struct LanguageOptions {
   /// The interpreter is to find signed overflow, so it does not wrap unless a flag says so.
   bool reportsOverflow = false;
   std::vector<std::string> ordinaryNames;  ///< -fno-builtin-NAME
+  std::vector<std::string> prefixMaps;     ///< -fmacro-prefix-map: "OLD=NEW", for __FILE__
   FunctionOptions function;
   /// Applies a flag that an attribute or a pragma names, or throws a CompileError.
   void (*obeyFlag)(std::string_view flag, FunctionOptions& options) = [](auto flag, auto&) {
     throw CompileError{{}, "unknown option '" + std::string(flag) + "'"};
   };
+
+  bool optimizes() const { return function.level != Level::O0; }
 };
 
 struct PreprocessorOptions {
@@ -65,7 +68,6 @@ struct PreprocessorOptions {
   std::vector<std::string> systemDirectories;  ///< -isystem
   std::vector<std::string> lateDirectories;    ///< -idirafter
   std::vector<std::string> forcedIncludes;     ///< -include
-  std::vector<std::string> prefixMaps;         ///< -fmacro-prefix-map: "OLD=NEW", for __FILE__
   bool standardDirectories = true;             ///< -nostdinc clears it
   bool systemMacros = true;                    ///< -undef clears it
   bool missingHeadersAreGenerated = false;     ///< -MG

@@ -10,6 +10,7 @@
 
 #include "mir/analysis/analyses.h"
 #include "mir/ir/function.h"
+#include "mir/support/error.h"
 #include "passes/options.h"
 #include "passes/remarks.h"
 
@@ -43,6 +44,8 @@ struct PassContext {
   Explanations* explanations = nullptr;
   /// Null unless --stats is on.
   std::vector<Statistic>* statistics = nullptr;
+  /// About calls of functions with the attribute `warning`.
+  std::vector<CompileError> warnings;
 
   /// `name` is a literal, such as "tails duplicated".
   void count(std::string_view name, uint64_t amount = 1) const {

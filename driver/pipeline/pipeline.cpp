@@ -5,6 +5,7 @@
 //     front end ──► Local ─┘                        └─► dropped        ┘
 //
 // At -O0 no pass looks beyond its function, so each becomes code while the front end reads on.
+// Only from the first use of an always_inline function on do they wait, for it to be inlined.
 
 #include "driver/pipeline.h"
 
@@ -45,9 +46,8 @@ class Pipeline::Implementation {
   }
 
   void add(std::unique_ptr<Function> function) {
-    hasOnlyFunction_ |= function->name() == options_.onlyFunction;
     batchSize_ += function->instructionCount();
-    batch_.push_back(&jobs_.emplace_back(Job{std::move(function)}));
+    addJob(std::move(function));
     if (!startsEarly_ || (options_.threads > 1 && batchSize_ < kBatchInstructions)) return;
     auto start = now();
     workers_.submit([this, batch = std::exchange(batch_, {})] {
@@ -65,20 +65,27 @@ class Pipeline::Implementation {
                      (*std::ranges::min_element(module_.functions, {}, &Function::form))->form);
     }
     for (std::unique_ptr<Function>& function : std::exchange(module_.functions, {})) {
-      hasOnlyFunction_ |= function->name() == options_.onlyFunction;
-      batch_.push_back(&jobs_.emplace_back(Job{std::move(function)}));
+      addJob(std::move(function));
     }
     runAll(batch_, [&](Job& job) { begin(job); });
     throwFirstFailure();
 
     if (plan_.usesModuleFacts) {
       settleSymbols();
-      compileAsWhole();
-    } else if (!finishesEarly_) {
-      runAll(allJobs(), [&](Job& job) { end(job, nullptr); });
+      compileTogether(allJobs());
+    } else {
+      Jobs alone = allJobs();
+      auto firstWaiting = std::ranges::find(alone, true, &Job::mayInline);
+      if (firstWaiting != alone.end()) compileTogether(Jobs(firstWaiting, alone.end()));
+      alone.erase(firstWaiting, alone.end());
+      if (!finishesEarly_) runAll(alone, [&](Job& job) { end(job, nullptr); });
     }
     throwFirstFailure();
-    return {.output = writeOutput(), .report = writeReport(), .hasOnlyFunction = hasOnlyFunction_};
+    PipelineResult result{
+        .output = writeOutput(), .report = writeReport(), .hasOnlyFunction = hasOnlyFunction_};
+    for (const Job& job : jobs_)
+      result.warnings.insert(result.warnings.end(), job.warnings.begin(), job.warnings.end());
+    return result;
   }
 
  private:
@@ -89,9 +96,16 @@ class Pipeline::Implementation {
   }
   Tally* timer() { return options_.timePasses ? &tally_ : nullptr; }
 
+  void addJob(std::unique_ptr<Function> function) {
+    hasOnlyFunction_ |= function->name() == options_.onlyFunction;
+    Job& job = jobs_.emplace_back(Job{std::move(function)});
+    job.mayInline = module_.hasAlwaysInline;
+    batch_.push_back(&job);
+  }
+
   void begin(Job& job) const {
     runner_.run(job, Stage::Local, nullptr);
-    if (finishesEarly_) end(job, nullptr);
+    if (finishesEarly_ && !job.mayInline) end(job, nullptr);
   }
 
   void end(Job& job, const ModuleFacts* facts) const {
@@ -107,16 +121,23 @@ class Pipeline::Implementation {
     }
   }
 
-  void compileAsWhole() {
+  /// Unless the plan uses facts, `jobs` may be only some of the module's.
+  void compileTogether(const Jobs& jobs) {
+    bool isWhole = plan_.usesModuleFacts;
+    auto jobsAt = [&](const std::vector<uint32_t>& positions) {
+      Jobs some;
+      for (uint32_t position : positions) some.push_back(jobs[position]);
+      return some;
+    };
     std::vector<Function*> functions;
-    functions.reserve(jobs_.size());
-    for (Job& job : jobs_) functions.push_back(job.function.get());
+    functions.reserve(jobs.size());
+    for (Job* job : jobs) functions.push_back(job->function.get());
     ModuleFacts facts = [&] {
       Stopwatch stopwatch(timer(), "call-graph");
-      return ModuleFacts(module_, functions, options_.passes.assumesLibrary);
+      return ModuleFacts(module_, functions, options_.passes.assumesLibrary, isWhole);
     }();
 
-    Jobs unreferenced = allJobs();
+    Jobs unreferenced = jobs;
     for (const std::vector<uint32_t>& wave : facts.waves()) {
       runAll(jobsAt(wave), [&](Job& job) {
         runner_.run(job, Stage::Early, &facts);
@@ -130,8 +151,8 @@ class Pipeline::Implementation {
       std::erase(unreferenced, nullptr);
       runAll(unreferenced, [&](Job& job) { runner_.run(job, Stage::Early, &facts); });
     }
-    runAll(plan_.dropsUnreferenced ? jobsAt(facts.dropUnreferenced()) : allJobs(),
-           [&](Job& job) { end(job, &facts); });
+    runAll(plan_.dropsUnreferenced ? jobsAt(facts.dropUnreferenced()) : jobs,
+           [&](Job& job) { end(job, isWhole ? &facts : nullptr); });
   }
 
   /// Large functions go first, so that no thread is left with one at the end.
@@ -153,12 +174,6 @@ class Pipeline::Implementation {
     Jobs all;
     for (Job& job : jobs_) all.push_back(&job);
     return all;
-  }
-
-  Jobs jobsAt(const std::vector<uint32_t>& positions) {
-    Jobs some;
-    for (uint32_t position : positions) some.push_back(&jobs_[position]);
-    return some;
   }
 
   void throwFirstFailure(const Jobs& jobs) const {

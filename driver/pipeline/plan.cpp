@@ -89,13 +89,23 @@ void checkOrder(const std::vector<Step>& steps) {
 std::vector<Step> chosenSteps(const std::vector<Step>& table, const Names& names, bool needsCode) {
   std::vector<Step> steps;
   size_t nextRequired = 0;
+  bool hasOpenedLate = false;
   auto addRows = [&](size_t position) {
     for (size_t i = position; i < endOf(table, position); ++i) steps.push_back(table[i]);
   };
   auto addRequiredBefore = [&](size_t end) {
     for (; nextRequired < end; ++nextRequired) {
-      if (isRequired(table[nextRequired])) steps.push_back(table[nextRequired]);
+      bool isDone = table[nextRequired].stage == Stage::Early && hasOpenedLate;
+      if (isRequired(table[nextRequired]) && !isDone) steps.push_back(table[nextRequired]);
     }
+  };
+  // The Late passes move code, so what needs it as the source had it comes before them.
+  size_t lastOpening = findInTable(table, "share-slots");
+  auto openLate = [&] {
+    for (size_t i = 0; i <= lastOpening; ++i) {
+      if (isRequired(table[i]) && table[i].stage != Stage::Local) steps.push_back(table[i]);
+    }
+    hasOpenedLate = true;
   };
   size_t selection = findInTable(table, "select");
   for (const std::string& name : names) {
@@ -105,6 +115,8 @@ std::vector<Step> chosenSteps(const std::vector<Step>& table, const Names& names
                          concat("'", name, "' runs only as a part of '", pass.owner(), "'; name '",
                                 pass.owner(), "' or '", pass.plainName(), "' instead")};
     }
+    if (table[position].stage == Stage::Early) hasOpenedLate = false;
+    if (position > lastOpening && position < selection && !hasOpenedLate) openLate();
     if (position >= selection) {
       addRequiredBefore(position);
       nextRequired = position + 1;
@@ -181,8 +193,7 @@ Plan makePlan(const PipelineOptions& options) {
     step.showsRemarks = isListed(step, options.remarks);
     plan.usesModuleFacts |= !isRequired(step) && step.stage != Stage::Local;
   }
-  plan.dropsUnreferenced =
-      plan.usesModuleFacts && !options.onlyPasses && steps.back().stage == Stage::Late;
+  plan.dropsUnreferenced = !options.onlyPasses && steps.back().stage == Stage::Late;
   return plan;
 }
 

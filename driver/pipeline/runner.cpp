@@ -69,7 +69,8 @@ void Runner::run(Job& job, Stage stage, const ModuleFacts* facts) const {
     auto runIfSuited = [&](const Step& step) {
       if (step.stage != stage || step.pass->form != function.form) return Changed::No;
       // After a second return from setjmp, control flows along an edge that the graph lacks.
-      if (function.is(FunctionFlag::CallsReturnsTwice) && step.pass->level > 0) return Changed::No;
+      bool isLeftAlone = function.is({FunctionFlag::CallsReturnsTwice, FunctionFlag::Unoptimized});
+      if (isLeftAlone && !step.pass->isRequired()) return Changed::No;
       Changed changed = runStep(job, step, context);
       isCompact = function.instructionCount() >= job.compactAt;
       if (isCompact) compact(job);
@@ -81,6 +82,7 @@ void Runner::run(Job& job, Stage stage, const ModuleFacts* facts) const {
            ++round)
         std::for_each(step + 1, end, runIfSuited);
     }
+    job.warnings.insert(job.warnings.end(), context.warnings.begin(), context.warnings.end());
     // The function now waits in memory for the rest of the module.
     if (stage == Stage::Local && plan_.usesModuleFacts && !isCompact) compact(job);
     if (stage == Stage::Late) makeOutput(job);

@@ -19,7 +19,9 @@ struct Job {
   x86::PreparedPointer code = {};
   std::string mir = {};
   std::string report = {};
+  std::vector<CompileError> warnings = {};
   std::exception_ptr failure = {};
+  bool mayInline = false;  ///< It waits for the rest of the module, at any level.
 
   static constexpr uint32_t kInstructionsInCache = 10'000;
   /// The function is next compacted when this many instructions have been made in all.

@@ -16,11 +16,15 @@ enum class Builtin : uint8_t {
   ChooseExpr, Offsetof, TypesCompatible,
   VaArg,  ///< (list)
 
-  ConstantP, ClassifyType, ObjectSize, FirstArgument, Nothing, Line, File, Function,
+  ConstantP,     ///< (value)
+  ObjectSize,    ///< (pointer, constant SizeKind)
+  ObjectWithin,  ///< (pointer, constant size, whether it is a member's)
+  DynamicObjectSize, Checked, ClassifyType, FirstArgument, Nothing, Line, File, Function,
   Strlen, Strcmp, Memmove, VaCopy,
   Memcpy, Memset,               ///< (to, from or byte, constant size)
   Expect,                       ///< (value, constant)
-  Unreachable, Trap, VaArgPack, ///< ()
+  Unreachable, Trap,            ///< ()
+  VaArgPack, VaArgPackLength,   ///< ()
   Alloca,                       ///< (size)
   FrameAddress, ReturnAddress,  ///< (constant level)
   VaStart,                      ///< (list)

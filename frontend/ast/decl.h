@@ -63,6 +63,9 @@ struct Attributes {
   const Identifier* alias = nullptr;
   const Identifier* options = nullptr;  ///< flags for this function alone, between spaces
   Global* cleanup = nullptr;
+  const Identifier* diagnostic = nullptr;  ///< the text of `error` or `warning`
+  bool isDiagnosticError = false;
+  uint8_t allocationSize[2] = {};  ///< the arguments, from 1, whose product is the result's size
 
   bool has(uint32_t wanted) const { return (flags & wanted) != 0; }
 };
@@ -135,6 +138,9 @@ struct Global : Decl {
   bool isInlineOnly : 1 = false;  ///< the body provides no external definition
   bool hasExternalDeclaration : 1 = false;
   bool hasPlainInlineDeclaration : 1 = false;
+  // An inline function that wants to know how much room its arguments point to.
+  bool asksObjectSize : 1 = false;
+  bool asksMemberSize : 1 = false;
   Attributes attributes{};
   StaticData data{};
   const Type* oldStyleType = nullptr;  ///< a prototype made from a definition that had none

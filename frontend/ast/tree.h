@@ -329,6 +329,7 @@ struct FunctionDefinition {
   bool isKept = false;             ///< the tree lasts as long as the Unit
   bool callsReturnsTwice = false;  ///< __builtin_setjmp, which leaves no call to tell by
   bool forwardsArguments = false;  ///< a wrapper that needs __builtin_va_arg_pack
+  bool readsArguments = false;     ///< va_start
 };
 
 }  // namespace minicc::c

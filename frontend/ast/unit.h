@@ -27,6 +27,7 @@ struct Unit {
   TypeTable types;
   std::vector<Global*> globals;
   std::vector<TopLevelAsm> assembly;
+  bool asksObjectSizes = false;  ///< some size is left to the optimizer
   uint64_t initializedSize = 0;  ///< the bytes that static initializers hold so far
 };
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "frontend/lower/function_lowering.h"
+#include "mir/support/text.h"
 
 namespace minicc::c {
 namespace {
@@ -18,6 +19,13 @@ Flags<InstructionFlag> effectsOf(const Attributes& attributes, const Signature& 
   if (passesMemory) return {};
   return attributes.has(Attributes::kConstFunction) ? InstructionFlag::Pure
                                                     : InstructionFlag::ReadOnly;
+}
+
+/// Whether `__builtin_va_arg_pack()` stands for the last of its variable arguments.
+bool forwardsArguments(const CallExpr& call) {
+  if (call.arguments.size() <= call.callee->type->base->parameters.size()) return false;
+  const Expr* last = call.arguments.back();
+  return last->is(ExprKind::Primitive) && last->as<BuiltinExpr>().builtin == Builtin::VaArgPack;
 }
 
 Opcode opcodeOf(Builtin builtin) {
@@ -56,46 +64,109 @@ Value FunctionLowering::emitCall(const Signature& signature, Operand callee, siz
   return call.defCount != 0 ? Value{call.result()} : Value();
 }
 
-const Signature& FunctionLowering::signatureOf(const CallExpr& call) {
+TypeList FunctionLowering::typesPassedBy(const CallExpr& call) const {
+  TypeList passed;
+  passed.reserve(call.arguments.size());
+  for (const Expr* argument : call.arguments) passed.push_back(argument->type->plain);
+  if (!forwardsArguments(call)) return passed;
+  passed.pop_back();
+  passed.insert(passed.end(), forwarded_->begin(), forwarded_->end());
+  return passed;
+}
+
+/// `passed` may be empty if the call passes just what a prototype lists.
+const Signature& FunctionLowering::signatureOf(const CallExpr& call, const TypeList& passed) {
   const Type* type = call.callee->type->base;
-  if (type->hasPrototype && call.arguments.size() == type->parameters.size()) {
+  if (type->hasPrototype && passed.size() <= type->parameters.size()) {
     return unit_.signatures.of(type);
   }
   // Without a prototype the callee may be variadic, unless its definition is in sight.
   const Global* function = addressedGlobal(call.callee);
   bool isVariadic = type->hasPrototype || !function || !function->oldStyleType;
-  std::vector<const Type*> passed;
-  passed.reserve(call.arguments.size());
-  for (const Expr* argument : call.arguments) passed.push_back(argument->type->plain);
   return unit_.signatures.make(call.type, passed, isVariadic);
+}
+
+const Signature& FunctionLowering::withDiagnostic(const Signature& signature, const Global& callee,
+                                                  bool isEndless) {
+  const Attributes& attributes = callee.attributes;
+  if (!attributes.diagnostic && !isEndless) return signature;
+  Signature marked = signature;
+  marked.isError = isEndless || attributes.isDiagnosticError;
+  std::string text =
+      isEndless
+          ? concat("the always_inline function ", callee.name, " cannot be inlined into itself")
+          : concat("call of ", callee.name, ", which is declared with the attribute '",
+                   marked.isError ? "error" : "warning", "': ", attributes.diagnostic->name());
+  marked.diagnostic = text;
+  return unit_.module.keep(marked);
+}
+
+/// `arguments` count from 1. There is no size if the attribute names something else than integers.
+Operand FunctionLowering::allocationSize(const Attributes& callee,
+                                         std::span<const Operand> arguments) {
+  Operand size = Operand::ofInteger(MirType::I64, 1);
+  for (uint8_t position : callee.allocationSize) {
+    if (position == 0) continue;
+    if (position >= arguments.size() || !isInteger(arguments[position].type)) return {};
+    size = fold(Opcode::Mul, size, emit().resizeInteger(MirType::I64, arguments[position], false));
+  }
+  return size;
+}
+
+Operand FunctionLowering::ask(Opcode question, MirType result, Builder::Operands uses) {
+  function_.flags.set(FunctionFlag::Unsettled);
+  return emit().compute(question, uses.begin()->type, result, uses);
+}
+
+void FunctionLowering::requireForwarded(Location location) const {
+  if (forwarded_) return;
+  throw CompileError{location, concat(definition_.function->name,
+                                      " uses '__builtin_va_arg_pack', so it can only be called "
+                                      "directly, after its definition")};
 }
 
 Value FunctionLowering::lowerCall(const CallExpr& call, Operand destination) {
   const Global* function = addressedGlobal(call.callee);
-  Operand callee = function ? Operand::ofSymbol(unit_.calleeOf(*function, *definition_.function))
-                            : scalar(call.callee);
+  Operand callee = function ? Operand() : scalar(call.callee);
   size_t first = arguments_.size();
   arguments_.push_back(destination);
-  for (const Expr* argument : call.arguments) {
+  bool forwards = forwardsArguments(call);
+  for (const Expr* argument : call.arguments.first(call.arguments.size() - forwards)) {
     Operand operand = pass(evaluate(argument), argument->type);
     arguments_.push_back(operand);
   }
   builder_.location = call.location;
-  const Signature& signature = signatureOf(call);
-  if (!function && call.callee->type->base->isUntracked && unit_.module.tracksBranches) {
+  if (forwards) {
+    requireForwarded(call.location);
+    for (const Operand& parameter : function_.parameters().defs().last(forwarded_->size()))
+      arguments_.push_back(parameter);
+  }
+  const Type* type = call.callee->type->base;
+  bool isAsDeclared = type->hasPrototype && !type->isVariadic;
+  TypeList passed = isAsDeclared ? TypeList() : typesPassedBy(call);
+  const Signature& signature = signatureOf(call, passed);
+  if (!function) {
     size_t site = function_.callSites.size();
     Value result = emitCall(signature, callee, first, call.type);
-    function_.callSites[site].isUntracked = true;
+    function_.callSites[site].isUntracked = type->isUntracked && unit_.module.tracksBranches;
     return result;
   }
-  if (!function || function->attributes.flags == 0)
-    return emitCall(signature, callee, first, call.type);
 
+  callee = Operand::ofSymbol(unit_.calleeOf(*function, *definition_.function, passed));
   const Attributes& attributes = function->attributes;
+  Operand size = attributes.allocationSize[0] && unit_.asksObjectSizes()
+                     ? allocationSize(attributes, std::span(arguments_).subspan(first))
+                     : Operand();
   if (attributes.has(Attributes::kReturnsTwice))
     function_.flags.set(FunctionFlag::CallsReturnsTwice);
   if (attributes.has(Attributes::kCold)) markCold();
-  Value result = emitCall(signature, callee, first, call.type, effectsOf(attributes, signature));
+  bool isEndless = callee.symbol() == function_.symbol && function_.inlining == Inlining::Always;
+  Value result = emitCall(withDiagnostic(signature, *function, isEndless), callee, first, call.type,
+                          effectsOf(attributes, signature));
+  if (size && call.type->isPointer()) {
+    result.first = ask(Opcode::ObjectWithin, MirType::I64,
+                       {result.first, size, Operand::ofInteger(MirType::I32, 0)});
+  }
   if (attributes.has(Attributes::kNoReturn) && close()) builder_.unreachable();
   return result;
 }
@@ -177,7 +248,11 @@ Value FunctionLowering::lowerBuiltin(const BuiltinExpr& call) {
     case Builtin::FrameAddress:
     case Builtin::ReturnAddress: return lowerFrameBuiltin(call);
     case Builtin::VaArgPack:
-      throw CompileError{call.location, "'__builtin_va_arg_pack' is not supported"};
+      throw CompileError{call.location,
+                         "'__builtin_va_arg_pack' must be the last variable argument of a call"};
+    case Builtin::VaArgPackLength:
+      requireForwarded(call.location);
+      return constant(forwarded_->size(), call.type);
     case Builtin::Unreachable:
     case Builtin::Trap:
       if (close()) {
@@ -191,6 +266,12 @@ Value FunctionLowering::lowerBuiltin(const BuiltinExpr& call) {
   builder_.location = call.location;
   switch (call.builtin) {
     case Builtin::Expect: return {x};
+    case Builtin::ConstantP: return {ask(Opcode::IsConstant, MirType::I32, {x})};
+    case Builtin::ObjectSize:
+      return {ask(Opcode::ObjectSize, x.type, {x, scalar(call.arguments[1])})};
+    case Builtin::ObjectWithin:
+      return {ask(Opcode::ObjectWithin, x.type,
+                  {x, scalar(call.arguments[1]), scalar(call.arguments[2])})};
     case Builtin::Alloca: return {emit().compute(Opcode::Alloca, MirType::None, MirType::I64, {x})};
     case Builtin::VaStart: emit().add(Opcode::VaStart, MirType::None, {}, {x.at()}); return {};
     default:

@@ -76,9 +76,14 @@ Value FunctionLowering::evaluate(const Expr* expr) {
 }
 
 void FunctionLowering::discard(const Expr* expr) {
-  if (!expr->hasSideEffects) return;
+  bool mayRaise = function_.is(FunctionFlag::FloatEnvironment) &&
+                  (expr->type->isScalar() || expr->type->isComplex() || expr->type->isVoid());
+  if (!expr->hasSideEffects && !mayRaise) return;
   switch (expr->kind) {
-    case K::Convert: return discard(operandOf(expr));
+    case K::Convert:
+      if (!mayRaise || expr->type->isVoid()) return discard(operandOf(expr));
+      evaluate(expr);
+      return;
     case K::Comma: discard(leftOf(expr)); return discard(rightOf(expr));
     case K::Assign: lowerAssign(expr->as<BinaryExpr>(), false); return;
     case K::Update: lowerUpdate(expr->as<UpdateExpr>(), false); return;

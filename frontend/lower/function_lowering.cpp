@@ -4,6 +4,7 @@
 
 #include "frontend/lower/demote.h"
 
+#include "mir/ir/evaluate.h"
 #include "mir/support/text.h"
 
 namespace minicc::c {
@@ -19,13 +20,36 @@ Inlining inliningOf(const Global& function) {
   return function.isInline ? Inlining::Hinted : Inlining::Default;
 }
 
+const Signature& signatureOfCopy(UnitLowering& unit, const Type* type, const TypeList* forwarded) {
+  if (!forwarded) return unit.signatures.of(type);
+  TypeList parameters(type->parameters.begin(), type->parameters.end());
+  parameters.insert(parameters.end(), forwarded->begin(), forwarded->end());
+  return unit.signatures.make(type->base, parameters, false);
+}
+
+void checkCanBeInlined(UnitLowering& unit, const FunctionDefinition& definition,
+                       const Function& function) {
+  bool jumpsIndirectly = false;
+  for (BlockId block : function.blocks())
+    jumpsIndirectly |= function.block(block).terminator().opcode == Opcode::IndirectJump;
+  std::string_view obstacle = definition.readsArguments ? "'va_start'"
+                              : function.is(FunctionFlag::CallsReturnsTwice)
+                                  ? "a function that returns twice"
+                              : jumpsIndirectly ? "a computed goto"
+                                                : "";
+  if (obstacle.empty()) return;
+  unit.diagnostics.error(function.location,
+                         concat("the always_inline function ", definition.function->name,
+                                " cannot be inlined, because it uses ", obstacle));
+}
+
 }  // namespace
 
 std::unique_ptr<Function> lowerFunction(UnitLowering& unit, const FunctionDefinition& definition,
-                                        SymbolId symbol) {
+                                        SymbolId symbol, const TypeList* forwarded) {
   const Global& global = *definition.function;
-  auto function =
-      std::make_unique<Function>(unit.module, symbol, unit.signatures.of(definition.type));
+  auto function = std::make_unique<Function>(unit.module, symbol,
+                                             signatureOfCopy(unit, definition.type, forwarded));
   function->location = global.location;
   function->inlining = inliningOf(global);
   const FunctionOptions& options = definition.options;
@@ -39,7 +63,11 @@ std::unique_ptr<Function> lowerFunction(UnitLowering& unit, const FunctionDefini
   unit.module.symbol(symbol).alignment = options.alignment;
   function->flags.set(FunctionFlag::CallsReturnsTwice, definition.callsReturnsTwice);
   if (unit.debug) unit.debug->beginFunction(definition, symbol);
-  FunctionLowering(unit, definition, *function).lowerBody();
+  FunctionLowering(unit, definition, *function).lowerBody(forwarded);
+  if (function->inlining == Inlining::Always) {
+    unit.module.hasAlwaysInline = true;
+    checkCanBeInlined(unit, definition, *function);
+  }
   return function;
 }
 
@@ -60,7 +88,8 @@ FunctionLowering::FunctionLowering(UnitLowering& unit, const FunctionDefinition&
   function.slots.reserve(definition.localCount);
 }
 
-void FunctionLowering::lowerBody() {
+void FunctionLowering::lowerBody(const TypeList* forwarded) {
+  forwarded_ = forwarded;
   for (const Label* label : definition_.addressTakenLabels) {
     SymbolId symbol = unit_.symbolOf(*label->address);
     function_.block(blockOf(*label)).label = symbol;
@@ -96,6 +125,8 @@ bool FunctionLowering::close() {
 }
 
 void FunctionLowering::branchOn(Test test, BlockId ifTrue, BlockId ifFalse, Hint hint) {
+  if (test.a.isImmediate() && test.b.isImmediate() && !comparesFloats(test.condition))
+    return jumpTo(minicc::holds(test.condition, test.a, test.b) ? ifTrue : ifFalse);
   if (!close()) return;
   Instruction& branch = builder_.branch(test.condition, test.a, test.b, ifTrue, ifFalse);
   if (hint == Hint::None) return;
@@ -103,7 +134,16 @@ void FunctionLowering::branchOn(Test test, BlockId ifTrue, BlockId ifFalse, Hint
 }
 
 Operand FunctionLowering::newSlot(uint64_t size, uint32_t alignment) {
-  return Operand::ofSlot(function_.slots.add({size, alignment})).at();
+  SlotId slot = function_.slots.add({size, alignment});
+  if (size >= SlotScope::kSmallestSlot) unscopedSlots_.push_back(slot);
+  return Operand::ofSlot(slot).at();
+}
+
+/// The count of slots serves as the clock: those of a block are made while it is lowered.
+void FunctionLowering::closeScope(uint32_t first) {
+  for (; !unscopedSlots_.empty() && unscopedSlots_.back().index() >= first;
+       unscopedSlots_.pop_back())
+    function_.slots[unscopedSlots_.back()].scope = {first, function_.slots.size()};
 }
 
 Operand FunctionLowering::newSlotFor(const Type* type, uint32_t alignment) {

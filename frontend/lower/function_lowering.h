@@ -12,8 +12,10 @@
 
 namespace minicc::c {
 
+/// `forwarded` are the types of the variable arguments of a function that forwards them. They
+/// become parameters of this copy of it.
 std::unique_ptr<Function> lowerFunction(UnitLowering& unit, const FunctionDefinition& definition,
-                                        SymbolId symbol);
+                                        SymbolId symbol, const TypeList* forwarded);
 
 /// | C type                        | first              | second               |
 /// |-------------------------------|--------------------|----------------------|
@@ -47,7 +49,7 @@ struct Test {
 class FunctionLowering {
  public:
   FunctionLowering(UnitLowering& unit, const FunctionDefinition& definition, Function& function);
-  void lowerBody();
+  void lowerBody(const TypeList* forwarded);
 
  private:
   /// What the program expects of a condition.
@@ -80,6 +82,8 @@ class FunctionLowering {
   void branchOn(Test test, BlockId ifTrue, BlockId ifFalse, Hint hint = Hint::None);
   Operand newSlot(uint64_t size, uint32_t alignment);
   Operand newSlotFor(const Type* type, uint32_t alignment);
+  /// Gives a scope to the slots from `first` on, unless an inner scope has them.
+  void closeScope(uint32_t first);
   Place temporary(const Type* type);
   Operand addressOf(const Local& local);
   void declareVariable(const Local& local, bool isParameter);
@@ -184,7 +188,12 @@ class FunctionLowering {
   // calls.cpp
   /// A result in memory goes to `destination`, if there is one.
   Value lowerCall(const CallExpr& call, Operand destination = {});
-  const Signature& signatureOf(const CallExpr& call);
+  TypeList typesPassedBy(const CallExpr& call) const;
+  const Signature& signatureOf(const CallExpr& call, const TypeList& passed);
+  const Signature& withDiagnostic(const Signature& signature, const Global& callee, bool isEndless);
+  Operand allocationSize(const Attributes& callee, std::span<const Operand> arguments);
+  Operand ask(Opcode question, MirType result, Builder::Operands uses);
+  void requireForwarded(Location location) const;
   Value callRuntime(std::string_view name, const Type* result,
                     const std::vector<Argument>& arguments);
   Operand pass(Value value, const Type* type);
@@ -228,8 +237,10 @@ class FunctionLowering {
   bool isLive_ = true;  ///< it is open, and something may reach it
   bool signedOverflowIsUndefined_;
   bool hasStrictAliasing_;
-  std::vector<Operand> locals_;  ///< addresses, by Local::index
-  std::vector<BlockId> labels_;  ///< by Label::index
+  std::vector<Operand> locals_;        ///< addresses, by Local::index
+  std::vector<BlockId> labels_;        ///< by Label::index
+  std::vector<SlotId> unscopedSlots_;  ///< those that are large enough to want a scope
+  const TypeList* forwarded_ = nullptr;
   Operand resultAddress_;
   SlotId cleanup_;                        ///< the innermost that an unwinder must run
   Instruction* dispatchPhi_ = nullptr;    ///< the target of every computed goto

@@ -53,7 +53,9 @@ void FunctionLowering::lower(const Stmt* statement) {
     default: {
       const auto& block = statement->as<BlockStmt>();
       if (unit_.debug) unit_.debug->openScope(block.location, block.end);
+      uint32_t firstSlot = function_.slots.size();
       lowerBlock(block);
+      closeScope(firstSlot);
       if (unit_.debug) unit_.debug->closeScope();
     }
   }
@@ -73,10 +75,14 @@ Value FunctionLowering::lowerStatements(const StatementsExpr& expr) {
   const BlockStmt& block = *expr.body;
   SlotId outerCleanup = cleanup_;
   if (unit_.debug) unit_.debug->openScope(block.location, block.end);
+  uint32_t firstSlot = function_.slots.size();
   for (const Stmt* statement = block.first; statement != expr.result; statement = statement->next) {
     lower(statement);
   }
-  Value value = expr.result ? snapshot(evaluate(expr.result->expr), expr.type) : Value();
+  Value value = expr.result ? evaluate(expr.result->expr) : Value();
+  // The copy of the result belongs to the block around this one.
+  closeScope(firstSlot);
+  value = snapshot(value, expr.type);
   leaveScopes(block.innerScope, block.outerScope);
   cleanup_ = outerCleanup;
   if (unit_.debug) unit_.debug->closeScope();
@@ -321,10 +327,14 @@ void FunctionLowering::lowerReturn(const JumpStmt& jump) {
   }
   Value value = jump.value ? evaluate(jump.value) : Value();
   if (jump.scope && jump.value) value = snapshot(value, jump.value->type);
-  // The epilogue frees the stack, so only cleanups have work to do.
+  // The epilogue frees the stack, so only cleanups have work to do, unless there is no epilogue.
   SlotId innermost = cleanup_;
-  for (const JumpScope* scope = jump.scope; scope; scope = scope->outer) {
-    if (scope->cleanup) runCleanup(scope->cleanup);
+  if (function_.inlining == Inlining::Always) {
+    leaveScopes(jump.scope, nullptr);
+  } else {
+    for (const JumpScope* scope = jump.scope; scope; scope = scope->outer) {
+      if (scope->cleanup) runCleanup(scope->cleanup);
+    }
   }
   cleanup_ = innermost;
   builder_.location = jump.location;

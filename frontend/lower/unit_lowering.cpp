@@ -45,7 +45,7 @@ bool isNeeded(const Global& global, const LanguageOptions& language) {
 
 /// Whether an inline body can become a function of this file.
 bool canBeCopied(const FunctionDefinition* definition) {
-  return definition && !definition->forwardsArguments && definition->addressTakenLabels.empty() &&
+  return definition && definition->addressTakenLabels.empty() &&
          !definition->function->attributes.has(A::kNoInline);
 }
 
@@ -113,6 +113,8 @@ SymbolId UnitLowering::addSymbol(const Global& global) {
   }
   module.noteUse(id);
   stateOf(global).symbol = id;
+  if (global.attributes.has(A::kAlwaysInline)) module.hasAlwaysInline = true;
+  stateOf(global).hasEarlyUse = !module.hasAlwaysInline && !language.optimizes();
   requestDefinition(global);
   return id;
 }
@@ -170,29 +172,34 @@ void UnitLowering::describe(const Global& global, Symbol& symbol) const {
   }
 }
 
-SymbolId UnitLowering::calleeOf(const Global& function, const Global& caller) {
+SymbolId UnitLowering::calleeOf(const Global& function, const Global& caller,
+                                const TypeList& passed) {
   if (function.isInline && !function.isDefined && function.attributes.has(A::kAlwaysInline)) {
     calledEarly_.push_back(&function);
   }
-  if (!function.isInlineOnly) return symbolOf(function);
+  if (!function.isInline) return symbolOf(function);
   State& state = stateOf(function);
+  const FunctionDefinition* definition = state.unusedDefinition;
   // A GNU inline body that calls its own name means the external function.
   bool callsOriginal = &function == &caller && function.attributes.has(A::kGnuInline);
-  if (!canBeCopied(state.unusedDefinition) || callsOriginal) return symbolOf(function);
-  if (!state.inlineCopy) {
-    state.inlineCopy =
-        module.addUnique(function.name->name(), SymbolKind::Function, MirLinkage::Internal);
-    module.symbol(state.inlineCopy).isDefined = true;
-    module.noteUse(state.inlineCopy);
-    requested_.push_back({state.unusedDefinition, state.inlineCopy});
+  if (!canBeCopied(definition) || callsOriginal) return symbolOf(function);
+  if (definition->forwardsArguments) {
+    size_t named = definition->parameters.size();
+    if (passed.size() < named || passed.size() > kMaxParameters / 2) return symbolOf(function);
+    auto [copy, isNew] =
+        forwardingCopies_.try_emplace({&function, TypeList(passed.begin() + named, passed.end())});
+    if (isNew) copy->second = requestCopy(*definition, &copy->first.second);
+    return copy->second;
   }
+  if (!function.isInlineOnly) return symbolOf(function);
+  if (!state.inlineCopy) state.inlineCopy = requestCopy(*definition, nullptr);
   return state.inlineCopy;
 }
 
 /// An unwinder passes one pointer and expects nothing, so a function that returns something in
 /// memory or on the x87 stack gets a wrapper.
 SymbolId UnitLowering::cleanupOf(const Global& function, const Global& caller) {
-  SymbolId callee = calleeOf(function, caller);
+  SymbolId callee = calleeOf(function, caller, {});
   const Type* result = function.type->base;
   if (result->isVoid() || fitsRegister(result)) return callee;
   if (SymbolId known = stateOf(function).cleanupWrapper) return known;
@@ -227,12 +234,25 @@ SlotContents UnitLowering::contentsOf(const Type* type) {
   return contents_[type->record] = worst;
 }
 
+SymbolId UnitLowering::requestCopy(const FunctionDefinition& definition,
+                                   const TypeList* forwarded) {
+  SymbolId copy = module.addUnique(definition.function->name->name(), SymbolKind::Function,
+                                   MirLinkage::Internal);
+  module.symbol(copy).isDefined = true;
+  module.noteUse(copy);
+  requested_.push_back({&definition, copy, forwarded});
+  return copy;
+}
+
 /// Calls that came before an always_inline body went to the external function, which need not exist
 /// if that body is inline only. Its symbol then becomes this file's own.
 void UnitLowering::adoptInlineBody(const Global& function) {
   const State& state = stateOf(function);
   Symbol& symbol = module.symbol(state.symbol);
-  if (!function.isInlineOnly || !canBeCopied(state.unusedDefinition) || symbol.isDefined) return;
+  if (!function.isInlineOnly || !canBeCopied(state.unusedDefinition) || symbol.isDefined ||
+      state.unusedDefinition->forwardsArguments) {
+    return;
+  }
   symbol.isDefined = true;
   symbol.linkage = MirLinkage::Internal;
   requested_.push_back({state.unusedDefinition, state.symbol});
@@ -285,8 +305,8 @@ void UnitLowering::lowerRequested() {
   if (requested_.empty()) return;
   std::vector<std::unique_ptr<Function>> lowered;
   while (lowered.size() < requested_.size()) {
-    auto [definition, symbol] = requested_[lowered.size()];
-    lowered.push_back(lowerFunction(*this, *definition, symbol));
+    auto [definition, symbol, forwarded] = requested_[lowered.size()];
+    lowered.push_back(lowerFunction(*this, *definition, symbol, forwarded));
   }
   requested_.clear();
   if (diagnostics.hasErrors()) return;
@@ -365,6 +385,8 @@ void UnitLowering::settle(const Global& global, SymbolId id) {
   const Attributes& attributes = global.attributes;
   describe(global, symbol);
   symbol.isKept |= isDefinedHere(global) && isKept(global, language);
+  // Without optimization, what used it before it had the attribute has been compiled already.
+  symbol.isKept |= stateOf(global).hasEarlyUse && attributes.has(A::kAlwaysInline);
   if (attributes.has(A::kNoReorder) && !unit_.assembly.empty()) {
     diagnostics.error(global.location,
                       "the attribute 'no_reorder' is not supported in a file with top-level asm");

@@ -7,6 +7,7 @@
 // which direct calls use. The function's address is still that of the external definition.
 #pragma once
 
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -16,6 +17,8 @@
 #include "frontend/lower/signatures.h"
 
 namespace minicc::c {
+
+using TypeList = std::vector<const Type*>;
 
 class UnitLowering {
  public:
@@ -30,12 +33,13 @@ class UnitLowering {
     bool isKnown = global.index < states_.size() && states_[global.index].symbol;
     return isKnown ? states_[global.index].symbol : addSymbol(global);
   }
-  /// What a direct call from `caller` goes to.
-  SymbolId calleeOf(const Global& function, const Global& caller);
   /// What an unwinder calls to run `function` as a cleanup of `caller`.
   SymbolId cleanupOf(const Global& function, const Global& caller);
   /// What a stack protector makes of an object of this type.
   SlotContents contentsOf(const Type* type);
+  /// What a direct call from `caller` goes to. `passed` matters only if the function is variadic.
+  SymbolId calleeOf(const Global& function, const Global& caller, const TypeList& passed);
+  bool asksObjectSizes() const { return unit_.asksObjectSizes; }
   /// Read-only data: `bytes`, and then zeros up to `size`. Equal data is shared.
   SymbolId constant(std::string_view bytes, uint64_t size, uint32_t alignment);
   /// A function of the compiler's support library.
@@ -54,16 +58,19 @@ class UnitLowering {
     SymbolId inlineCopy;
     SymbolId cleanupWrapper;
     const FunctionDefinition* unusedDefinition = nullptr;
+    bool hasEarlyUse = false;  ///< before the module had an always_inline function
   };
   struct Work {
     const FunctionDefinition* definition;
     SymbolId symbol;
+    const TypeList* forwarded = nullptr;
   };
 
   std::string_view symbolName(const Global& global) const;
   State& stateOf(const Global& global);
   SymbolId addSymbol(const Global& global);
   SymbolId addDeclaredSymbol(const Global& global);
+  SymbolId requestCopy(const FunctionDefinition& definition, const TypeList* forwarded);
   void requestDefinition(const Global& function);
   void lowerRequested();
   void describe(const Global& global, Symbol& symbol) const;
@@ -82,6 +89,8 @@ class UnitLowering {
   std::vector<const Global*> calledEarly_;  ///< always_inline, and called before they were defined
   std::vector<Work> requested_;
   std::unordered_map<const Record*, SlotContents> contents_;
+  /// A function that forwards its variable arguments has a copy for each list of their types.
+  std::map<std::pair<const Global*, TypeList>, SymbolId> forwardingCopies_;
   std::vector<bool> hasDefinition_;  ///< by symbol
   std::unordered_multimap<std::string_view, SymbolId> constants_;
   /// What an alias may name. It is filled for the first alias.

@@ -24,6 +24,8 @@ struct AttributeRow {
     ThreadModel,
     Priority,
     Cleanup,
+    Diagnostic,
+    AllocationSize,
     Options,  ///< each of its strings, after `option`, is a flag for the function
   };
   std::string_view name;
@@ -70,8 +72,10 @@ constexpr Row kRows[] = {
   {"no_stack_protector", Row::Flag, 0, "-fno-stack-protector"},
   {"cf_check", Row::Flag, 0, "-mno-manual-endbr"},
   {"zero_call_used_regs", Row::Options, 0, "-fzero-call-used-regs="},
+  {"error", Row::Diagnostic},             {"warning", Row::Diagnostic},
+  {"alloc_size", Row::AllocationSize},
 
-  {"access"}, {"alloc_align"}, {"alloc_size"}, {"artificial"}, {"assume_aligned"}, {"cdecl"},
+  {"access"}, {"alloc_align"}, {"artificial"}, {"assume_aligned"}, {"cdecl"},
   {"deprecated"}, {"designated_init"}, {"externally_visible"}, {"fallthrough"}, {"fastcall"},
   {"flatten"}, {"format"}, {"format_arg"}, {"gcc_struct"}, {"hot"}, {"leaf"}, {"malloc"},
   {"maybe_unused"}, {"no_icf"}, {"no_instrument_function"}, {"no_profile_instrument_function"},
@@ -81,8 +85,6 @@ constexpr Row kRows[] = {
   {"regparm"}, {"returns_nonnull"}, {"sentinel"}, {"sseregparm"}, {"stdcall"}, {"sysv_abi"},
   {"tainted_args"}, {"thiscall"}, {"uninitialized"}, {"unused"}, {"warn_if_not_aligned"},
   {"warn_unused_result"},
-
-  {"error"}, {"warning"},
 
   {"indirect_return", Row::Refused},
   {"ext_vector_type", Row::Refused},           {"ifunc", Row::Refused},
@@ -140,8 +142,7 @@ const Row* findRow(Identifier& name) {
 
 bool isSupportedAttribute(std::string_view name) {
   const Row* row = findNamed<Row>(kRows, name);
-  // A program that asks for `error` counts on it, and has another way to fail if it is missing.
-  return row && row->treatment() != Treatment::Refused && name != "error";
+  return row && row->treatment() != Treatment::Refused;
 }
 
 std::optional<DefaultVisibility> findVisibility(std::string_view name) {
@@ -285,6 +286,17 @@ void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attrib
     case Row::Priority:
       (row.flags == A::kConstructor ? attributes.constructorPriority
                                     : attributes.destructorPriority) = parsePriority();
+      break;
+    case Row::Diagnostic:
+      attributes.diagnostic = context_.identifiers.intern(expectString());
+      attributes.isDiagnosticError = row.name == "error";
+      break;
+    case Row::AllocationSize:
+      for (uint8_t& position : attributes.allocationSize) {
+        position =
+            std::clamp<Int128>(parseIntegerConstant("an argument of 'alloc_size'"), 0, UINT8_MAX);
+        if (!accept(TokenKind::Comma)) break;
+      }
       break;
     case Row::Cleanup:
       attributes.cleanup = globalOf(parseAssignment());

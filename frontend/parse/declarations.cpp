@@ -234,6 +234,8 @@ void Parser::parseFunctionDefinition(const Specifiers& specifiers, const Declara
     context_.error(declarator.location, "the attribute 'simd' is not supported on a definition");
   }
   checker.definition().options = optionsOf(function);
+  build_.hasFloatEnvironment =
+      checker.definition().options.flags.has(FunctionFlag::FloatEnvironment);
   checker.definition().isKept = specifiers.isInline;
   const ParameterList& list = *declarator.parameters;
   Scopes::Scope scope(context_.scopes);

@@ -133,7 +133,7 @@ Parser::Derivation Parser::parseArraySuffix(Naming naming) {
     array.length =
         build_.local(build_.newLocal(nullptr, types_.intType(), advance()), array.location);
   } else if (!at(K::RightBracket) || array.isStatic) {
-    Override plain(build_.folding, Folding::Plain);
+    Override plain(build_.folding, Folding::Immediate);
     array.length = rvalue(context_, parseAssignment());
   }
   expect(K::RightBracket);

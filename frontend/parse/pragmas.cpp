@@ -107,7 +107,7 @@ void Parser::obeySymbolPragma(std::span<const Token> words, Location location) {
 
 /// `FENV_ACCESS ON` holds to the end of the file, which costs only speed.
 void Parser::obeyFloatEnvironment() {
-  accessesFloatEnvironment_ = true;
+  accessesFloatEnvironment_ = build_.hasFloatEnvironment = true;
   if (!context_.function) return;
   context_.function->definition().options.flags.set(FunctionFlag::FloatEnvironment);
 }

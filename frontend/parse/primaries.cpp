@@ -141,7 +141,7 @@ Expr* Parser::parseSpecialBuiltin(Builtin builtin, Location location) {
     Expr* condition = nullptr;
     {
       // Macros choose by whether an expression is constant in the standard's sense.
-      Override plain(build_.folding, Folding::Plain);
+      Override plain(build_.folding, Folding::Immediate);
       condition = checkIntegerConstant(context_, parseConditional(),
                                        "the condition of '__builtin_choose_expr'");
     }

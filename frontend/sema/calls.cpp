@@ -53,6 +53,7 @@ Expr* checkCall(Context& context, Expr* callee, std::span<Expr*> arguments, Loca
     BuiltinCall call{context, *function, type, arguments, location};
     if (Expr* rewritten = rewriteBuiltinCall(call)) return rewritten;
   }
+  if (function && function->asksObjectSize) noteObjectSizes(context, *function, arguments);
   return context.build.call(callee, arguments, location);
 }
 

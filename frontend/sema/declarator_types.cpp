@@ -51,6 +51,11 @@ void mergeAttributes(Context& context, Attributes& into, const Attributes& from)
   if (from.alias) into.alias = from.alias;
   if (from.options) addOptions(context, into, from.options->name());
   if (from.cleanup) into.cleanup = from.cleanup;
+  if (from.diagnostic) {
+    into.diagnostic = from.diagnostic;
+    into.isDiagnosticError = from.isDiagnosticError;
+  }
+  if (from.allocationSize[0]) std::ranges::copy(from.allocationSize, into.allocationSize);
 }
 
 const Type* applyMode(Context& context, const Type* type, const Attributes& attributes,

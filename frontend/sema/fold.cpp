@@ -112,6 +112,15 @@ std::optional<bool> TreeBuilder::constantTruth(const Expr* expr) const {
   return address && isNeverNull(*address) ? std::optional(true) : std::nullopt;
 }
 
+/// An operation that raises an exception, or that the rounding mode may change, is left to run.
+bool TreeBuilder::mayFoldReal(long double result, bool isExact, long double a,
+                              long double b) const {
+  if (folding != Folding::Plain) return true;
+  if (hasFloatEnvironment && !isExact) return false;
+  if (std::isnan(result)) return std::isnan(a) || std::isnan(b);
+  return std::isfinite(result) || std::isinf(a) || std::isinf(b);
+}
+
 Expr* TreeBuilder::foldCast(Expr* expr, const Type* type, Location location) {
   if (type->isBool()) {
     auto value = constantTruth(expr);
@@ -127,14 +136,17 @@ Expr* TreeBuilder::foldCast(Expr* expr, const Type* type, Location location) {
   }
   if (isComplex) return cast(leftOf(expr), type, location);
   if (expr->is(ExprKind::Real)) {
-    return type->isFloating() ? real(realOf(expr), type, location)
-                              : integer(realToInteger(realOf(expr), type), type, location);
+    long double value = realOf(expr);
+    if (!type->isFloating()) return integer(realToInteger(value, type), type, location);
+    Expr* result = real(value, type, location);
+    return mayFoldReal(realOf(result), realOf(result) == value, value, value) ? result : nullptr;
   }
   Int128 value = integerOf(expr);
   if (!type->isFloating()) return integer(value, type, location);
-  return real(
-      expr->type->isSigned ? integerToReal(value, type) : integerToReal<UInt128>(value, type), type,
-      location);
+  long double result =
+      expr->type->isSigned ? integerToReal(value, type) : integerToReal<UInt128>(value, type);
+  bool isExact = realToInteger(result, types_.basic(TypeKind::Int128)) == value;
+  return mayFoldReal(result, isExact, 0, 0) ? real(result, type, location) : nullptr;
 }
 
 Expr* TreeBuilder::foldUnary(ExprKind kind, Expr* operand, Location location) {
@@ -173,11 +185,14 @@ Expr* TreeBuilder::foldBinary(ExprKind kind, const Type* type, Expr* left, Expr*
     auto value = computeInteger(kind, left->type, integerOf(left), integerOf(right));
     return value ? integer(*value, type, location) : nullptr;
   }
-  if (isComparison(kind)) return truth(compare(kind, realOf(left), realOf(right)), location);
-  long double value = computeReal(kind, type, realOf(left), realOf(right));
-  bool raisesException =
-      !std::isfinite(value) && std::isfinite(realOf(left)) && std::isfinite(realOf(right));
-  return raisesException && !inStaticInitializer() ? nullptr : real(value, type, location);
+  long double a = realOf(left);
+  long double b = realOf(right);
+  if (isComparison(kind)) {
+    bool signals = kind <= ExprKind::GreaterEqual && std::isunordered(a, b);
+    return signals && folding == Folding::Plain ? nullptr : truth(compare(kind, a, b), location);
+  }
+  long double value = computeReal(kind, type, a, b);
+  return mayFoldReal(value, false, a, b) ? real(value, type, location) : nullptr;
 }
 
 Expr* TreeBuilder::foldLogical(ExprKind kind, Expr* left, Expr* right, Location location) {

@@ -24,7 +24,11 @@ std::string_view operatorSpelling(ExprKind kind) {
 const Type* commonType(Context& context, const Expr* left, const Expr* right) {
   const Type* type = promotedType(context, left);
   const Type* other = promotedType(context, right);
-  return type == other ? type : context.types.common(type, other);
+  if (type == other) return type;
+  type = context.types.common(type, other);
+  if (type->isComplex() && type->base->isInt128())
+    context.reject(left->location, "values of type ", type, " are not supported");
+  return type;
 }
 
 /// The type in which `kind` computes on two arithmetic operands.

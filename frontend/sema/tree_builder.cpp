@@ -180,7 +180,9 @@ Expr* TreeBuilder::builtin(Builtin builtin, const Type* type,
   Expr* expr = make<BuiltinExpr>(ExprKind::Primitive, type->plain, location, builtin,
                                  arena_->copy<Expr*>({arguments.begin(), arguments.size()}));
   for (const Expr* argument : arguments) adopt(expr, argument);
-  bool isPure = builtin == Builtin::Expect || (builtin >= Builtin::Clz && builtin <= Builtin::Sqrt);
+  bool isPure = builtin == Builtin::Expect ||
+                (builtin >= Builtin::ConstantP && builtin <= Builtin::ObjectWithin) ||
+                (builtin >= Builtin::Clz && builtin <= Builtin::Sqrt);
   if (!isPure) expr->hasSideEffects = true;
   return expr;
 }

@@ -13,6 +13,8 @@ namespace minicc::c {
 /// How much of an expression is computed as it is built.
 enum class Folding : uint8_t {
   Plain,
+  /// The same, where a constant is needed now: no question is left to the optimizer.
+  Immediate,
   /// Also reads `const` variables, as gcc and clang do in a case label and the like.
   Constant,
   /// A static initializer must be computed now, so it also folds addresses, and what would
@@ -36,7 +38,9 @@ class TreeBuilder {
 
   Folding folding = Folding::Plain;
   bool inStaticInitializer() const { return folding == Folding::Static; }
-  bool readsConstants() const { return folding != Folding::Plain; }
+  bool readsConstants() const { return folding >= Folding::Constant; }
+  /// The function may test exception flags or change the rounding mode.
+  bool hasFloatEnvironment = false;
 
   Local* newLocal(const Identifier* name, const Type* type, Location location) {
     return arena_->make<Local>(Decl{DeclKind::Local, location, name, type}, localCount_++);
@@ -112,6 +116,7 @@ class TreeBuilder {
   static Expr* markLvalue(Expr* expr);
 
   // In fold.cpp. Each returns null if it cannot fold.
+  bool mayFoldReal(long double result, bool isExact, long double a, long double b) const;
   Expr* foldCast(Expr* expr, const Type* type, Location location);
   Expr* foldUnary(ExprKind kind, Expr* operand, Location location);
   Expr* foldBinary(ExprKind kind, const Type* type, Expr* left, Expr* right, Location location);

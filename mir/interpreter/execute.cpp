@@ -12,6 +12,13 @@ namespace {
 constexpr Scalar kArbitrary = {0, UINT64_MAX};
 constexpr uint64_t kHalf = sizeOf(Type::I64);
 
+/// The answers that hold of code that nothing has optimized.
+Scalar answerQuestion(const Instruction& question, Scalar subject) {
+  if (question.opcode == ObjectWithin) return subject;
+  bool isUpperBound = question.opcode == ObjectSize && !(question.use(1).number & kLowerBound);
+  return {isUpperBound ? UINT64_MAX : 0};
+}
+
 }  // namespace
 
 void Machine::step() {
@@ -77,6 +84,11 @@ void Machine::executeAs(Opcode opcode) {
         case Family::Vector:
           defineWhole(current.def(), computeLanes(opcode, current, readWhole(current.use(0)),
                                                   readWhole(current.uses().back()), nans));
+          break;
+        case Family::Question:
+          // A pass may rightly give another answer, so such runs cannot be compared.
+          if (watcher && opcode != ObjectWithin) throw unsupported();
+          define(answerQuestion(current, input(0)), current.def().type);
           break;
         case Family::Special: throw unsupported();
       }

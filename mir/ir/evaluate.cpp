@@ -1,5 +1,6 @@
 #include "mir/ir/evaluate.h"
 
+#include <cfloat>
 #include <cmath>
 
 namespace minicc {
@@ -115,6 +116,11 @@ Bits resultBits(Opcode opcode, Type resultType, const Operand& a, const Operand&
   }
 }
 
+bool isSignalingNan(const Operand& x) {
+  int quietBit = (x.type == Type::F32 ? FLT_MANT_DIG : DBL_MANT_DIG) - 2;
+  return std::isnan(x.floatNumber()) && (x.number >> quietBit & 1) == 0;
+}
+
 }  // namespace
 
 std::optional<Operand> evaluate(Opcode opcode, Type resultType, const Operand& a,
@@ -122,6 +128,19 @@ std::optional<Operand> evaluate(Opcode opcode, Type resultType, const Operand& a
   Bits bits = resultBits(opcode, resultType, a, b);
   if (!bits) return std::nullopt;
   return Operand::ofBits(resultType, *bits);
+}
+
+bool raisesException(const Instruction& instruction, const Operand& a, const Operand& b) {
+  if (!isFloat(a.type)) return false;
+  bool hasNan = std::isnan(a.floatNumber()) || std::isnan(b.floatNumber());
+  bool isComparison = genericInfo(instruction.opcode).is(Trait::Conditional);
+  if (isSignalingNan(a) || isSignalingNan(b)) return true;
+  if (isComparison) return hasNan && signalsOnNan(instruction.condition);
+  std::optional<Operand> result = evaluate(instruction.opcode, instruction.def().type, a, b);
+  if (!result || !isFloat(result->type)) return !result;
+  if (std::isnan(result->floatNumber())) return !hasNan;
+  return std::isinf(result->floatNumber()) && std::isfinite(a.floatNumber()) &&
+         std::isfinite(b.floatNumber());
 }
 
 bool holds(Condition condition, const Operand& a, const Operand& b) {

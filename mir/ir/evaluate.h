@@ -19,7 +19,12 @@ bool holds(Condition condition, const Operand& a, const Operand& b);
 /// The same for a condition on floats, of any precision.
 bool holdsOfFloats(Condition condition, long double a, long double b);
 
-// In these two, `valueOf` says what the caller knows of a use: an immediate, or anything else.
+/// Whether an instruction that may raise a floating-point exception raises "invalid", "division by
+/// zero" or "overflow", if its first two uses, or its only one, are these immediates.
+bool raisesException(const Instruction& instruction, const Operand& a, const Operand& b);
+
+// In these two, `valueOf` says what the caller knows of a use: an immediate, or anything else. They
+// leave alone what depends on the rounding mode or raises an exception.
 
 /// The result of a generic instruction, if it follows from operands that are known.
 template <class ValueOf>
@@ -31,6 +36,10 @@ std::optional<Operand> evaluate(const Instruction& instruction, ValueOf valueOf)
   Operand a = valueOf(instruction.use(0));
   Operand b = valueOf(instruction.uses().back());
   if (!a.isImmediate() || !b.isImmediate()) return std::nullopt;
+  if (genericInfo(instruction.opcode).is(Trait::RaisesFloatException) &&
+      (!isCompare || raisesException(instruction, a, b))) {
+    return std::nullopt;
+  }
   if (isCompare) return Operand::ofInteger(Type::I32, holds(instruction.condition, a, b));
   return evaluate(instruction.opcode, instruction.def().type, a, b);
 }
@@ -44,7 +53,7 @@ std::optional<uint32_t> takenSuccessor(const Instruction& terminator, ValueOf va
   if (!a.isImmediate()) return std::nullopt;
   if (terminator.opcode == Opcode::Branch) {
     Operand b = valueOf(terminator.use(1));
-    if (!b.isImmediate()) return std::nullopt;
+    if (!b.isImmediate() || raisesException(terminator, a, b)) return std::nullopt;
     return holds(terminator.condition, a, b) ? 0 : 1;
   }
   for (const Operand& each : terminator.uses().subspan(1)) {

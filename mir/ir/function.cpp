@@ -188,7 +188,22 @@ bool Function::writesMemory(const Instruction& instruction) const {
   return !instruction.flags.has({InstructionFlag::Pure, InstructionFlag::ReadOnly});
 }
 
+bool Function::mayRaise(const Instruction& instruction) const {
+  const OpcodeInfo& row = info(instruction);
+  if (!row.is(Trait::RaisesFloatException)) return false;
+  if (row.is(Trait::Conditional)) return signalsOnNan(instruction.condition);
+  if (row.family == Family::Vector)
+    return isFloat(instruction.type) || instruction.opcode == Opcode::VectorConvert;
+  // A double holds every float, and every integer of up to 32 bits.
+  return row.family == Family::F80 || instruction.def().type != Type::F64 ||
+         sizeOf(instruction.type) == sizeOf(Type::F64);
+}
+
 bool Function::hasSideEffects(const Instruction& instruction) const {
+  if (is(FunctionFlag::FloatEnvironment) &&
+      (mayRaise(instruction) || has(instruction, Trait::Call))) [[unlikely]] {
+    return true;
+  }
   return has(instruction, Trait::Terminator) || writesMemory(instruction) ||
          (has(instruction, Trait::Loads) && instruction.access().isOrdered());
 }

@@ -50,6 +50,20 @@ struct VariableInstance {
   bool operator==(const VariableInstance&) const = default;
 };
 
+/// When a slot is in use: from `begin` up to `end`, on a clock that only orders scopes. Two slots
+/// of one `depth` whose ranges are disjoint are never in use together. Each level of inlining has
+/// depths of its own, since a callee may run in any of its caller's scopes.
+struct SlotScope {
+  /// Smaller slots gain too little from sharing their memory to be given a scope.
+  static constexpr uint64_t kSmallestSlot = 32;
+
+  uint32_t begin = 0;
+  uint32_t end = 0;  ///< 0 if the slot is in use throughout the function.
+  uint32_t depth = 0;
+
+  explicit operator bool() const { return end != 0; }
+};
+
 struct Slot {
   uint64_t size = 0;
   uint32_t alignment = 1;
@@ -64,6 +78,8 @@ struct Slot {
   /// reads that, so it is put there by a volatile store, which keeps the slot in the frame.
   SymbolId cleanup = {};
   SlotId outerCleanup = {};  ///< The cleanup that runs next. It has a lower id.
+  SlotScope scope = {};
+  SlotId nextMerged = {};  ///< For debuggers: the next of the slots that this one stands for.
 };
 
 /// What a call says beyond its operands.
@@ -230,6 +246,8 @@ class Function {
   bool has(const Instruction& instruction, Traits any) const { return info(instruction).is(any); }
   bool readsMemory(const Instruction& instruction) const;
   bool writesMemory(const Instruction& instruction) const;
+  /// Whether it may raise a floating-point exception, on operands that are not signaling NaNs.
+  bool mayRaise(const Instruction& instruction) const;
   /// Whether it must stay even if nothing uses its results.
   bool hasSideEffects(const Instruction& instruction) const;
   RegisterSet clobbers(const Instruction& instruction) const {

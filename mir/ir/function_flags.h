@@ -48,6 +48,8 @@ enum class FunctionFlag : uint32_t {
   GeneralRegistersOnly = 1 << 17,
   /// No switch becomes an indirect jump.
   NoJumpTables = 1 << 18,
+  /// It may hold opcodes of the family Question.
+  Unsettled = 1 << 19,
 };
 using FunctionFlags = Flags<FunctionFlag>;
 
@@ -70,6 +72,7 @@ inline constexpr std::string_view kFunctionFlagWords[] = {"inline_only",
                                                           "zeroes_only_general",
                                                           "zeroes_only_arguments",
                                                           "general_registers_only",
-                                                          "no_jump_tables"};
+                                                          "no_jump_tables",
+                                                          "unsettled"};
 
 }  // namespace minicc

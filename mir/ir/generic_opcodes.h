@@ -136,6 +136,10 @@ inline constexpr OpcodeInfo kRows[] = {
 
   {Table, "table", Special, kIntegers, {kValue.of(Type::I64)}, {kSize}, {T::Variadic, T::Speculatable}},
 
+  {IsConstant,   "is.constant",   Question, kScalars,  {kValue.of(Type::I32)}, {kAny},                 T::Speculatable, {0}},
+  {ObjectSize,   "object.size",   Question, Type::I64, {kValue},               {kAny, kNumber},        T::Speculatable, {0}},
+  {ObjectWithin, "object.within", Question, Type::I64, {kValue},               {kAny, kAny, kNumber},  T::Speculatable, {0}},
+
   {Alloca,        "alloca",         Special, kUntyped, {kValue.of(Type::I64)}, {kPointer},                               T::Opaque},
   {StackSave,     "stack.save",     Special, kUntyped, {kValue.of(Type::I64)}, {},                                       T::Opaque},
   {StackRestore,  "stack.restore",  Special, kUntyped, {},                     {kPointer},                               T::Opaque},

@@ -103,7 +103,8 @@ const Signature& Module::keep(const Signature& signature) {
   std::scoped_lock lock(storage_->mutex);
   Arena& arena = storage_->arena;
   return *arena.make<Signature>(arena.copy(signature.parameters), arena.copy(signature.results),
-                                signature.isVariadic);
+                                signature.isVariadic, signature.isError,
+                                arena.copy(signature.diagnostic));
 }
 
 const Aggregate& Module::keep(const Aggregate& aggregate) {

@@ -107,6 +107,8 @@ class Module {
   bool tracksBranches = false;
   /// Each return goes back to its call, so a processor can check it against a shadow stack.
   bool suitsShadowStack = false;
+  /// Set before any function is handed over that is `inline always`, or that refers to such a one.
+  bool hasAlwaysInline = false;
   /// In the order of the input. Code that compiles functions as they come may leave this empty.
   std::vector<std::unique_ptr<Function>> functions;
   std::vector<Initializer> constructors;

@@ -121,6 +121,11 @@ enum class Opcode : uint8_t {
 
   Table,  ///< p = table n...    the address of a constant array of the instruction's type
 
+  // Questions, whose answers depend on how far the code has been optimized. `settle` removes them.
+  IsConstant,    ///< d:i32 = is.constant x            1 only if x is known before the program runs
+  ObjectSize,    ///< d = object.size p, kind          a bound on the bytes from p on; see SizeKind
+  ObjectWithin,  ///< q = object.within p, n, member   p; its object, or its member, ends in n bytes
+
   // The stack and the thread.
   Alloca,         ///< p = alloca size      aligned to 16 bytes
   StackSave,      ///< p = stack.save
@@ -149,6 +154,13 @@ void operator>(Opcode, Opcode) = delete;
 void operator<=(Opcode, Opcode) = delete;
 void operator>=(Opcode, Opcode) = delete;
 
+/// The bits of the second use of ObjectSize. The first two are those of `__builtin_object_size`.
+enum SizeKind : uint8_t {
+  kOfMember = 1,     ///< Up to the end of the innermost member, rather than of the whole object.
+  kLowerBound = 2,   ///< "Unknown" is then 0, rather than the largest number.
+  kDynamicSize = 4,  ///< The answer may be computed as the program runs.
+};
+
 /// Opcodes that the interpreter and the selector handle together.
 enum class Family : uint8_t {
   Special,     ///< Each has code of its own.
@@ -156,6 +168,7 @@ enum class Family : uint8_t {
   Memory,
   F80,
   Vector,
+  Question,
 };
 
 enum class Trait : uint32_t {

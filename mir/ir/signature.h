@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "mir/ir/type.h"
 
@@ -43,6 +44,9 @@ struct Signature {
   std::span<const Parameter> results = {};
   /// A function takes more arguments than `parameters`. A call lists all that it passes.
   bool isVariadic = false;
+  /// What to report, as an error or as a warning, if the optimizer does not remove the call.
+  bool isError = false;
+  std::string_view diagnostic = {};
 
   bool returnsAggregate() const { return !results.empty() && results[0].aggregate; }
 };

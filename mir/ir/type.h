@@ -73,6 +73,10 @@ constexpr unsigned kConditionCount = 22;
 
 constexpr Condition negated(Condition condition) { return Condition(unsigned(condition) ^ 1); }
 constexpr bool comparesFloats(Condition condition) { return condition >= Condition::FEq; }
+/// Whether a comparison with a NaN raises the exception "invalid".
+constexpr bool signalsOnNan(Condition condition) {
+  return condition >= Condition::FLt && condition <= Condition::FNotGe;
+}
 constexpr bool isEquality(Condition condition) { return condition <= Condition::Ne; }
 constexpr bool isSignedOrder(Condition condition) {
   return condition >= Condition::SLt && condition <= Condition::SLe;

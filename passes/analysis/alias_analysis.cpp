@@ -36,6 +36,9 @@ AliasAnalysis::AliasAnalysis(const Function& function, PassContext& context)
   }
   std::span<const BlockId> order = context.analyses.reversePostOrder();
   findOrigins(order);
+  if (std::ranges::any_of(function.signature->parameters, &Parameter::isRestrict) &&
+      dropMixedRestricts(order))
+    findOrigins(order);
   for (BlockId block : order) {
     for (const Instruction& instruction : function.block(block).instructions())
       noteEscapes(instruction);
@@ -56,6 +59,7 @@ std::span<const Operand> AliasAnalysis::pointerInputs(const Instruction& instruc
     case Opcode::Select: return instruction.uses().subspan(2);
     case Opcode::Copy:
     case Opcode::PointerAdd:
+    case Opcode::ObjectWithin:
     case Opcode::ThreadAddress: return instruction.uses().first(1);
     case Opcode::Call:
       return instruction.uses().subspan(1, returnsFirstArgument(libraryFunctionOf(instruction)));
@@ -89,6 +93,24 @@ void AliasAnalysis::findOrigins(std::span<const BlockId> order) {
     Origin& origin = origins_[instruction->def().value()];
     if (hasChanged || origin.kind == Origin::Unset) origin = kOutside;
   }
+}
+
+/// `base + (p - base)` is based on `p`, which its origin does not show. So `restrict` says nothing
+/// of a pointer whose distance to another is taken.
+bool AliasAnalysis::dropMixedRestricts(std::span<const BlockId> order) {
+  std::vector<Origin> mixed;
+  for (BlockId block : order) {
+    for (const Instruction& sub : function_.block(block).instructions()) {
+      if (sub.opcode != Opcode::Sub || sub.type != Type::I64) continue;
+      Origin ends[] = {originOf(sub.use(0)), originOf(sub.use(1))};
+      if (ends[0] == ends[1] || sub.use(0).isImmediate() || sub.use(1).isImmediate()) continue;
+      for (Origin end : ends) {
+        if (end.kind == Origin::Restrict) mixed.push_back(end);
+      }
+    }
+  }
+  for (Origin each : mixed) origins_[ValueId(each.id)].kind = Origin::Parameter;
+  return !mixed.empty();
 }
 
 bool AliasAnalysis::updateOrigin(const Instruction& instruction) {

@@ -38,7 +38,12 @@ struct Origin {
 /// Call this on dropping or delaying a store. A variable whose slot may be out of date must read
 /// as optimized out.
 inline void hideFromDebuggers(Function& function, Origin written) {
-  if (written.kind == Origin::Slot) function.slots[SlotId(written.id)].variable = {};
+  if (written.kind != Origin::Slot) return;
+  Slot& slot = function.slots[SlotId(written.id)];
+  slot.variable = {};
+  // The slots that were merged into one are chained from it.
+  for (SlotId next = slot.nextMerged; next; next = function.slots[next].nextMerged)
+    function.slots[next].variable = {};
 }
 
 /// `size` bytes from `address`.
@@ -85,6 +90,7 @@ class AliasAnalysis {
   LibraryFunction libraryFunctionOf(const Instruction& instruction) const;
   std::span<const Operand> pointerInputs(const Instruction& instruction) const;
   void findOrigins(std::span<const BlockId> order);
+  bool dropMixedRestricts(std::span<const BlockId> order);
   bool updateOrigin(const Instruction& instruction);
   bool mayBeNull(const Operand& pointer) const;
   bool isDistance(const Instruction& instruction) const;

@@ -1,11 +1,13 @@
 #include "passes/analysis/call_graph.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace minicc {
 
-CallGraph::CallGraph(const Module& module, std::span<Function* const> functions)
+CallGraph::CallGraph(const Module& module, std::span<Function* const> functions, bool isWhole)
     : module_(module),
+      isWhole_(isWhole),
       functions_(functions.begin(), functions.end()),
       references_(functions.size()),
       indices_(module.symbolCount(), kNoBody),
@@ -44,7 +46,8 @@ IdVector<SymbolId, uint32_t> CallGraph::countReferences(bool followsInlineOnly) 
     if (body != kNoBody && functions_[body]->is(FunctionFlag::InlineOnly)) continue;
     // Selection may add calls to the runtime functions, which come first.
     bool isRuntime = i < uint32_t(Runtime::Count);
-    if (!symbol.isLocal() || symbol.isKept || isRuntime) refer(SymbolId(i));
+    if (!symbol.isLocal() || symbol.isKept || isRuntime || (!isWhole_ && !isAlwaysInlined(body)))
+      refer(SymbolId(i));
   }
   for (const Initializer& constructor : module_.constructors) refer(constructor.function);
   for (const Initializer& destructor : module_.destructors) refer(destructor.function);
@@ -83,7 +86,22 @@ std::vector<std::vector<uint32_t>> CallGraph::waves(
   };
 
   // Last first, since C defines callers after their callees more often than not.
-  for (uint32_t root = functions_.size(); root-- > 0;) {
+  std::vector<uint32_t> roots(functions_.size());
+  std::iota(roots.begin(), roots.end(), 0);
+  // Cuts the cycle through `callee` at its last edge to a function that need not be inlined. What
+  // the search has begun beyond that edge, it begins again later.
+  auto cutElsewhere = [&](uint32_t callee) {
+    size_t kept = stack.size() - 1;
+    while (stack[kept].function != callee && isAlwaysInlined(stack[kept].function)) --kept;
+    if (stack[kept].function == callee) return;
+    for (; stack.size() > kept; stack.pop_back()) {
+      waveOf[stack.back().function] = kUnseen;
+      roots.push_back(stack.back().function);
+    }
+  };
+  while (!roots.empty()) {
+    uint32_t root = roots.back();
+    roots.pop_back();
     // An inline-only body may be followed by the real definition, which replaces it.
     SymbolId symbol = functions_[root]->symbol;
     if (waveOf[root] == kUnseen && counts[symbol] != 0 && indexOf(symbol) == root) enter(root);
@@ -103,7 +121,8 @@ std::vector<std::vector<uint32_t>> CallGraph::waves(
         continue;
       }
       if (callee != kNoBody) visit.wave = std::max(visit.wave, waveOf[callee] + 1);
-      ++visit.nextReference;
+      if (isAlwaysInlined(callee) && waveOf[callee] == kOnStack) cutElsewhere(callee);
+      ++stack.back().nextReference;
     }
   }
   return result;

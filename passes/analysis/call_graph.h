@@ -12,8 +12,9 @@ namespace minicc {
 
 class CallGraph {
  public:
-  /// A graph in which no function refers to anything yet.
-  CallGraph(const Module& module, std::span<Function* const> functions);
+  /// A graph in which no function refers to anything yet. Unless `isWhole`, the module has other
+  /// functions too, which may refer to anything but those that are always inlined.
+  CallGraph(const Module& module, std::span<Function* const> functions, bool isWhole);
 
   /// Reads a function's references anew. Threads may do this for different functions at once.
   void scan(const Function& function);
@@ -33,11 +34,17 @@ class CallGraph {
   IdVector<SymbolId, uint32_t> countReferences(bool followsInlineOnly) const;
 
   /// Groups the referenced functions so that each comes in a later wave than all that it refers to,
-  /// except where that would close a cycle.
+  /// except where that would close a cycle. A cycle is cut elsewhere than at a call that must be
+  /// inlined, if it can be.
   std::vector<std::vector<uint32_t>> waves(const IdVector<SymbolId, uint32_t>& counts) const;
 
  private:
+  bool isAlwaysInlined(uint32_t function) const {
+    return function != kNoBody && functions_[function]->inlining == Inlining::Always;
+  }
+
   const Module& module_;
+  bool isWhole_;
   std::vector<const Function*> functions_;
   std::vector<std::vector<SymbolId>> references_;
   IdVector<SymbolId, uint32_t> indices_;

@@ -2,10 +2,11 @@
 
 namespace minicc {
 
-ModuleFacts::ModuleFacts(Module& module, std::span<Function* const> functions, bool assumesLibrary)
+ModuleFacts::ModuleFacts(Module& module, std::span<Function* const> functions, bool assumesLibrary,
+                         bool isWhole)
     : module_(module),
       functions_(functions.begin(), functions.end()),
-      graph_(module, functions),
+      graph_(module, functions, isWhole),
       library_(module, assumesLibrary),
       accesses_(module.symbolCount()),
       waveOf_(functions.size(), UINT32_MAX),

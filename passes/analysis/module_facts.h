@@ -23,7 +23,9 @@ namespace minicc {
 
 class ModuleFacts {
  public:
-  ModuleFacts(Module& module, std::span<Function* const> functions, bool assumesLibrary);
+  /// Unless `isWhole` (see CallGraph), the facts are good only for inlining what must be inlined.
+  ModuleFacts(Module& module, std::span<Function* const> functions, bool assumesLibrary,
+              bool isWhole = true);
 
   /// Positions in `functions`. A function that nothing refers to is in no wave.
   const std::vector<std::vector<uint32_t>>& waves() const { return waves_; }

@@ -6,11 +6,12 @@ namespace minicc {
 
 namespace {
 
-std::string_view obstacleIn(const Instruction& instruction) {
+/// A function that is always inlined means to use its caller's frame.
+std::string_view obstacleIn(const Instruction& instruction, bool isAlwaysInlined) {
   switch (instruction.opcode) {
     case Opcode::VaStart: return "it reads variable arguments";
-    case Opcode::Alloca: return "it allocates on the stack";
-    case Opcode::FrameAddress: return "it asks for its frame's address";
+    case Opcode::Alloca: return isAlwaysInlined ? "" : "it allocates on the stack";
+    case Opcode::FrameAddress: return isAlwaysInlined ? "" : "it asks for its frame's address";
     case Opcode::IndirectJump: return "it has a computed goto";
     default: return {};
   }
@@ -81,9 +82,11 @@ uint32_t codeSizeOf(const Instruction& instruction) {
 FunctionSummary summarize(const Function& function, const ModuleFacts& facts) {
   const Module& module = function.module();
   const Symbol& symbol = module.symbol(function.symbol);
+  bool isAlwaysInlined = function.inlining == Inlining::Always;
+  if (function.is({FunctionFlag::Opaque, FunctionFlag::Unoptimized}) && !isAlwaysInlined) return {};
   // `inline` promises that any other body does the same.
   bool isDeclaredInline =
-      function.is(FunctionFlag::InlineOnly) || function.inlining == Inlining::Always ||
+      function.is(FunctionFlag::InlineOnly) || isAlwaysInlined ||
       (function.inlining == Inlining::Hinted && symbol.linkage != Linkage::Weak);
   if (function.form != Form::Generic || (!module.isFinal(symbol) && !isDeclaredInline)) return {};
 
@@ -99,7 +102,7 @@ FunctionSummary summarize(const Function& function, const ModuleFacts& facts) {
     const Block& block = function.block(id);
     for (const Instruction& instruction : block.instructions()) {
       summary.size += codeSizeOf(instruction);
-      if (summary.obstacle.empty()) summary.obstacle = obstacleIn(instruction);
+      if (summary.obstacle.empty()) summary.obstacle = obstacleIn(instruction, isAlwaysInlined);
       if (instruction.opcode != Opcode::Parameters)
         noteEffects(function, instruction, facts, summary);
       for (const Operand& use : instruction.uses()) {
@@ -115,6 +118,7 @@ FunctionSummary summarize(const Function& function, const ModuleFacts& facts) {
   summary.alwaysReturns &= !summary.hasLoop && !summary.neverReturns;
   // Aggregates still in the signature travel through the caller's memory.
   summary.writesMemory |= function.signature->returnsAggregate();
+  summary.writesMemory |= function.is(FunctionFlag::FloatEnvironment);
   return summary;
 }
 

@@ -22,6 +22,7 @@ std::optional<bool> Folder::outcome(Condition condition, const Operand& a, const
   if (isEquality(condition) && b.isImmediate(0)) {
     // A weak symbol may be missing, which only a complete module can rule out.
     bool exists = a.isSlot() || (a.isSymbol() && context_.moduleFacts &&
+                                 !function_.is(FunctionFlag::NullIsValid) &&
                                  function_.module().symbol(a.symbol()).linkage != Linkage::Weak);
     if (exists) return condition == Condition::Ne;
   }

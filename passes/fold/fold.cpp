@@ -120,6 +120,15 @@ void simplify(Function& function, PassContext& context, FoldGoal goal, bool elim
   simplifyCfg(function, context);
 }
 
+bool hasQuestions(const Function& function) {
+  for (BlockId block : function.blocks()) {
+    for (const Instruction& instruction : function.block(block).instructions()) {
+      if (function.info(instruction).family == Family::Question) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 void fold(Function& function, PassContext& context) {
@@ -128,6 +137,16 @@ void fold(Function& function, PassContext& context) {
 
 void numberValues(Function& function, PassContext& context) {
   simplify(function, context, FoldGoal::Canonical, true);
+}
+
+Changed settleQuestions(Function& function, PassContext& context) {
+  if (!function.is(FunctionFlag::Unsettled)) return Changed::No;
+  function.flags.clear(FunctionFlag::Unsettled);
+  if (!hasQuestions(function)) return Changed::No;
+  simplify(function, context, FoldGoal::Settled, false);
+  // The first walk still needed what `object.within` says.
+  simplify(function, context, FoldGoal::Canonical, false);
+  return Changed::Yes;
 }
 
 void foldForMachine(Function& function, PassContext& context) {

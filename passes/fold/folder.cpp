@@ -27,7 +27,19 @@ bool Folder::fold(Instruction& instruction) {
   return result.isConstant() && replaceWith(result.min);
 }
 
+/// Whether the program could tell, by an exception or by rounding, that it no longer runs.
+bool Folder::mustRun(const Instruction& instruction) const {
+  if (!function_.mayRaise(instruction)) return false;
+  if (function_.is(FunctionFlag::FloatEnvironment)) return true;
+  const Operand& a = instruction.use(0);
+  const Operand& b = instruction.use(instruction.useCount() > 1);
+  return a.isImmediate() && b.isImmediate() && !a.isAddress() && !b.isAddress() &&
+         !function_.is(FunctionFlag::QuietFloats) && raisesException(instruction, a, b);
+}
+
 bool Folder::applyRule(Instruction& instruction) {
+  bool mayMatter = isFloat(instruction.type) || function_.is(FunctionFlag::FloatEnvironment);
+  if (mayMatter && mustRun(instruction)) return false;
   if (function_.info(instruction).family == Family::Arithmetic &&
       (foldOperands(instruction) || rewriteOperation(instruction))) {
     return true;
@@ -62,6 +74,9 @@ bool Folder::applyRule(Instruction& instruction) {
     case CopyMemory:
     case SetMemory: return foldAddresses(instruction) || foldBlockOperation(instruction);
     case Call: return foldCall(instruction);
+    case IsConstant:
+    case ObjectSize:
+    case ObjectWithin: return foldQuestion(instruction);
     default: return false;
   }
 }

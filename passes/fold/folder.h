@@ -13,6 +13,7 @@ namespace minicc {
 
 enum class FoldGoal : uint8_t {
   Canonical,  ///< One form for each meaning, which other passes can recognize.
+  Settled,    ///< The same, and a question that has no answer by now gets "unknown".
   Machine,    ///< The form that runs fastest, however obscure.
 };
 
@@ -34,6 +35,7 @@ class Folder {
   static constexpr Flags<InstructionFlag> kNoWrap = InstructionFlag::NoSignedWrap;
 
   // folder.cpp: dispatch, and the vocabulary of rules. Those that change the code return true.
+  bool mustRun(const Instruction& instruction) const;
   bool applyRule(Instruction& instruction);
   bool foldOperands(Instruction& instruction);
   bool foldInvolution(Instruction& instruction);
@@ -122,6 +124,9 @@ class Folder {
   bool foldComparison(Instruction& instruction);
   std::optional<bool> outcome(Condition condition, const Operand& a, const Operand& b) const;
   bool compareInstead(Condition condition, Operand a, Operand b);
+
+  // questions.cpp
+  bool foldQuestion(Instruction& question);
 
   // memory.cpp
   bool foldAddresses(Instruction& instruction);

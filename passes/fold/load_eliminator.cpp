@@ -39,7 +39,9 @@ LoadEliminator::LoadEliminator(Function& function, PassContext& context, Forward
       forwarding_(forwarding),
       dominators_(context.analyses.dominators()),
       aliases_(function, context),
-      lastSearchOf_(function.blockCount()) {}
+      lastSearchOf_(function.blockCount()) {
+  for (const Slot& slot : function.slots) hasScopes_ |= bool(slot.scope);
+}
 
 void LoadEliminator::beginSearch(const Instruction& load, const Operand& address) {
   place_ = aliases_.placeOf(load, address);
@@ -118,6 +120,12 @@ Operand LoadEliminator::extract(Instruction& access, Instruction& load) {
     place.aliasType = 0;
     for (const Instruction& between : Forwards(&access, &load)) {
       if (aliases_.mayWrite(between, place)) return {};
+    }
+    // The original must then outlast its scope.
+    if (place.origin.kind == Origin::Slot) {
+      function_.slots[SlotId(place.origin.id)].scope = {};
+    } else if (hasScopes_ && place.origin.kind < Origin::Parameter) {
+      return {};
     }
     return builder.load(load.type, original);
   }

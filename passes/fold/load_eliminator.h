@@ -47,6 +47,7 @@ class LoadEliminator {
   const Dominators& dominators_;
   AliasAnalysis aliases_;
   std::vector<Merge> merges_;
+  bool hasScopes_ = false;  ///< Some slot has a scope.
 
   // The current search.
   Place place_;

@@ -27,6 +27,13 @@ ValueTable::ValueTable(const Function& function, const Dominators& dominators)
 
 bool ValueTable::isNumbered(const Instruction& instruction) const {
   if (instruction.defCount != 1) return false;
+  if (function_.is(FunctionFlag::FloatEnvironment) && function_.hasSideEffects(instruction))
+    return false;
+  // An operation on constants that has not been folded is there for its exception.
+  if (instruction.useCount() != 0 && instruction.use(0).isImmediate() &&
+      instruction.uses().back().isImmediate() && function_.mayRaise(instruction)) {
+    return false;
+  }
   return instruction.is(InstructionFlag::Pure) ||
          !function_.has(instruction, {Trait::Loads, Trait::Opaque});
 }

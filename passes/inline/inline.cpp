@@ -54,6 +54,17 @@ constexpr uint32_t kLargestRecursiveBody = 48;
 /// Each round doubles a body, unless the call is all there is to it.
 constexpr uint32_t kMostRecursiveRounds = 5;
 
+/// What a body must not lose by being inlined. If it must be inlined, its caller takes these on.
+constexpr FunctionFlags kRestrictions{FunctionFlag::KeepsLoops, FunctionFlag::KeepsCalls,
+                                      FunctionFlag::NullIsValid, FunctionFlag::FloatEnvironment,
+                                      FunctionFlag::NoJumpTables};
+
+FunctionFlags flagsAfterInlining(const Function& caller, const Function& callee) {
+  FunctionFlags flags = caller.flags | (callee.flags & kRestrictions);
+  if (!callee.is(FunctionFlag::QuietFloats)) flags.clear(FunctionFlag::QuietFloats);
+  return flags;
+}
+
 std::vector<BlockId> blocksOf(const Function& function) {
   std::vector<BlockId> blocks;
   for (BlockId block : function.blocks()) blocks.push_back(block);
@@ -69,8 +80,14 @@ struct Site {
 
 class Inliner {
  public:
-  Inliner(Function& function, PassContext& context)
-      : function_(function), context_(context), facts_(*context.moduleFacts) {}
+  Inliner(Function& function, PassContext& context, bool isOnlyRequired = false)
+      : function_(function),
+        context_(context),
+        facts_(*context.moduleFacts),
+        isOnlyRequired_(isOnlyRequired) {
+    for (const Slot& slot : function.slots) freeDepth_ = std::max(freeDepth_, slot.scope.depth + 1);
+    outermostDepth_ = freeDepth_;
+  }
 
   bool run() {
     findSites();
@@ -99,8 +116,11 @@ class Inliner {
  private:
   const FunctionSummary* summaryOf(const Instruction& call) const {
     const Operand& callee = call.use(0);
-    return callee.isSymbol() && callee.number == 0 ? facts_.summaryOf(callee.symbol(), function_)
-                                                   : nullptr;
+    if (!callee.isSymbol() || callee.number != 0) return nullptr;
+    const FunctionSummary* summary = facts_.summaryOf(callee.symbol(), function_);
+    bool isWanted =
+        summary && (!isOnlyRequired_ || summary->function->inlining == Inlining::Always);
+    return isWanted ? summary : nullptr;
   }
 
   void findSites() {
@@ -108,6 +128,10 @@ class Inliner {
       for (Instruction& instruction : function_.block(block).instructions()) {
         ownSize_ += codeSizeOf(instruction);
         if (instruction.opcode != Opcode::Call || !summaryOf(instruction)) continue;
+        if (isOnlyRequired_) {
+          sites_.push_back({&instruction, false, false});
+          continue;
+        }
         const Frequencies& frequencies = context_.analyses.frequencies();
         bool isInLoop = bool(context_.analyses.loops().loopOf(block));
         bool isCold = !isInLoop && block != function_.entry() &&
@@ -126,7 +150,11 @@ class Inliner {
     uint32_t callSize = codeSizeOf(*site.call);
     bool isForced =
         body.inlining == Inlining::Always && growth_ + callee.size <= kForcedGrowthLimit;
-    if (isForced || callee.size <= callSize) return {};
+    if (isForced) return {};
+    if (isOnlyRequired_) return "the caller has grown enough";
+    if (flagsAfterInlining(function_, body) != function_.flags)
+      return "it is compiled with other options";
+    if (callee.size <= callSize) return {};
 
     if (growth_ + callee.size > std::max(kGrowthLimit, ownSize_))
       return "the caller has grown enough";
@@ -156,14 +184,36 @@ class Inliner {
   }
 
   void expand(const Site& site, const FunctionSummary& callee) {
-    BodyCopy copy(function_, *site.call, *callee.function, blocksOf(*callee.function));
+    const Function& body = *callee.function;
+    uint32_t firstSlot = function_.slots.size();
+    BodyCopy copy(function_, *site.call, body, blocksOf(body));
     copy.replaceCall();
+    function_.flags = flagsAfterInlining(function_, body) | (body.flags & FunctionFlag::Unsettled);
+    placeScopes(firstSlot, site.nesting == 0 ? outermostDepth_ : freeDepth_);
     growth_ += callee.size - std::min(callee.size, codeSizeOf(*site.call));
     frameGrowth_ += callee.frameSize;
     context_.count("calls inlined");
     if (site.nesting == kDeepestNesting) return;
     for (Instruction* call : copy.specializedCalls()) {
       sites_.push_back({call, site.isInLoop, site.isCold, site.nesting + 1});
+    }
+  }
+
+  /// No two calls in one body run at the same time, so their slots get scopes that follow each
+  /// other, from the same `depth` on.
+  void placeScopes(uint32_t firstSlot, uint32_t depth) {
+    uint32_t length = 1;
+    for (uint32_t i = firstSlot; i < function_.slots.size(); ++i)
+      length = std::max(length, function_.slots[SlotId(i)].scope.end);
+    bool fits = uint64_t{clock_} + length <= INT32_MAX;
+    uint32_t start = clock_;
+    for (uint32_t i = firstSlot; i < function_.slots.size(); ++i) {
+      Slot& slot = function_.slots[SlotId(i)];
+      SlotScope own = std::exchange(slot.scope, {});
+      if (!fits || slot.size < SlotScope::kSmallestSlot) continue;
+      slot.scope = {start + own.begin, start + (own ? own.end : length), depth + own.depth};
+      freeDepth_ = std::max(freeDepth_, slot.scope.depth + 1);
+      clock_ = start + length;
     }
   }
 
@@ -178,7 +228,12 @@ class Inliner {
   Function& function_;
   PassContext& context_;
   const ModuleFacts& facts_;
+  bool isOnlyRequired_;
   std::vector<Site> sites_;
+  // See SlotScope.
+  uint32_t clock_ = 0;
+  uint32_t freeDepth_ = 1;
+  uint32_t outermostDepth_;  ///< For the calls that the function had to begin with.
   uint32_t ownSize_ = 0;
   uint32_t growth_ = 0;
   uint64_t frameGrowth_ = 0;
@@ -188,6 +243,13 @@ class Inliner {
 
 Changed inlineCalls(Function& function, PassContext& context) {
   if (!context.moduleFacts || !Inliner(function, context).run()) return Changed::No;
+  removeUnreachableBlocks(function);
+  return Changed::Yes;
+}
+
+Changed inlineRequiredCalls(Function& function, PassContext& context) {
+  if (!context.moduleFacts || !function.module().hasAlwaysInline) return Changed::No;
+  if (!Inliner(function, context, true).run()) return Changed::No;
   removeUnreachableBlocks(function);
   return Changed::Yes;
 }

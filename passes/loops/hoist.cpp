@@ -67,7 +67,9 @@ class Hoister {
  private:
   bool canHoist(const Instruction& instruction, const LoopAccesses& accesses) const {
     if (canRunAnywhere(function_, instruction)) return true;
-    if (function_.has(instruction, Trait::MayTrap) || instruction.is(InstructionFlag::Pure)) {
+    if (function_.hasSideEffects(instruction)) return false;
+    if (function_.has(instruction, {Trait::MayTrap, Trait::Speculatable}) ||
+        instruction.is(InstructionFlag::Pure)) {
       return accesses.isSureToRun(instruction);
     }
     if (instruction.is(InstructionFlag::ReadOnly))

@@ -122,10 +122,12 @@ LoopAccesses::LoopAccesses(const Function& function, const LoopView& loop,
     mayHaveLeft = mayHaveLeft || loop.startsInnerCycle(id);
     bool isOnEveryPath = dominators.dominates(id, lastCommon);
     for (Instruction& instruction : block.instructions()) {
-      if (!function.has(instruction, {Trait::Loads, Trait::Stores, Trait::Opaque, Trait::MayTrap}))
+      bool isAccess = function.has(instruction, {Trait::Loads, Trait::Stores, Trait::Opaque});
+      if (!isAccess && !function.has(instruction, Trait::MayTrap) &&
+          !function.mayRaise(instruction))
         continue;
       if (isOnEveryPath && !mayHaveLeft) sureToRun_.push_back(instruction.id);
-      if (function.has(instruction, Trait::MayTrap)) continue;
+      if (!isAccess) continue;
       all_.push_back(&instruction);
       if (!function.hasSideEffects(instruction)) continue;
       writers_.push_back(&instruction);

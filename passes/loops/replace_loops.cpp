@@ -99,8 +99,8 @@ class Replacer {
     const Module& module = function_.module();
     SymbolId callee = module.runtime(load ? Runtime::Memcpy : Runtime::Memset);
     // Where the module defines it, this may be the very loop that does the work.
-    if (!context_.options.assumesLibrary || !context_.moduleFacts ||
-        module.symbol(callee).isDefined)
+    if (function_.is(FunctionFlag::KeepsLoops) || !context_.options.assumesLibrary ||
+        !context_.moduleFacts || module.symbol(callee).isDefined)
       return false;
     if (load && (store.use(0) != load->result() || !areApart(store, *load))) return false;
     Operand to = startOf(loop, store);

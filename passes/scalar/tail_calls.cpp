@@ -157,6 +157,7 @@ void turnIntoLoop(Function& function, std::span<const TailCall> calls,
 }  // namespace
 
 void removeTailRecursion(Function& function, PassContext& context) {
+  if (function.is({FunctionFlag::KeepsCalls, FunctionFlag::Opaque})) return;
   const Module& module = function.module();
   if (!context.moduleFacts || !module.isFinal(module.symbol(function.symbol))) return;
   std::vector<TailCall> calls;
@@ -181,6 +182,7 @@ void removeTailRecursion(Function& function, PassContext& context) {
 }
 
 void markTailCalls(Function& function, PassContext& context) {
+  if (function.is(FunctionFlag::KeepsCalls)) return;
   std::vector<TailCall> calls;
   for (BlockId block : function.blocks()) {
     std::optional<TailCall> tail = findTailCall(function, block);

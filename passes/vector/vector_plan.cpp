@@ -46,7 +46,7 @@ class Planner {
  private:
   const char* findStreams() {
     for (Instruction& access : loop_.header().body()) {
-      if (canRunAnywhere(function_, access)) continue;
+      if (onlyComputes(function_, access)) continue;
       if ((access.opcode != Opcode::Load && access.opcode != Opcode::Store) ||
           access.access().isOrdered()) {
         return "it does more than load, compute and store";

@@ -74,7 +74,10 @@ Lowering lowerSignature(Module& module, const Signature& original) {
     }
     lowering.parameters.push_back(classification);
   }
-  lowering.signature = &module.keep(Signature{parameters, results, original.isVariadic});
+  Signature lowered = original;
+  lowered.parameters = parameters;
+  lowered.results = results;
+  lowering.signature = &module.keep(lowered);
   return lowering;
 }
 

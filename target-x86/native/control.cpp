@@ -74,10 +74,10 @@ FlagTest Expander::compare(const Instruction& instruction, N a, N b) {
   Condition condition = instruction.condition;
   FlagTest test = flagTestFor(condition);
   if (instruction.opcode == X87Set) {
-    emit(M::Fucomip);
+    emit(signalsOnNan(condition) ? M::Fcomip : M::Fucomip);
     emit(M::Fpop);
   } else if (isFloat(instruction.type)) {
-    emit(M::UcomiScalar, a, b);
+    emit(signalsOnNan(condition) ? M::ComiScalar : M::UcomiScalar, a, b);
   } else if (instruction.opcode == BitBranch) {
     if (!isEquality(condition)) {
       throw CompileError{function_.sourceOf(instruction.location), "a bit is tested with eq or ne"};

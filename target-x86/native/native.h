@@ -45,7 +45,7 @@ enum class Mnemonic : uint8_t {
   MovScalar,                          // x, m       m, x
   MovBits,                            // x, r       r, x       movd or movq
   AddScalar, SubScalar, MulScalar, DivScalar, MinScalar, MaxScalar, SqrtScalar,  // x, x/m
-  UcomiScalar,                        // x, x/m
+  UcomiScalar, ComiScalar,            // x, x/m; the second signals on a quiet NaN
   IntToScalar,                        // x, r/m                cvtsi2s*, from 32 or 64 bits
   ScalarToInt,                        // r, x/m                cvtts*2si, to 32 or 64 bits
   ScalarToScalar,                     // x, x/m                cvtss2sd or cvtsd2ss
@@ -70,7 +70,7 @@ enum class Mnemonic : uint8_t {
   Fild, Fistp,                        // m of 8 bytes
   Faddp, Fsubp, Fmulp, Fdivp,         // st1 = st1 op st0, and pop
   Fchs, Fabs, Fxch, Fldz,
-  Fucomip,                            // compares st0 with st1, and pops
+  Fucomip, Fcomip,                    // compares st0 with st1, and pops
   Fpop,                               // fstp st0
   Fnstcw, Fldcw,                      // m
 

@@ -124,7 +124,7 @@ void addWords(std::vector<std::string>& words, U use) {
 void addPrefixMap(S s, U use) {
   if (use.value.find('=') == std::string::npos)
     usageError(concat("'", use.word, "' needs OLD=NEW"));
-  if (!use.word.starts_with("-fdebug")) s.c.preprocessor.prefixMaps.push_back(use.value);
+  if (!use.word.starts_with("-fdebug")) s.c.language.prefixMaps.push_back(use.value);
   if (!use.word.starts_with("-fmacro")) s.pipeline.emission.prefixMaps.push_back(use.value);
 }
 

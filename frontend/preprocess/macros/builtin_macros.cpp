@@ -101,7 +101,7 @@ bool MacroExpander::expandBuiltin(Token& name) {
 }
 
 std::string MacroExpander::builtinText(BuiltinMacro builtin, const Token& name) {
-  std::span<const std::string> prefixMaps = context_.options.preprocessor.prefixMaps;
+  std::span<const std::string> prefixMaps = context_.options.language.prefixMaps;
   switch (builtin) {
     using enum BuiltinMacro;
     case File: return quoteString(mapPrefix(sources_.position(name.location).file, prefixMaps));

@@ -65,9 +65,10 @@ bool MacroExpander::beginExpansion(Token& name) {
   bool isValid = !macro.isFunctionLike || collectArguments(name, call);
   if (isValid) {
     Tokens result = takeBuffer();
-    substitute(call, macro.body, result);
-    if (macro.pastes) pasteAll(result, 0, location);
+    uint8_t lastSpace = substitute(call, macro.body, result);
+    if (macro.pastes) lastSpace |= pasteAll(result, 0, location);
     pushBuffer(std::move(result), &macro);
+    top_.lastSpace = lastSpace;
   }
   arguments_.resize(call.firstArgument);
   recycle(std::move(call.expanded));
@@ -78,12 +79,13 @@ bool MacroExpander::beginExpansion(Token& name) {
 // Arguments
 
 bool MacroExpander::nextIsLeftParen() {
-  while (top_.next == top_.end) {
-    if (readsFromFile()) return reader_.lexer().peek() == '(';
-    if (top_.isArgument) return false;
-    popContext();
+  const Context* context = &top_;
+  for (size_t below = suspended_.size(); context->next == context->end;
+       context = &suspended_[--below]) {
+    if (below == 0) return reader_.lexer().peek() == '(';
+    if (context->isArgument) return false;
   }
-  return top_.next->is(TokenKind::LeftParen);
+  return context->next->is(TokenKind::LeftParen);
 }
 
 /// Reads from "(" to the matching ")".
@@ -180,11 +182,15 @@ std::span<const Token> MacroExpander::expandedArgument(Call& call, size_t index)
 // Contexts
 
 Token MacroExpander::nextAfterContext() {
+  uint8_t space = 0;
   while (top_.next == top_.end && !readsFromFile()) {
     if (top_.isArgument) return {};
+    space |= top_.lastSpace;
     popContext();
   }
-  return nextUnexpanded();
+  Token token = nextUnexpanded();
+  token.flags |= space;
+  return token;
 }
 
 void MacroExpander::pushContext(const Context& context) {

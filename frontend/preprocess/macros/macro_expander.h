@@ -48,6 +48,7 @@ class MacroExpander {
     Location location;        ///< If set, stands for that of every token.
     bool isArgument = false;  ///< Its end reads as EndOfFile, and hides what is below.
     bool ownsBuffer = false;  ///< The tokens are those of the last of `contextBuffers_`.
+    uint8_t lastSpace = 0;    ///< That before empty operands at its end, for the next token.
   };
   struct Range {
     uint32_t begin = 0, end = 0;
@@ -84,10 +85,11 @@ class MacroExpander {
   void charge(size_t size, Location location);
 
   // substitution.cpp
-  void substitute(Call& call, std::span<const Token> body, Tokens& result);
+  /// These two return the space that is left over after the last token.
+  uint8_t substitute(Call& call, std::span<const Token> body, Tokens& result);
+  uint8_t pasteAll(Tokens& tokens, size_t first, Location location);
   void appendOperand(Call& call, const Token& operand, bool followsPaste, Tokens& result);
   bool elideComma(const Call& call, const Token& operand, Tokens& result) const;
-  void pasteAll(Tokens& tokens, size_t first, Location location);
   std::optional<Token> paste(const Token& left, const Token& right, Location location);
   Token stringize(std::span<const Token> tokens, Location location);
 

@@ -15,7 +15,7 @@ void setSpace(Token& token, uint8_t flags) {
 
 }  // namespace
 
-void MacroExpander::substitute(Call& call, std::span<const Token> body, Tokens& result) {
+uint8_t MacroExpander::substitute(Call& call, std::span<const Token> body, Tokens& result) {
   charge(body.size(), call.location);
   // The ends of a __VA_OPT__ may be operands of ##, even if they turn out empty.
   bool isOptional = body.data() != call.macro.body.data();
@@ -45,6 +45,7 @@ void MacroExpander::substitute(Call& call, std::span<const Token> body, Tokens& 
     }
     followsPaste = token.has(Token::kPasteNext);
   }
+  return unusedSpace;
 }
 
 /// Appends what a parameter or a __VA_OPT__ of the body stands for.
@@ -83,7 +84,7 @@ bool MacroExpander::elideComma(const Call& call, const Token& operand, Tokens& r
 }
 
 /// Carries out every ## from `tokens[first]` on, from left to right.
-void MacroExpander::pasteAll(Tokens& tokens, size_t first, Location location) {
+uint8_t MacroExpander::pasteAll(Tokens& tokens, size_t first, Location location) {
   size_t kept = first;
   uint8_t unusedSpace = 0;
   for (size_t i = first; i < tokens.size(); ++i) {
@@ -103,6 +104,7 @@ void MacroExpander::pasteAll(Tokens& tokens, size_t first, Location location) {
     }
   }
   tokens.resize(kept);
+  return unusedSpace;
 }
 
 std::optional<Token> MacroExpander::paste(const Token& left, const Token& right,

@@ -8,6 +8,7 @@
 #include "frontend/ast/constant.h"
 #include "frontend/sema/conversions.h"
 #include "frontend/sema/function_checker.h"
+#include "mir/support/prefix_map.h"
 
 namespace minicc::c {
 namespace {
@@ -40,7 +41,7 @@ Expr* rewriteSourcePlace(const BuiltinCall& call) {
   if (call.function.builtin == Builtin::Line) {
     return context.build.integer(position.line, call.type->base, call.location);
   }
-  std::string_view text = position.file;
+  std::string text = mapPrefix(position.file, context.language.prefixMaps);
   if (call.function.builtin == Builtin::Function) {
     text = context.function ? context.function->definition().function->name->name() : "";
   }
@@ -83,12 +84,14 @@ Expr* rewriteVariadic(const BuiltinCall& call) {
   }
   if (call.function.builtin == Builtin::VaStart) {
     call.requireArguments(2);
+    definition.readsArguments = true;
     return build.builtin(Builtin::VaStart, call.type->base, {call.arguments[0]}, call.location);
   }
-  // glibc's inline wrappers use this. They have external definitions, so calls can do without them.
-  definition.forwardsArguments =
-      call.context.diagnostics.sources().isInSystemHeader(definition.function->location);
-  return build.builtin(Builtin::VaArgPack, call.type->base, {}, call.location);
+  if (!definition.isKept)
+    call.context.reject(call.location, call.function.name,
+                        " is used in a function that is not inline");
+  definition.forwardsArguments = true;
+  return build.builtin(call.function.builtin, call.type->base, {}, call.location);
 }
 
 Expr* rewriteAlloca(const BuiltinCall& call) {
@@ -144,18 +147,13 @@ Expr* rewriteBuiltinCall(const BuiltinCall& call) {
   if (builtin >= kFirstFloatingBuiltin) return rewriteFloatingBuiltin(call);
   if (builtin >= kFirstIntegerBuiltin) return rewriteIntegerBuiltin(call);
   switch (builtin) {
-    case ConstantP: {
-      call.requireArguments(1);
-      const Expr* value = arguments[0];
-      bool isLiteral = value->is(ExprKind::AddressOf) && isString(operandOf(value));
-      return build.truth(isConstantNumber(value) || isLiteral, location);
-    }
+    case ConstantP: return rewriteConstantP(call);
     case ClassifyType:
       call.requireArguments(1);
       return build.integer(typeClass(arguments[0]->type), result, location);
     case ObjectSize:
-      // "Unknown" is the largest size for an upper bound, and zero for a lower one.
-      return build.integer(constantArgument(call, 1, 3) < 2 ? -1 : 0, result, location);
+    case DynamicObjectSize: return rewriteObjectSize(call, constantArgument(call, 1, 3));
+    case Checked: return rewriteCheckedFunction(call);
     case FirstArgument: return call.afterArguments(1, build.cast(arguments[0], result, location));
     case Nothing: return call.afterArguments(0, build.zero(result, location));
     case Line:
@@ -168,7 +166,8 @@ Expr* rewriteBuiltinCall(const BuiltinCall& call) {
     case Memset: return rewriteMemoryFunction(call);
     case VaStart:
     case VaCopy:
-    case VaArgPack: return rewriteVariadic(call);
+    case VaArgPack:
+    case VaArgPackLength: return rewriteVariadic(call);
     case Expect:
       if (isConstantNumber(arguments[0]) || !isConstantNumber(arguments[1])) {
         return call.afterArguments(1, build.cast(arguments[0], result, location));

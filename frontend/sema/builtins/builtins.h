@@ -57,6 +57,13 @@ Expr* rewriteFloatingBuiltin(const BuiltinCall& call);
 Expr* rewriteAtomicBuiltin(const BuiltinCall& call);
 Expr* rewriteMachineBuiltin(const BuiltinCall& call);
 
+// questions.cpp
+Expr* rewriteConstantP(const BuiltinCall& call);
+Expr* rewriteObjectSize(const BuiltinCall& call, int kind);
+Expr* rewriteCheckedFunction(const BuiltinCall& call);
+/// Adds to the arguments of a function that asks for their sizes what only C's types can tell.
+void noteObjectSizes(Context& context, const Global& callee, std::span<Expr*> arguments);
+
 /// What a name like `__atomic_fetch_add` or `__sync_or_and_fetch` does.
 struct AtomicUpdate {
   ExprKind operation;

@@ -14,15 +14,14 @@ using enum ExprKind;
 
 struct Format {
   long double smallestNormal;
-  long double largest;
   unsigned signBit;
   unsigned quietBit;  ///< of a NaN; its payload lies below
 };
 
 Format formatOf(const Type* type) {
-  if (type->is(TypeKind::Float)) return {FLT_MIN, FLT_MAX, 31, 22};
-  if (type->is(TypeKind::Double)) return {DBL_MIN, DBL_MAX, 63, 51};
-  return {LDBL_MIN, LDBL_MAX, 79, 62};
+  if (type->is(TypeKind::Float)) return {FLT_MIN, 31, 22};
+  if (type->is(TypeKind::Double)) return {DBL_MIN, 63, 51};
+  return {LDBL_MIN, 79, 62};
 }
 
 class FloatingRewriter {
@@ -54,8 +53,16 @@ class FloatingRewriter {
   Expr* compareMagnitude(ExprKind kind, Expr* x, long double bound) {
     return compute(kind, magnitude(x), build_.real(bound, x->type, location_));
   }
-  Expr* isInfinite(Expr* x) { return compareMagnitude(Greater, x, formatOf(x->type).largest); }
-  Expr* isFinite(Expr* x) { return compareMagnitude(LessEqual, x, formatOf(x->type).largest); }
+  // `<` and its kin raise an exception on a NaN, and none of these builtins may.
+  Expr* isOrdered(Expr* x, Expr* y) {
+    return build_.unary(LogicalNot, compute(Unordered, x, y), location_);
+  }
+  Expr* isInfinite(Expr* x) { return compareMagnitude(Equal, x, HUGE_VALL); }
+  Expr* isFinite(Expr* x) {
+    if (x->type->is(TypeKind::LongDouble))
+      return compute(LogicalAnd, isOrdered(x, x), compareMagnitude(NotEqual, x, HUGE_VALL));
+    return build_.binary(Less, bitsOf(magnitude(x)), encodeReal(HUGE_VALL, x->type));
+  }
   Expr* isLarge(Expr* x) {
     return compareMagnitude(GreaterEqual, x, formatOf(x->type).smallestNormal);
   }
@@ -93,10 +100,10 @@ class FloatingRewriter {
     return build_.reinterpret(compute(Or, bitsOf(magnitude(x)), sign), x->type);
   }
 
-  /// The instruction serves unless the operand is negative, when the library must set errno.
+  /// The instruction serves unless it gives a NaN, when the library may have to set errno.
   Expr* squareRoot(Expr* x) {
     const Type* type = x->type;
-    if (x->is(Real) && realOf(x) >= 0) {
+    if (x->is(Real) && realOf(x) >= 0 && (!build_.hasFloatEnvironment || build_.readsConstants())) {
       long double root = type->is(TypeKind::LongDouble) ? std::sqrt(realOf(x))
                                                         : std::sqrt(static_cast<double>(realOf(x)));
       return build_.real(root, type, location_);
@@ -104,11 +111,10 @@ class FloatingRewriter {
     if (type->is(TypeKind::LongDouble)) return nullptr;
     x = share(x);
     Expr* callee = build_.global(const_cast<Global*>(&call_.function), call_.type, location_);
-    Expr* isNegative = compute(Less, x, build_.zero(type, location_));
-    isNegative =
-        build_.builtin(Builtin::Expect, types_.intType(), {isNegative, integer(0)}, location_);
-    return choose(isNegative, build_.call(build_.addressOf(callee), {&x, 1}, location_),
-                  build_.builtin(Builtin::Sqrt, type, {x}, location_));
+    Expr* root = share(build_.builtin(Builtin::Sqrt, type, {x}, location_));
+    Expr* fails = build_.builtin(Builtin::Expect, types_.intType(),
+                                 {compute(Unordered, root, root), integer(0)}, location_);
+    return choose(fails, build_.call(build_.addressOf(callee), {&x, 1}, location_), root);
   }
 
   Expr* classify() {
@@ -127,11 +133,11 @@ class FloatingRewriter {
     call_.requireArguments(1);
     Expr* x = floatingArgument(0);
     if (builtin == Builtin::Signbit) return signOf(x);
-    if (builtin == Builtin::IsFinite) return isFinite(x);
     if (builtin == Builtin::IsInf) return isInfinite(x);
     x = share(x);
+    if (builtin == Builtin::IsFinite) return isFinite(x);
     if (builtin == Builtin::IsNan) return compute(Unordered, x, x);
-    if (builtin == Builtin::IsNormal) return compute(And, isFinite(x), isLarge(x));
+    if (builtin == Builtin::IsNormal) return compute(LogicalAnd, isFinite(x), isLarge(x));
     return choose(isInfinite(x), choose(signOf(x), integer(-1), integer(1)), integer(0));
   }
 
@@ -144,10 +150,10 @@ class FloatingRewriter {
     const Type* type = types_.common(x->type, y->type);
     x = build_.convert(x, type);
     y = build_.convert(y, type);
-    if (kind != NotEqual) return compute(kind, x, y);
+    if (kind == Unordered) return compute(kind, x, y);
     x = share(x);
     y = share(y);
-    return compute(Or, compute(Less, x, y), compute(Greater, x, y));
+    return compute(LogicalAnd, isOrdered(x, y), compute(kind, x, y));
   }
 
   Expr* makeComplex() {

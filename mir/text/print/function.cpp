@@ -173,6 +173,8 @@ std::string FunctionPrinter::frame() const {
     if (each.cleanup) append(text, " cleanup ", symbolName(function_.module(), each.cleanup));
     if (each.outerCleanup) append(text, " then ", slot(each.outerCleanup));
     if (each.offset || function_.form == Form::Framed) append(text, " offset ", each.offset);
+    if (each.scope) append(text, " scope ", each.scope.begin, " to ", each.scope.end);
+    if (each.scope.depth) append(text, " depth ", each.scope.depth);
     text += '\n';
   }
   return text;

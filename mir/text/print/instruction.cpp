@@ -162,6 +162,8 @@ class FunctionPrinter::Line {
     } else if (!std::ranges::equal(signature.results, instruction_.defs(), isShownByDef)) {
       append(text_, " -> ", resultList(signature));
     }
+    if (signature.diagnostic.empty()) return;
+    append(text_, signature.isError ? " error " : " warning ", quoted(signature.diagnostic));
   }
 
   static bool isShownByDef(const Parameter& result, const Operand& def) {

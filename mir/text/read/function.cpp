@@ -20,6 +20,7 @@ std::unique_ptr<Function> FunctionReader::read() {
   readSignature();
   readAttributes();
   if (function_->is(FunctionFlag::InlineOnly)) module.symbol(symbol).isDefined = false;
+  module.hasAlwaysInline |= function_->inlining == Inlining::Always;
 
   scanner_.expect("{");
   scanner_.expect(TokenKind::LineEnd);
@@ -131,13 +132,19 @@ void FunctionReader::readSlot() {
       slot.alignment = scanner_.alignment();
     } else if (scanner_.accept("offset")) {
       slot.offset = scanner_.number().as(Type::I32).number;
+    } else if (scanner_.accept("scope")) {
+      slot.scope.begin = scanner_.count(INT32_MAX - 1);
+      scanner_.expect("to");
+      slot.scope.end = scanner_.count(INT32_MAX, slot.scope.begin + 1);
+      if (scanner_.accept("depth")) slot.scope.depth = scanner_.count(INT16_MAX);
     } else if (scanner_.accept("cleanup")) {
       slot.cleanup = reader_.readSymbolUse(true);
       if (scanner_.accept("then")) slot.outerCleanup = readCleanupUse();
     } else if (!scanner_.acceptOneOf(kSlotKinds, slot.kind) &&
                !scanner_.acceptOneOf(kSlotContents, slot.contents)) {
       scanner_.expected(
-          "'align', 'offset', 'spill', 'incoming', 'outgoing', 'array', 'buffer' or 'cleanup'");
+          "'align', 'offset', 'spill', 'incoming', 'outgoing', 'array', 'buffer', 'scope' or "
+          "'cleanup'");
     }
   }
   if (!slots_.emplace(name.text, function_->slots.add(slot)).second) {
@@ -314,7 +321,8 @@ void FunctionReader::settleTypes() {
     for (size_t i = 0; i < arguments.size(); ++i) {
       if (!call.parameters[i].aggregate) call.parameters[i].type = arguments[i].type;
     }
-    Signature signature{call.parameters, call.results, call.isVariadic};
+    Signature signature{call.parameters, call.results, call.isVariadic, call.isError,
+                        call.diagnostic};
     function_->callSites[call.instruction->detail].signature = &reader_.module.keep(signature);
   }
 }

@@ -40,6 +40,8 @@ class FunctionReader {
     std::vector<Parameter> parameters;
     std::vector<Parameter> results;
     bool isVariadic;
+    bool isError;
+    std::string diagnostic;
   };
 
   // function.cpp

@@ -43,6 +43,7 @@ void FunctionReader::readInstruction() {
   Condition condition = info.is(Trait::Conditional) ? readCondition() : Condition::Eq;
   Type type = scanner_.acceptType();
   readUses(info);
+  if (info.family == Family::Question) function_->flags.set(FunctionFlag::Unsettled);
 
   bool isPhi = info.opcode == Opcode::Phi;
   Instruction& instruction =
@@ -338,6 +339,10 @@ void FunctionReader::readInstructionAttributes(Instruction& instruction) {
       placement.stage = int16_t(scanner_.count(INT16_MAX));
       scanner_.expect("cycle");
       placement.cycle = int16_t(scanner_.count(INT16_MAX));
+    } else if (instruction.opcode == Opcode::Call &&
+               (scanner_.sees("error") || scanner_.sees("warning"))) {
+      calls_.back().isError = scanner_.take().text == "error";
+      calls_.back().diagnostic = scanner_.string();
     } else if (scanner_.sees("at")) {
       instruction.location = readLocation();
     } else if (isCall && scanner_.accept("untracked")) {

@@ -79,9 +79,11 @@ class Tracer {
     if (locations_) locations_->finish();
     trace_.inlinedLocations = function_.inlinedLocations;
     for (uint32_t i = 0; i < function_.slots.size(); ++i) {
-      VariableInstance variable = function_.slots[SlotId(i)].variable;
-      if (Place place = slotPlaces_[SlotId(i)]; place && variable.id)
-        trace_.homes.push_back({variable, place});
+      Place place = slotPlaces_[SlotId(i)];
+      for (SlotId id(i); place && id; id = function_.slots[id].nextMerged) {
+        VariableInstance variable = function_.slots[id].variable;
+        if (variable.id) trace_.homes.push_back({variable, place});
+      }
     }
     return std::move(trace_);
   }

@@ -258,7 +258,8 @@ void InstructionEncoder::sse(const NativeInstruction& instruction) {
     head = {isSse(to) ? 0x0f6eU : 0x0f7eU, kOperandSize16, rexForSize(integer.size)};
     return putForm(head, isSse(to) ? to : from, integer);
   }
-  if (instruction.mnemonic == Mnemonic::UcomiScalar) {
+  if (instruction.mnemonic == Mnemonic::UcomiScalar ||
+      instruction.mnemonic == Mnemonic::ComiScalar) {
     head.prefix = to.size == 8 ? kOperandSize16 : 0;
   } else if (instruction.mnemonic == Mnemonic::IntToScalar) {
     head = {info.opcode, scalarPrefix(to.size), rexForSize(from.size)};

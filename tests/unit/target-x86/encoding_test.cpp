@@ -60,7 +60,7 @@ class Sampler {
 
   void addScalarForms(unsigned size) {
     for (Mnemonic mnemonic : {AddScalar, SubScalar, MulScalar, DivScalar, MinScalar, MaxScalar,
-                              SqrtScalar, UcomiScalar}) {
+                              SqrtScalar, UcomiScalar, ComiScalar}) {
       add(mnemonic, sse(size), sseOrMemory(size));
     }
     add(MovScalar, sse(size), memory(size));
