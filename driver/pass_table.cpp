@@ -14,7 +14,6 @@
 #include "passes/loops/unroll.h"
 #include "passes/loops/widen.h"
 #include "passes/pipeliner/pipeliner.h"
-#include "passes/regalloc/increments.h"
 #include "passes/regalloc/regalloc.h"
 #include "passes/scalar/check_calls.h"
 #include "passes/scalar/dead_stores.h"
@@ -116,7 +115,7 @@ constexpr Pass kPasses[] = {
   {"modulo-expand",       expandSchedules,     0, Late,  Selected,  "check schedules; make prologs, kernels and epilogs",
                           /*after=*/"modulo-schedule"},
 
-  {"place-increments",    placeIncrements,     1, Late,  Selected,  "let a variable's new value take its old one's register"},
+  {"place-increments",    orderSteps,          1, Late,  Selected,  "let a variable's new value take its old one's register"},
   {"regalloc",            allocateRegisters,   0, Late,  Selected,  "give each value a register or a spill slot"},
   {"frame",               layOutFrame,         0, Late,  Allocated, "place slots, prologue and epilogues"},
   {"layout",              layOutBlocks,        1, Late,  Framed,    "order blocks so that likely edges fall through"},

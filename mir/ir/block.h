@@ -16,6 +16,25 @@ struct Edge {
   uint32_t index;
 };
 
+enum class LoopRole : uint8_t {
+  Main,
+  Remainder,  ///< Runs the few iterations that a faster version leaves undone.
+  Fallback,   ///< Runs where the checks before a faster version fail.
+};
+
+/// What is known of a block that is a loop by itself. edges.h forgets it when the back edge
+/// changes.
+struct LoopFacts {
+  LoopRole role = LoopRole::Main;
+  // In these two, zero means that nothing is known.
+  uint8_t greatestTripCount = 0;
+  /// An access may run before those that are below it in the block and belong to iterations fewer
+  /// than this many earlier.
+  uint8_t safeDistance = 0;
+
+  bool operator==(const LoopFacts&) const = default;
+};
+
 struct Block {
   // Function and edges.h maintain these.
   Instruction* first = nullptr;
@@ -27,6 +46,7 @@ struct Block {
   bool isRemoved = false;
 
   bool isAligned = false;  ///< The head of a hot loop, to be aligned in memory.
+  LoopFacts loopFacts;
   /// Non-zero in a loop with a modulo schedule; see Function::placements.
   uint16_t initiationInterval = 0;
   /// The symbol that is this block's address. Every successor of an IndirectJump has one.

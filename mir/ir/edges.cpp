@@ -25,6 +25,7 @@ uint32_t attach(Function& function, BlockId from, uint32_t successor, BlockId to
 /// Takes an edge out of the block that it leads to.
 void detach(Function& function, Edge edge) {
   Block& target = function.block(edge.block);
+  if (target.predecessor(edge.index) == edge.block) target.loopFacts = {};
   uint32_t last = target.predecessors.size() - 1;
   if (edge.index != last) {
     Edge moved = target.predecessors[last];
@@ -109,6 +110,7 @@ BlockId splitEdge(Function& function, BlockId from, uint32_t successor) {
   Block& middle = function.block(middleId);
   Block& source = function.block(from);
   Edge edge = std::exchange(source.successors[successor], {middleId, 0});
+  if (edge.block == from) source.loopFacts = {};
   middle.predecessors.push(function.arena(), {from, successor});
   middle.successors.push(function.arena(), edge);
   adoptSuccessors(function, middleId);
@@ -121,6 +123,7 @@ BlockId splitEdge(Function& function, BlockId from, uint32_t successor) {
 
 BlockId splitBlock(Function& function, Instruction& first) {
   BlockId rest = function.newBlock(first.block);
+  function.blockOf(first).loopFacts = {};
   moveTail(function, first, rest);
   return rest;
 }

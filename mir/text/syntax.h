@@ -10,6 +10,7 @@ namespace minicc::syntax {
 
 // Indexed by the enum of the same name. The default has no word.
 inline constexpr std::string_view kForms[] = {"", "selected", "allocated", "framed"};
+inline constexpr std::string_view kLoopRoles[] = {"main", "remainder", "fallback"};
 inline constexpr std::string_view kInlinings[] = {"", "hint", "always", "never"};
 inline constexpr std::string_view kSlotKinds[] = {"", "spill", "incoming", "outgoing"};
 inline constexpr std::string_view kSlotContents[] = {"", "array", "buffer"};

@@ -1,7 +1,5 @@
 #include "passes/edit/block_cloner.h"
 
-#include <vector>
-
 #include "mir/ir/edges.h"
 
 namespace minicc {
@@ -58,6 +56,20 @@ BlockId BlockCloner::clone(std::span<const BlockId> blocks, BlockId after) {
     }
   }
   return after;
+}
+
+std::vector<BlockId> BlockCloner::repeatLoop(std::span<const BlockId> blocks, Edge backEdge,
+                                             uint32_t count) {
+  std::vector<BlockId> headers{blocks.front()};
+  std::vector<BlockId> latches{backEdge.block};
+  for (BlockId last = backEdge.block; latches.size() < count;) {
+    last = clone(blocks, last);
+    headers.push_back(copyOf(blocks.front()));
+    latches.push_back(copyOf(backEdge.block));
+  }
+  for (uint32_t i = 0; i < count; ++i)
+    redirectToCopy(*function_, latches[i], backEdge.index, headers[(i + 1) % count]);
+  return latches;
 }
 
 }  // namespace minicc

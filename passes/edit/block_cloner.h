@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "passes/edit/ssa_updater.h"
 
@@ -29,6 +30,9 @@ class BlockCloner {
   /// Puts copies of `blocks` after `after`, and returns the last. Edges within the region lead to
   /// the copies, and edges out of it to the same blocks. No edge leads into the copies yet.
   BlockId clone(std::span<const BlockId> blocks, BlockId after);
+  /// Makes a loop go through `count` copies of its blocks in turn, and returns their latches. The
+  /// first is the original. Each keeps its exits.
+  std::vector<BlockId> repeatLoop(std::span<const BlockId> blocks, Edge backEdge, uint32_t count);
   /// The copy made by the latest `clone`. A block outside its region stands for itself.
   BlockId copyOf(BlockId block) const {
     bool isCopied = copies_.contains(block) && copies_[block] && copies_[block] >= firstCopy_;

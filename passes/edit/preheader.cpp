@@ -11,6 +11,8 @@ namespace minicc {
 
 namespace {
 
+constexpr uint32_t kTallestNest = 8;
+
 /// Leads `entries` through a new block, whose phis merge what they brought to the header's.
 BlockId mergeEntries(Function& function, BlockId header, std::span<const Edge> entries) {
   const Block& target = function.block(header);
@@ -35,12 +37,20 @@ BlockId mergeEntries(Function& function, BlockId header, std::span<const Edge> e
 
 }  // namespace
 
-BlockId makePreheader(Function& function, BlockId header, std::span<const BlockId> latches) {
-  std::vector<BlockId> sortedLatches(latches.begin(), latches.end());
-  std::ranges::sort(sortedLatches);
+std::vector<BlockId> latchesOf(const Function& function, const LoopForest& forest,
+                               const Loop& loop) {
+  std::vector<BlockId> latches;
+  for (Edge edge : function.block(loop.header).predecessors) {
+    if (forest.contains(loop, edge.block)) latches.push_back(edge.block);
+  }
+  return latches;
+}
+
+BlockId makePreheader(Function& function, BlockId header, std::vector<BlockId> latches) {
+  std::ranges::sort(latches);
   std::vector<Edge> entries;
   for (Edge edge : function.block(header).predecessors) {
-    if (std::ranges::binary_search(sortedLatches, edge.block)) continue;
+    if (std::ranges::binary_search(latches, edge.block)) continue;
     const Instruction& terminator = function.block(edge.block).terminator();
     if (function.info(terminator).meaning == Opcode::IndirectJump) return {};
     entries.push_back(edge);
@@ -52,6 +62,27 @@ BlockId makePreheader(Function& function, BlockId header, std::span<const BlockI
   BlockId preheader = splitEdge(function, entry.block, entry.index);
   function.moveBlock(preheader, function.block(header).previous);
   return preheader;
+}
+
+std::vector<LoopView> prepareLoops(Function& function, PassContext& context) {
+  if (!context.analyses.depthFirstOrder().hasCycles()) return {};
+  const LoopForest& forest = context.analyses.loops();
+  IdVector<BlockId, BlockId> preheaders(function.blockCount());
+  std::vector<uint32_t> heights(forest.size());
+  for (const Loop& loop : forest.all()) {
+    uint32_t height = heights[loop.id.index()];
+    if (loop.parent)
+      heights[loop.parent.index()] = std::max(heights[loop.parent.index()], height + 1);
+    if (height < kTallestNest)
+      preheaders[loop.header] =
+          makePreheader(function, loop.header, latchesOf(function, forest, loop));
+  }
+
+  std::vector<LoopView> views;
+  for (const Loop& loop : context.analyses.loops().all()) {
+    if (preheaders[loop.header]) views.emplace_back(function, forest, loop);
+  }
+  return views;
 }
 
 }  // namespace minicc

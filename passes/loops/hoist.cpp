@@ -17,6 +17,7 @@
 #include "mir/ir/forwarding.h"
 #include "mir/ir/variable_states.h"
 #include "passes/analysis/speculation.h"
+#include "passes/edit/preheader.h"
 #include "passes/loops/promote.h"
 
 namespace minicc {

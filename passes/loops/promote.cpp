@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "mir/ir/edges.h"
+#include "passes/edit/loop_code.h"
 
 namespace minicc {
 
@@ -84,7 +85,7 @@ void rewrite(Function& function, const LoopView& loop, std::span<Instruction* co
   Operand address = *model.address();
   VariableId variable = ssa.addVariable(model.type);
   ssa.define(variable, loop.preheader(),
-             loop.beforeLoop().load(model.type, address, model.access()));
+             builderBefore(loop).load(model.type, address, model.access()));
   for (Instruction* access : own) {
     if (access->opcode == Opcode::Store) {
       ssa.define(variable, access->block, access->use(0));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "passes/analysis/alias_analysis.h"
-#include "passes/edit/loop_view.h"
+#include "passes/analysis/loop_view.h"
 #include "passes/edit/ssa_updater.h"
 
 namespace minicc {

@@ -9,11 +9,12 @@
 
 #include "passes/loops/reduce_strength.h"
 
-#include <algorithm>
+#include <bit>
 
 #include "passes/analysis/use_counts.h"
 #include "passes/edit/dead_code.h"
-#include "passes/edit/linear.h"
+#include "passes/edit/loop_code.h"
+#include "passes/edit/preheader.h"
 
 namespace minicc {
 
@@ -24,10 +25,9 @@ constexpr unsigned kMostPointers = 6;
 /// With steps no larger, a 64-bit counter cannot wrap in 2^32 iterations.
 constexpr int64_t kLargestStep = 1 << 24;
 
-/// Whether the sum is `base + counter * scale` already, or just a step from another address.
+/// Whether the sum is `base + counter * scale` already.
 bool fitsAddressingMode(const Function& function, const LoopView& loop, const Instruction& sum,
-                        const Counter& counter) {
-  if (sum.use(1).isImmediate()) return true;
+                        const InductionVariable& counter) {
   const Instruction* index = function.definition(sum.use(1));
   if (index && index->opcode == Opcode::Shl && index->use(1).number <= 3)
     index = function.definition(index->use(0));
@@ -36,24 +36,28 @@ bool fitsAddressingMode(const Function& function, const LoopView& loop, const In
 
 /// Returns whether that took another register.
 bool reduce(Function& function, PassContext& context, const LoopView& loop, Instruction& sum) {
-  std::optional<LinearAddress> address = LinearAddress::of(function, loop, sum.result());
-  if (!address) return false;
-  const Counter& counter = address->counter();
-  if (counter.increment->opcode != Opcode::Add || fitsAddressingMode(function, loop, sum, counter))
+  if (sum.use(1).isImmediate()) return false;  // just a step from another address
+  std::optional<Recurrence> address = recurrenceOf(loop, sum.result());
+  // An address that is made from an integer must not come to look derived from its first value.
+  if (!address || !address->base || !address->phi) return false;
+  InductionVariable counter = *inductionVariableAt(loop, *address->phi);
+  if (counter.addition != Opcode::Add || fitsAddressingMode(function, loop, sum, counter))
     return false;
 
-  Operand slope = address->slope();
-  if (slope.isImmediate() && slope.number > 0 && slope.number <= 8 &&
-      std::has_single_bit(uint64_t(slope.number))) {
-    Operand base = address->at(Operand::ofInteger(Type::I64, 0));
-    Operand index = Builder(function, sum).binary(Opcode::Mul, counter.phi->result(), slope);
+  Builder before = builderBefore(loop);
+  for (int64_t scale : {1, 2, 4, 8}) {
+    if (counter.phi->type != Type::I64 || !address->step.plus(Sum::of(counter.step), -scale).is(0))
+      continue;
+    Operand base =
+        emitPointer(before, address->base, address->start.plus(Sum::of(counter.start), -scale));
+    Operand index = Builder(function, sum).binary(Opcode::Mul, counter.phi->result(), scale);
     function.rewrite(sum, Opcode::PointerAdd, {base, index});
     context.count("addresses rebased");
     return true;
   }
-  Operand start = address->at(counter.start);
-  Counter pointer =
-      loop.addCounter(Opcode::PointerAdd, start, address->stride(), *counter.increment);
+  Operand start = emitPointer(before, address->base, address->start);
+  InductionVariable pointer = addInductionVariable(
+      loop, Opcode::PointerAdd, start, emitSum(before, address->step), *counter.increment);
   function.rewrite(sum, Opcode::Copy, {pointer.phi->result()});
   context.remarks.done(sum.location, "address stepped through the loop instead of multiplied");
   context.count("addresses turned into counters");
@@ -75,17 +79,21 @@ void reduceAddresses(Function& function, PassContext& context, const LoopView& l
 }
 
 bool replaceExitTest(const LoopView& loop, const IdVector<ValueId, int32_t>& useCounts) {
-  std::optional<ExitTest> test = loop.exitTest();
-  if (!test) return false;
-  // Each of the two values feeds the other, and one of them the test.
-  const Counter& old = test->counter;
-  if (useCounts[old.phi->def().value()] + useCounts[old.increment->def().value()] != 3)
+  std::optional<TripCount> trips = findTripCount(loop);
+  if (!trips || !(trips->constant || (trips->hasFormula && std::has_single_bit(trips->stepSize()))))
     return false;
+  // Each of the two values feeds the other, and one of them the test.
+  InductionVariable old = *inductionVariableAt(loop, *trips->counter.phi);
+  const ExitTest& test = trips->test;
+  if (useCounts[old.phi->def().value()] + useCounts[old.increment->def().value()] != 3 ||
+      (test.tested != old.phi->result() && test.tested != old.increment->result())) {
+    return false;
+  }
 
   for (Instruction& phi : loop.header().phis()) {
-    std::optional<Counter> other =
-        phi.type == Type::I64 && &phi != old.phi ? loop.counterAt(phi) : std::nullopt;
-    if (!other || !other->step.isImmediate() || other->step.number == 0 ||
+    std::optional<InductionVariable> other =
+        phi.type == Type::I64 && &phi != old.phi ? inductionVariableAt(loop, phi) : std::nullopt;
+    if (!other || other->additions != 1 || !other->step.isImmediate() || other->step.number == 0 ||
         other->step.number > kLargestStep || other->step.number < -kLargestStep ||
         other->start.isUndef()) {
       continue;
@@ -94,15 +102,12 @@ bool replaceExitTest(const LoopView& loop, const IdVector<ValueId, int32_t>& use
     // to run to its end is long enough for that.
     if (old.phi->type == Type::I64 && std::abs(other->step.number) != 1 && !loop.endsOnlyAtTest())
       continue;
-    Operand trips = loop.emitTripCount(*test);
-    if (!trips) return false;
-    Builder builder = loop.beforeLoop();
-    Operand end = builder.binary(other->increment->opcode, other->start,
-                                 builder.binary(Opcode::Mul, trips, other->step));
-    Instruction& branch = *test->branch;
+    Builder before = builderBefore(loop);
+    Operand end = emitValueAfter(before, *other, Sum::of(emitTripCount(before, *trips)));
+    Instruction& branch = *test.branch;
     other->increment->flags.clear(InstructionFlag::NoSignedWrap);
     branch.type = Type::I64;
-    branch.condition = test->backEdge == 0 ? Condition::Ne : Condition::Eq;
+    branch.condition = test.backEdge == 0 ? Condition::Ne : Condition::Eq;
     branch.use(0) = other->increment->result();
     branch.use(1) = end;
     return true;

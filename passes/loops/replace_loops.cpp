@@ -11,9 +11,10 @@
 
 #include "mir/ir/edges.h"
 #include "mir/ir/module.h"
-#include "passes/analysis/alias_analysis.h"
+#include "passes/analysis/dependence.h"
 #include "passes/analysis/speculation.h"
-#include "passes/edit/linear.h"
+#include "passes/edit/loop_code.h"
+#include "passes/edit/preheader.h"
 
 namespace minicc {
 
@@ -30,11 +31,10 @@ class Replacer {
 
   /// Adds what is needed before the loop, and returns the test that should then end it at once.
   std::optional<ExitTest> prepare(const LoopView& loop) {
-    std::optional<ExitTest> test = loop.blocks().size() == 1 ? loop.exitTest() : std::nullopt;
-    if (!test) return std::nullopt;
-    std::vector<Counter> counters;
+    if (loop.blocks().size() != 1) return std::nullopt;
+    std::vector<InductionVariable> counters;
     for (Instruction& phi : loop.header().phis()) {
-      std::optional<Counter> counter = loop.counterAt(phi);
+      std::optional<InductionVariable> counter = inductionVariableAt(loop, phi);
       if (!counter) return std::nullopt;
       counters.push_back(*counter);
     }
@@ -47,33 +47,27 @@ class Replacer {
       if (!isAccess || instruction.access().isOrdered() || std::exchange(access, &instruction))
         return std::nullopt;
     }
-    Operand trips = loop.emitTripCount(*test);
-    if (!trips || (store && !callLibrary(loop, *store, load, trips))) return std::nullopt;
+    std::optional<TripCount> trips = findTripCount(loop);
+    if (!trips || !trips->hasFormula || (store && !callLibrary(loop, *store, load, *trips)))
+      return std::nullopt;
 
-    Builder builder = loop.beforeLoop();
-    for (const Counter& counter : counters) {
-      Operand earlier =
-          builder.resizeInteger(counter.step.type, builder.binary(Opcode::Add, trips, -1), false);
-      Operand last = builder.binary(counter.increment->opcode, counter.start,
-                                    builder.binary(Opcode::Mul, earlier, counter.step));
-      counter.phi->use(loop.header().predecessor(1) == loop.preheader()) = last;
-    }
+    Sum allButLast = Sum::of(emitTripCount(builderBefore(loop), *trips)).plus({-1});
+    for (const InductionVariable& counter : counters)
+      counter.phi->use(loop.entryIndex()) =
+          emitValueAfter(builderBefore(loop), counter, allButLast);
     context_.remarks.done(loop.location(), "loop replaced by ",
                           !store ? "its last iteration"
                           : load ? "memcpy"
                                  : "memset");
     context_.count("loops replaced");
-    return test;
+    return trips->test;
   }
 
  private:
   /// The lowest address of an access that moves up by its own size in each iteration.
-  Operand startOf(const LoopView& loop, const Instruction& access) {
-    const Operand& pointer = *access.address();
-    std::optional<LinearAddress> address = LinearAddress::of(function_, loop, pointer);
-    if (!address || !address->stride().isImmediate(sizeOf(access.type))) return {};
-    Operand start = address->at(address->counter().start);
-    return loop.beforeLoop().binary(Opcode::PointerAdd, start, pointer.number);
+  static Operand startOf(const LoopView& loop, const Access& access) {
+    if (!access.address || !access.address->base || access.stride() != access.size) return {};
+    return emitPointer(builderBefore(loop), access.address->base, access.address->start);
   }
 
   /// The byte that a store repeats, as memset takes it.
@@ -83,33 +77,34 @@ class Replacer {
       return Operand::ofInteger(Type::I32, uint8_t(x.number));
     }
     bool isByte = x.type == Type::I8 && loop.isInvariant(x);
-    return isByte ? loop.beforeLoop().resizeInteger(Type::I32, x, false) : Operand();
+    return isByte ? builderBefore(loop).resizeInteger(Type::I32, x, false) : Operand();
   }
 
-  bool areApart(const Instruction& store, const Instruction& load) {
+  bool areApart(const Access& a, const Access& b, const TripCount& trips) {
     if (!aliases_) aliases_.emplace(function_, context_);
-    auto whole = [&](const Instruction& access) {
-      return Place{*access.address(), Place::kUnknownSize, aliases_->originOf(*access.address())};
-    };
-    return !aliases_->mayOverlap(whole(store), whole(load));
+    return findDependence(a, b, 0, trips, &*aliases_).kind == MemoryDependence::Independent &&
+           findDependence(b, a, 0, trips, &*aliases_).kind == MemoryDependence::Independent;
   }
 
   bool callLibrary(const LoopView& loop, Instruction& store, const Instruction* load,
-                   const Operand& trips) {
+                   const TripCount& trips) {
     const Module& module = function_.module();
     SymbolId callee = module.runtime(load ? Runtime::Memcpy : Runtime::Memset);
     // Where the module defines it, this may be the very loop that does the work.
     if (function_.is(FunctionFlag::KeepsLoops) || !context_.options.assumesLibrary ||
         !context_.moduleFacts || module.symbol(callee).isDefined)
       return false;
-    if (load && (store.use(0) != load->result() || !areApart(store, *load))) return false;
-    Operand to = startOf(loop, store);
-    Operand source = load ? startOf(loop, *load) : fillingOf(loop, store.use(0));
+    Access written(loop, store);
+    if (load && (store.use(0) != load->result() || !areApart(written, {loop, *load}, trips)))
+      return false;
+    Operand to = startOf(loop, written);
+    Operand source = load ? startOf(loop, {loop, *load}) : fillingOf(loop, store.use(0));
     if (!to || !source) return false;
 
-    Builder builder = loop.beforeLoop();
+    Builder builder = builderBefore(loop);
     builder.location = store.location;
-    Operand arguments[] = {to, source, builder.binary(Opcode::Mul, trips, sizeOf(store.type))};
+    Operand arguments[] = {
+        to, source, builder.binary(Opcode::Mul, emitTripCount(builder, trips), written.size)};
     builder.call(load ? kCopying : kFilling, Operand::ofSymbol(callee), arguments);
     function_.erase(store);
     return true;

@@ -38,7 +38,7 @@ class Rotator {
     for (size_t i = loops_.size(); i-- > 0;) {
       const Loop& loop = loops_.all()[i];
       Location location = function_.block(loop.header).terminator().location;
-      findLatches(loop);
+      latches_ = latchesOf(function_, loops_, loop);
       const char* obstacle = findObstacle(loop);
       if (!obstacle && !rotate(loop)) obstacle = "an indirect jump enters it";
       if (obstacle) {
@@ -52,13 +52,6 @@ class Rotator {
   }
 
  private:
-  void findLatches(const Loop& loop) {
-    latches_.clear();
-    for (Edge edge : function_.block(loop.header).predecessors) {
-      if (loops_.contains(loop, edge.block)) latches_.push_back(edge.block);
-    }
-  }
-
   bool endsInExitTest(const Loop& loop, BlockId id) const {
     const Block& block = function_.block(id);
     return function_.has(block.terminator(), Trait::Branch) &&

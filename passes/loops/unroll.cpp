@@ -6,16 +6,15 @@
 // A longer loop with a tiny body gets a few copies for each test, if their number divides the
 // count.
 //
-// The number of iterations is found by running the counter. Growth is bounded for each loop and for
-// the function, so the pass is linear.
+// Growth is bounded for each loop and for the function, so the pass is linear.
 
 #include "passes/loops/unroll.h"
 
 #include "mir/ir/edges.h"
-#include "mir/ir/evaluate.h"
+#include "passes/analysis/induction.h"
 #include "passes/analysis/summary.h"
 #include "passes/edit/block_cloner.h"
-#include "passes/edit/loop_view.h"
+#include "passes/edit/preheader.h"
 #include "passes/edit/simplify_cfg.h"
 
 namespace minicc {
@@ -32,64 +31,22 @@ constexpr uint32_t kGrowthLimit = 2000;
 constexpr uint32_t kLargestTinyBody = 9;
 constexpr uint32_t kTinyCopies = 4;
 
-std::optional<uint32_t> countIterations(const ExitTest& test) {
-  const Counter& counter = test.counter;
-  Operand value = counter.start;
-  Operand limit = test.limit;
-  // A pointer that runs through one array counts like its offset.
-  if (value.isConstant() && !value.isImmediate() && value.kind == limit.kind &&
-      value.id == limit.id) {
-    value = Operand::ofInteger(Type::I64, value.number);
-    limit = Operand::ofInteger(Type::I64, limit.number);
-    if (value.number < 0 || limit.number < 0 || counter.step.number < 0) return std::nullopt;
-  }
-  if (!value.isImmediate() || !limit.isImmediate() || !counter.step.isImmediate())
-    return std::nullopt;
-  for (uint32_t count = 1; count <= kMostIterations; ++count) {
-    Operand next = *evaluate(Opcode::Add, value.type, value, counter.step);
-    if (!holds(test.condition, test.testsIncrement ? next : value, limit)) return count;
-    value = next;
-  }
-  return std::nullopt;
+/// The count of a main loop, if it is a constant.
+std::optional<TripCount> findConstantCount(const LoopView& loop) {
+  if (loop.header().loopFacts.role != LoopRole::Main) return std::nullopt;
+  std::optional<TripCount> trips = findTripCount(loop);
+  return trips && trips->constant ? trips : std::nullopt;
 }
 
-/// Whether the loop runs a known multiple of `factor` times.
-bool runsMultipleOf(const ExitTest& test, uint32_t factor) {
-  const Counter& counter = test.counter;
-  if (!test.testsIncrement || !counter.start.isImmediate() || !test.limit.isImmediate() ||
-      !counter.step.isImmediate() || counter.start.number < 0 ||
-      test.limit.number <= counter.start.number || counter.step.number <= 0) {
-    return false;
-  }
-  int64_t distance = test.limit.number - counter.start.number;
-  bool stopsAtLimit = test.condition == Condition::Ne || test.condition == Condition::SLt ||
-                      test.condition == Condition::ULt;
-  return stopsAtLimit && distance % counter.step.number == 0 &&
-         distance / counter.step.number % factor == 0;
-}
-
-/// Chains `count` copies of the loop's body. The last goes back to the first if `keepsTest`.
-void repeatBody(Function& function, const LoopView& loop, const ExitTest& test, uint32_t count,
-                bool keepsTest, BlockCloner& cloner) {
-  struct Copy {
-    BlockId header;
-    BlockId latch;
-  };
-  Copy original{loop.loop().header, test.branch->block};
-  std::vector<Copy> copies{original};
-  for (BlockId last = original.latch; copies.size() < count;) {
-    last = cloner.clone(loop.blocks(), last);
-    copies.push_back({cloner.copyOf(original.header), cloner.copyOf(original.latch)});
-  }
-  for (uint32_t i = 0; i + 1 < count; ++i) {
-    redirectToCopy(function, copies[i].latch, test.backEdge, copies[i + 1].header);
-    replaceWithJump(function, copies[i].latch, test.backEdge);
-  }
-  if (keepsTest) {
-    redirectToCopy(function, copies.back().latch, test.backEdge, original.header);
-  } else {
-    replaceWithJump(function, copies.back().latch, 1 - test.backEdge);
-  }
+/// Chains `count` copies of the loop's body, of which only the last tests. Returns that one's
+/// latch.
+BlockId repeatBody(const LoopView& loop, const ExitTest& test, uint32_t count,
+                   BlockCloner& cloner) {
+  std::vector<BlockId> latches =
+      cloner.repeatLoop(loop.blocks(), {test.branch->block, test.backEdge}, count);
+  for (uint32_t i = 0; i + 1 < count; ++i)
+    replaceWithJump(loop.function(), latches[i], test.backEdge);
+  return latches.back();
 }
 
 bool isTiny(const LoopView& loop) {
@@ -103,61 +60,50 @@ bool isTiny(const LoopView& loop) {
   return loop.blocks().size() == 1 && size <= kLargestTinyBody;
 }
 
-class Unroller {
- public:
-  Unroller(Function& function, PassContext& context) : function_(function), context_(context) {}
-
-  /// Returns whether it unrolled any loop.
-  bool unrollInnermost() {
-    SsaUpdater ssa(function_);
-    BlockCloner cloner(function_, ssa);
-    bool hasChanged = false;
-    for (const LoopView& loop : prepareLoops(function_, context_)) {
-      std::optional<ExitTest> test = loop.loop().isInnermost ? loop.exitTest() : std::nullopt;
-      std::optional<uint32_t> iterations = test ? countIterations(*test) : std::nullopt;
-      if (!iterations || !fits(loop, *iterations)) continue;
-      context_.remarks.done(loop.location(), "loop unrolled: it runs ", *iterations, " times");
-      context_.count("loops unrolled");
-      repeatBody(function_, loop, *test, *iterations, false, cloner);
-      hasChanged = true;
+/// Adds the size of the copies to `growth`, if they are small enough.
+bool fits(const LoopView& loop, uint32_t iterations, uint32_t& growth, Remarks& remarks) {
+  uint32_t size = 0;
+  bool isStraight = loop.blocks().size() == 1;
+  for (BlockId block : loop.blocks()) {
+    if (!canClone(loop.function(), block)) return false;
+    for (const Instruction& instruction : loop.function().block(block).instructions()) {
+      size += codeSizeOf(instruction);
+      isStraight &= instruction.opcode != Opcode::Call;
     }
-    if (hasChanged) ssa.repairUses();
-    return hasChanged;
   }
-
- private:
-  bool fits(const LoopView& loop, uint32_t iterations) {
-    uint32_t size = 0;
-    bool isStraight = loop.blocks().size() == 1;
-    for (BlockId block : loop.blocks()) {
-      if (!canClone(function_, block)) return false;
-      for (const Instruction& instruction : function_.block(block).instructions()) {
-        size += codeSizeOf(instruction);
-        isStraight &= instruction.opcode != Opcode::Call;
-      }
-    }
-    constexpr uint32_t kIncrementAndTest = 3;
-    uint32_t total = (size - std::min(size, kIncrementAndTest)) * iterations;
-    if (iterations > 1 &&
-        (total > (isStraight ? kLargestStraightResult : kLargestBranchingResult) ||
-         growth_ + total > kGrowthLimit)) {
-      context_.remarks.missed(loop.location(), "loop not unrolled: ", iterations,
-                              " copies would be too large");
-      return false;
-    }
-    growth_ += total;
-    return true;
+  constexpr uint32_t kIncrementAndTest = 3;
+  uint32_t total = (size - std::min(size, kIncrementAndTest)) * iterations;
+  uint32_t largest = isStraight ? kLargestStraightResult : kLargestBranchingResult;
+  if (iterations > 1 && (total > largest || growth + total > kGrowthLimit)) {
+    remarks.missed(loop.location(), "loop not unrolled: ", iterations,
+                   " copies would be too large");
+    return false;
   }
-
-  Function& function_;
-  PassContext& context_;
-  uint32_t growth_ = 0;
-};
+  growth += total;
+  return true;
+}
 
 }  // namespace
 
 Changed unrollLoops(Function& function, PassContext& context) {
-  return Changed(Unroller(function, context).unrollInnermost());
+  SsaUpdater ssa(function);
+  BlockCloner cloner(function, ssa);
+  uint32_t growth = 0;
+  uint32_t count = 0;
+  for (const LoopView& loop : prepareLoops(function, context)) {
+    std::optional<TripCount> trips =
+        loop.loop().isInnermost ? findConstantCount(loop) : std::nullopt;
+    if (!trips || *trips->constant > kMostIterations) continue;
+    auto iterations = uint32_t(*trips->constant);
+    if (!fits(loop, iterations, growth, context.remarks)) continue;
+    context.remarks.done(loop.location(), "loop unrolled: it runs ", iterations, " times");
+    replaceWithJump(function, repeatBody(loop, trips->test, iterations, cloner),
+                    1 - trips->test.backEdge);
+    ++count;
+  }
+  context.count("loops unrolled", count);
+  if (count != 0) ssa.repairUses();
+  return Changed(count != 0);
 }
 
 void unrollTinyLoops(Function& function, PassContext& context) {
@@ -165,11 +111,11 @@ void unrollTinyLoops(Function& function, PassContext& context) {
   BlockCloner cloner(function, ssa);
   uint32_t count = 0;
   for (const LoopView& loop : prepareLoops(function, context)) {
-    std::optional<ExitTest> test = isTiny(loop) ? loop.exitTest() : std::nullopt;
-    if (!test || !runsMultipleOf(*test, kTinyCopies)) continue;
+    std::optional<TripCount> trips = isTiny(loop) ? findConstantCount(loop) : std::nullopt;
+    if (!trips || *trips->constant % kTinyCopies != 0) continue;
     context.remarks.done(loop.location(), "loop unrolled: ", kTinyCopies,
                          " iterations for each test");
-    repeatBody(function, loop, *test, kTinyCopies, true, cloner);
+    repeatBody(loop, trips->test, kTinyCopies, cloner);
     ++count;
   }
   context.count("loops unrolled in part", count);

@@ -13,7 +13,8 @@
 
 #include <algorithm>
 
-#include "passes/edit/loop_view.h"
+#include "passes/edit/loop_code.h"
+#include "passes/edit/preheader.h"
 
 namespace minicc {
 
@@ -35,12 +36,14 @@ class Widener {
     for (BlockId block : loop_.blocks()) {
       for (Instruction& instruction : function_.block(block).body()) {
         bool isExtension = instruction.opcode == Opcode::SExt || instruction.opcode == Opcode::ZExt;
-        if (!isExtension || instruction.type != Type::I32 ||
-            loop_.isInvariant(instruction.use(0)) ||
-            !canWiden(instruction.use(0), instruction.opcode, kDeepestExpression)) {
+        if (!isExtension || instruction.type != Type::I32 || loop_.isInvariant(instruction.use(0)))
           continue;
-        }
-        Operand wide = widen(instruction.use(0), instruction.opcode, instruction);
+        // Both extensions do the same to a number that is not negative.
+        Opcode extension = instruction.opcode;
+        if (extension == Opcode::ZExt && rangeOf(loop_, instruction.use(0)).isNonNegative())
+          extension = Opcode::SExt;
+        if (!canWiden(instruction.use(0), extension, kDeepestExpression)) continue;
+        Operand wide = widen(instruction.use(0), extension, instruction);
         function_.rewrite(instruction, Opcode::Copy, {wide});
         instruction.type = Type::I64;
       }
@@ -54,22 +57,19 @@ class Widener {
 
  private:
   struct Candidate {
-    Counter narrow;
+    InductionVariable narrow;
     Opcode extension;  ///< The kind under which it does not wrap.
-    std::optional<Counter> wide = {};
+    std::optional<InductionVariable> wide = {};
   };
 
   void findCounters() {
-    std::optional<ExitTest> test = loop_.exitTest();
     for (Instruction& phi : loop_.header().phis()) {
-      std::optional<Counter> counter = phi.type == Type::I32 ? loop_.counterAt(phi) : std::nullopt;
-      if (!counter || counters_.size() == kMostCounters) continue;
-      if (counter->increment->is(InstructionFlag::NoSignedWrap)) {
+      if (phi.type != Type::I32 || counters_.size() == kMostCounters) continue;
+      std::optional<InductionVariable> counter = inductionVariableAt(loop_, phi);
+      if (counter && neverWraps(loop_, *counter, true)) {
         counters_.push_back({*counter, Opcode::SExt});
-      } else if (test && test->counter.phi == &phi && test->testsIncrement &&
-                 test->condition == Condition::ULt && counter->step.isImmediate(1) &&
-                 counter->start.isImmediate() && counter->start.number >= 0) {
-        counters_.push_back({*counter, Opcode::ZExt});  // it stops before it could wrap
+      } else if (counter && neverWraps(loop_, *counter, false)) {
+        counters_.push_back({*counter, Opcode::ZExt});
       }
     }
   }
@@ -85,8 +85,7 @@ class Widener {
     if (loop_.isInvariant(x)) return true;
     if (const Candidate* counter = counterOf(x)) return counter->extension == extension;
     const Instruction& source = *function_.definition(x);
-    if (depth == 0 || extension != Opcode::SExt || !source.is(InstructionFlag::NoSignedWrap))
-      return false;
+    if (depth == 0 || extension != Opcode::SExt || !neverWraps(loop_, source)) return false;
     if (source.opcode == Opcode::Shl && !source.use(1).isImmediate()) return false;
     return std::ranges::all_of(
         source.uses(), [&](const Operand& use) { return canWiden(use, extension, depth - 1); });
@@ -94,13 +93,13 @@ class Widener {
 
   Operand widen(const Operand& x, Opcode extension, Instruction& user) {
     bool isSigned = extension == Opcode::SExt;
-    if (loop_.isInvariant(x)) return loop_.beforeLoop().resizeInteger(Type::I64, x, isSigned);
+    if (loop_.isInvariant(x)) return builderBefore(loop_).resizeInteger(Type::I64, x, isSigned);
     if (Candidate* counter = counterOf(x)) {
-      const Counter& narrow = counter->narrow;
+      const InductionVariable& narrow = counter->narrow;
       if (!counter->wide) {
         Operand start = widen(narrow.start, extension, user);
-        counter->wide = loop_.addCounter(Opcode::Add, start, widen(narrow.step, extension, user),
-                                         *narrow.increment);
+        Operand step = widen(narrow.step, Opcode::SExt, user);
+        counter->wide = addInductionVariable(loop_, Opcode::Add, start, step, *narrow.increment);
         counter->wide->increment->flags.set(InstructionFlag::NoSignedWrap);
       }
       return (x == narrow.phi->result() ? counter->wide->phi : counter->wide->increment)->result();

@@ -1,15 +1,8 @@
 // The code is in SSA form, so registers give only true dependences: from a definition to a use, at
 // a distance of one iteration for each phi in between.
 //
-// Two accesses to memory, of which one writes, depend on each other at every distance until that
-// is disproved. In turn:
-//
-//   1. They are to different objects, or through a `restrict` pointer, or of different types.
-//   2. Their addresses differ by a constant and move in step, which gives the exact distances:
-//      a[i + 2] = a[i] depends at distance 2.
-//   3. Their addresses are progressions, so that a test before the loop can show them apart.
-//
-// Quadratic in the number of accesses, which the size of the loop bounds.
+// Those through memory come from analysis/dependence.h, for each pair of accesses. That is
+// quadratic in their number, which the size of the loop bounds.
 
 #include "passes/pipeliner/dependence_graph.h"
 
@@ -20,45 +13,8 @@ namespace minicc {
 
 namespace {
 
-/// Keeps all arithmetic on offsets and strides far from overflow.
-constexpr int64_t kLargestOffset = int64_t{1} << 30;
 /// No schedule overlaps iterations that are this far apart.
 constexpr int64_t kLargestDistance = 64;
-
-bool areDisjointObjects(MemoryAccess a, MemoryAccess b) {
-  if (a.baseKind == BaseKind::Unknown || b.baseKind == BaseKind::Unknown) return false;
-  if (a.baseKind == b.baseKind && a.base == b.base) return false;
-  return a.baseKind == BaseKind::Restrict || b.baseKind == BaseKind::Restrict ||
-         (a.baseKind == BaseKind::Object && b.baseKind == BaseKind::Object);
-}
-
-/// The least distance, from `least` up, at which `to` touches what `from` did.
-std::optional<int64_t> firstOverlap(const Access& from, const Access& to, int64_t least) {
-  for (int64_t distance = least; distance < kLargestDistance; ++distance) {
-    int64_t gap = to.address->constant + distance * to.address->stride - from.address->constant;
-    if (gap > -to.size && gap < from.size) return distance;
-  }
-  return {};
-}
-
-std::optional<Access> accessOf(const CountedLoop& loop, NodeId node) {
-  const Instruction& instruction = *loop.body[node];
-  bool writes = loop.function.writesMemory(instruction);
-  if (!writes && !loop.function.readsMemory(instruction)) return {};
-  if (instruction.address()->kind == OperandKind::Literal) return {};
-
-  Access access{node, instruction.location, writes, sizeOf(instruction.type),
-                loop.addressOf(instruction)};
-  if (loop.function.has(instruction, Trait::Conditional) && instruction.useCount() > 3) {
-    // A select may load either what it compares or what it chooses.
-    access.size = std::max<int64_t>(access.size, sizeOf(instruction.def().type));
-  }
-  auto isHuge = [](int64_t number) { return number < -kLargestOffset || number > kLargestOffset; };
-  if (access.address && (isHuge(access.address->constant) || isHuge(access.address->stride))) {
-    access.address = {};
-  }
-  return access;
-}
 
 }  // namespace
 
@@ -69,11 +25,15 @@ DependenceGraph::DependenceGraph(const CountedLoop& loop, const MachineModel& ma
   }
   for (NodeId node = 0; node < size(); ++node) {
     addRegisterDependences(node);
-    if (std::optional<Access> access = accessOf(loop, node)) accesses_.push_back(*access);
+    const Instruction& instruction = *loop.body[node];
+    std::optional<Access>& access = accesses.emplace_back();
+    if (!loop.function.writesMemory(instruction) && !loop.function.readsMemory(instruction))
+      continue;
+    if (instruction.address()->kind != OperandKind::Literal) access.emplace(loop.view, instruction);
   }
-  for (const Access& later : accesses_) {
-    for (const Access& earlier : std::span(accesses_).first(&later - accesses_.data())) {
-      if (earlier.writes || later.writes) addMemoryDependences(earlier, later);
+  for (NodeId later = 0; later < size(); ++later) {
+    for (NodeId earlier = 0; accesses[later] && earlier < later; ++earlier) {
+      if (accesses[earlier]) addMemoryDependences(earlier, later);
     }
   }
   index();
@@ -99,38 +59,41 @@ void DependenceGraph::addRegisterDependences(NodeId user) {
   }
 }
 
-void DependenceGraph::addMemoryDependences(const Access& earlier, const Access& later) {
-  MemoryAccess first = loop.body[earlier.node]->access();
-  MemoryAccess second = loop.body[later.node]->access();
-  if (areDisjointObjects(first, second)) return;
-  // A load never reads what a store of another type wrote. But that store may reuse the memory.
-  if (earlier.writes != later.writes && areDisjointAliasTypes(first.aliasType, second.aliasType)) {
-    return later.writes ? addOrder(earlier, later, 0, DependenceKind::MaybeMemory)
-                        : addOrder(later, earlier, 1, DependenceKind::MaybeMemory);
-  }
-
-  bool areProgressions = earlier.address && later.address;
-  bool moveInStep = areProgressions && earlier.address->stride == later.address->stride;
-  if (moveInStep && earlier.address->terms == later.address->terms) {
-    if (auto distance = firstOverlap(earlier, later, 0))
-      addOrder(earlier, later, *distance, DependenceKind::Memory);
-    if (auto distance = firstOverlap(later, earlier, 1))
-      addOrder(later, earlier, *distance, DependenceKind::Memory);
+void DependenceGraph::addMemoryDependences(NodeId earlier, NodeId later) {
+  const Access& first = *accesses[earlier];
+  const Access& second = *accesses[later];
+  MemoryDependence forward = findDependence(first, second, 0, *loop.trips, nullptr);
+  if (forward.kind == MemoryDependence::Independent ||
+      forward.kind == MemoryDependence::AtDistance) {
+    MemoryDependence back = findDependence(second, first, 1, *loop.trips, nullptr);
+    if (forward.kind == MemoryDependence::AtDistance)
+      addOrder(earlier, later, forward.distance, DependenceKind::Memory);
+    if (back.kind == MemoryDependence::AtDistance)
+      addOrder(later, earlier, back.distance, DependenceKind::Memory);
     return;
   }
+  // A load never reads what a store of another type wrote. But that store may reuse the memory.
+  bool differInType = first.writes != second.writes &&
+                      areDisjointAliasTypes(first.instruction->access().aliasType,
+                                            second.instruction->access().aliasType);
+  if (!differInType || second.writes) addOrder(earlier, later, 0, DependenceKind::MaybeMemory);
+  if (differInType && second.writes) return;
 
-  addOrder(earlier, later, 0, DependenceKind::MaybeMemory);
-  if (moveInStep || (areProgressions && loop.hasTripCount())) {
-    assumptions.push_back({&earlier, &later});
+  // A loop that has had its checks gets no more. Either they cover every schedule, or limit it.
+  int64_t safeDistance = loop.view.header().loopFacts.safeDistance;
+  if (forward.kind == MemoryDependence::NeedsCheck && !differInType &&
+      (safeDistance == 0 || safeDistance >= kMostStages)) {
+    assumptions.emplace_back(earlier, later);
   } else {
-    addOrder(later, earlier, 1, DependenceKind::MaybeMemory);
+    addOrder(later, earlier, differInType ? 1 : std::max<int64_t>(safeDistance, 1),
+             DependenceKind::MaybeMemory);
   }
 }
 
 /// A store may share its cycle with an earlier load, but what follows a store waits for it.
-void DependenceGraph::addOrder(const Access& from, const Access& to, int64_t distance,
-                               DependenceKind kind) {
-  dependences.push_back({from.node, to.node, from.writes, int32_t(distance), kind});
+void DependenceGraph::addOrder(NodeId from, NodeId to, int64_t distance, DependenceKind kind) {
+  if (distance < kLargestDistance)
+    dependences.push_back({from, to, accesses[from]->writes, int32_t(distance), kind});
 }
 
 void DependenceGraph::index() {

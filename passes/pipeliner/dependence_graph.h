@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "mir/machine_model.h"
+#include "passes/analysis/dependence.h"
 #include "passes/pipeliner/counted_loop.h"
 
 namespace minicc {
@@ -28,21 +29,6 @@ struct Dependence {
   }
 };
 
-struct Access {
-  NodeId node;
-  Location location;
-  bool writes;
-  int64_t size;
-  std::optional<Progression> address;
-};
-
-/// Two accesses that are taken to be independent between iterations. If a schedule relies on that,
-/// it must be tested before the loop.
-struct Assumption {
-  const Access* first;
-  const Access* second;
-};
-
 class DependenceGraph {
  public:
   DependenceGraph(const CountedLoop& loop, const MachineModel& machine);
@@ -52,7 +38,10 @@ class DependenceGraph {
   const MachineModel& machine;
   std::vector<Timing> timings;
   std::vector<Dependence> dependences;
-  std::vector<Assumption> assumptions;
+  std::vector<std::optional<Access>> accesses;  ///< For each node.
+  /// Pairs of accesses, the earlier first, that are taken to be independent between iterations. If
+  /// a schedule relies on that, it must be checked before the loop.
+  std::vector<std::pair<NodeId, NodeId>> assumptions;
   /// The branch, what it needs, and the increments of induction variables. They must be in stage 0,
   /// so that the kernel knows whether to start another iteration.
   std::vector<uint8_t> isControl;
@@ -68,12 +57,11 @@ class DependenceGraph {
 
  private:
   void addRegisterDependences(NodeId user);
-  void addMemoryDependences(const Access& earlier, const Access& later);
-  void addOrder(const Access& from, const Access& to, int64_t distance, DependenceKind kind);
+  void addMemoryDependences(NodeId earlier, NodeId later);
+  void addOrder(NodeId from, NodeId to, int64_t distance, DependenceKind kind);
   void index();
   void markControl();
 
-  std::vector<Access> accesses_;
   std::vector<uint32_t> firstFrom_;
   std::vector<std::vector<const Dependence*>> into_;
 };

@@ -17,8 +17,8 @@
 #include "mir/ir/forwarding.h"
 #include "mir/support/error.h"
 #include "passes/edit/block_cloner.h"
+#include "passes/edit/loop_versioning.h"
 #include "passes/pipeliner/expand/expander.h"
-#include "passes/pipeliner/expand/guards.h"
 #include "passes/pipeliner/pipeliner.h"
 #include "passes/pipeliner/schedule/cost.h"
 #include "passes/pipeliner/verdict.h"
@@ -72,7 +72,7 @@ class ScheduleExpander {
     if (auto obstacle = CountedLoop::findObstacle(function_, block))
       refuse(block, obstacle->reason);
     CountedLoop loop(function_, block);
-    if (!loop.counter) refuse(block, CountedLoop::kNotCounted);
+    if (!loop.trips) refuse(block, CountedLoop::kNotCounted);
 
     DependenceGraph graph(loop, *context_.machine);
     ModuloSchedule schedule;
@@ -105,9 +105,13 @@ class ScheduleExpander {
     }
     Expansion expansion(loop, schedule);
     runExpander(expansion, schedule, liveOut);
-    joinExit(expansion, liveOut);
-    std::vector<OverlapTest> tests = findOverlapTests(graph, schedule);
-    joinEntry(expansion, tests);
+    std::vector<OverlapCheck> checks = findOverlapChecks(graph, schedule);
+    LoopVersion version{expansion.prolog, expansion.epilog, uint32_t(expansion.stageCount), checks};
+    for (size_t i = 0; i < liveOut.size(); ++i)
+      version.results.emplace_back(Operand::ofValue(liveOut[i], function_.typeOf(liveOut[i])),
+                                   expansion.results[i]);
+    for (Instruction* copy : versionLoop(loop.view, *loop.trips, version, ssa_))
+      copies_.push_back(copy);
 
     uint32_t unrollFactor = chooseUnrollFactor(graph, schedule);
     if (unrollFactor > 1) {
@@ -116,13 +120,13 @@ class ScheduleExpander {
                             " times, so that values stay in their registers");
       context_.count("kernels unrolled");
     }
-    for (const OverlapTest& test : tests) {
+    for (const OverlapCheck& check : checks) {
       context_.remarks.done(loop.location(), "a test at run time keeps the access at ",
-                            LineOf{test.first.location}, " apart from the one at ",
-                            LineOf{test.second.location});
+                            LineOf{check.first.location}, " apart from the one at ",
+                            LineOf{check.second.location});
     }
     context_.count("loops pipelined");
-    context_.count("overlap tests", tests.size());
+    context_.count("overlap tests", checks.size());
   }
 
   void runExpander(Expansion& expansion, const ModuloSchedule& schedule,
@@ -141,47 +145,11 @@ class ScheduleExpander {
     context_.count("kernels validated");
   }
 
-  void joinExit(const Expansion& expansion, std::span<const ValueId> liveOut) {
-    const CountedLoop& loop = expansion.loop;
-    Builder builder(function_, expansion.epilog, loop.location());
-    for (size_t i = 0; i < liveOut.size(); ++i) {
-      Operand value = Operand::ofValue(liveOut[i], function_.typeOf(liveOut[i]));
-      copies_.push_back(&builder.add(Opcode::Copy, value.type, {ssa_.redefine(value)},
-                                     {expansion.results[i].withType(value.type)}));
-    }
-    builder.add(Opcode::Jump, Type::None, {}, {});
-    Edge exit = function_.block(loop.block).successors[1 - loop.backSuccessor];
-    addEdgeLike(function_, expansion.epilog, exit.block, exit);
-  }
-
-  void joinEntry(const Expansion& expansion, std::span<const OverlapTest> tests) {
-    const CountedLoop& loop = expansion.loop;
-    const Block& block = function_.block(loop.block);
-    Edge entry = block.predecessors[block.predecessor(0) == loop.block];
-    BlockId guards = splitEdge(function_, entry.block, entry.index);
-    BlockId fallback = splitEdge(function_, guards, 0);
-    function_.moveBlock(guards, function_.block(expansion.prolog).previous);
-    function_.moveBlock(fallback, expansion.epilog);
-    removeSuccessors(function_, guards);
-    function_.erase(function_.block(guards).terminator());
-
-    Builder builder(function_, guards, loop.location());
-    addGuards(builder, loop, expansion.stageCount, tests, fallback);
-    builder.jump(expansion.prolog);
-    mergeSuccessor(function_, builder.block());
-    function_.block(builder.block()).name = "prolog";
-  }
-
   /// A value that lives for several turns must move on to another register in each. In a row of
   /// kernels it need not: each copy uses the next register. Every copy keeps its exit.
   void unroll(const Expansion& expansion, uint32_t factor) {
-    std::vector<BlockId> kernels{expansion.kernel};
-    while (kernels.size() < factor)
-      kernels.push_back(cloner_.clone({&expansion.kernel, 1}, kernels.back()));
-    for (uint32_t i = 0; i < factor; ++i) {
-      redirectToCopy(function_, kernels[i], expansion.loop.backSuccessor,
-                     kernels[(i + 1) % factor]);
-    }
+    std::vector<BlockId> kernels = cloner_.repeatLoop(
+        {&expansion.kernel, 1}, {expansion.kernel, expansion.loop.backSuccessor}, factor);
     for (BlockId kernel : std::span(kernels).subspan(1)) {
       function_.block(kernel).name = "kernel";
       for (Instruction& phi : function_.block(kernel).phis()) copies_.push_back(&phi);

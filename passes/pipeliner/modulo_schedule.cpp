@@ -18,7 +18,6 @@
 
 #include "passes/edit/preheader.h"
 #include "passes/edit/tail_copier.h"
-#include "passes/pipeliner/expand/guards.h"
 #include "passes/pipeliner/pipeliner.h"
 #include "passes/pipeliner/schedule/cost.h"
 #include "passes/pipeliner/schedule/scheduler.h"
@@ -28,17 +27,12 @@ namespace minicc {
 
 namespace {
 
-/// A processor that runs out of order sees many iterations of a shorter loop at once.
-constexpr uint32_t kShortestLoop = 12;
-/// Each stage adds a copy of the loop to the code, and one to the least trip count.
-constexpr int32_t kMostStages = 6;
 /// The model is rough, and guards, prolog and epilog are not free.
 constexpr float kLeastGain = 1.3F;
-constexpr size_t kMostOverlapTests = 8;
 constexpr uint32_t kMostAttempts = 16;
 constexpr int32_t kLargestInterval = 4096;
 /// A loop that is known to be shorter than this spends most of its time in the prolog and epilog.
-constexpr int32_t kLeastTripCount = 3 * kMostStages;
+constexpr uint64_t kLeastTripCount = uint64_t{3} * kMostStages;
 
 constexpr std::string_view kTooManyStages = "there would be too many stages";
 constexpr const char* kOverlapsAsItIs = "its chains are so short that the processor overlaps them";
@@ -102,7 +96,7 @@ class LoopScheduler {
         continue;
       }
       refusal_ = "too many arrays may overlap; `restrict` would help";
-      return findOverlapTests(graph_, *schedule_).size() <= kMostOverlapTests;
+      return findOverlapChecks(graph_, *schedule_).size() <= kMostOverlapChecks;
     }
     return false;
   }
@@ -188,17 +182,19 @@ void consider(Function& function, BlockId block, PassContext& context) {
     if (!obstacle.location) return giveVerdict(context, block, false, obstacle.reason);
     giveVerdict(context, block, false, obstacle.reason, " at ", LineOf{obstacle.location});
   };
+  if (function.block(block).loopFacts.role != LoopRole::Main)
+    return refuse({"it only does what a faster version of it leaves"});
   bool isForced = context.options.pipelineAll;
-  bool isShort = codeSize(function, block, kShortestLoop) < kShortestLoop;
+  bool isShort = codeSize(function, block, kShortestPipelinedLoop) < kShortestPipelinedLoop;
   if (isShort && !isForced && context.machine->window > 0) {
     return refuse({kOverlapsAsItIs});
   }
-  if (function.block(block).predecessors.size() > 2) makePreheader(function, block, {&block, 1});
+  if (function.block(block).predecessors.size() > 2) makePreheader(function, block, {block});
   if (std::optional<Obstacle> obstacle = CountedLoop::findObstacle(function, block))
     return refuse(*obstacle);
   CountedLoop loop(function, block);
-  if (!loop.counter) return refuse({CountedLoop::kNotCounted});
-  if (!isForced && isKnownShorterThan(loop, kLeastTripCount))
+  if (!loop.trips) return refuse({CountedLoop::kNotCounted});
+  if (!isForced && loop.trips->greatest < kLeastTripCount)
     return refuse({"it has too few iterations"});
   if (!isForced && hasOnlyShortChains(loop, *context.machine)) return refuse({kOverlapsAsItIs});
   LoopScheduler(loop, context).run();

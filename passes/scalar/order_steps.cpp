@@ -1,21 +1,22 @@
-// Folding likes to address everything from a pointer's old value. But if that is still needed after
-// the pointer has stepped on, the two need a register each, and a copy in each iteration.
+// A variable needs two registers, and a move between them, if its old value is read after its new
+// one has been computed. `*p++` and `while (n--)` are like that, and folding likes to address
+// everything from a pointer's old value.
 //
 //     %next = ptradd %p, 4                 %x = load [%p]
 //     %x = load [%p]                 =>    %next = ptradd %p, 4
 //     call @f(%next)                       call @f(%next)
 //     %y = load [%p + 4]                   %y = load [%next]
 //
-// So a step moves down to its first use, and what still follows it is expressed from the new value.
-// Linear in the size of the function.
+// So a step moves down past the readers of the old value, and those that it cannot pass read the
+// new one. The table runs this on generic code, and again as `place-increments`, since selection
+// and pipelining make new readers. Linear in the size of the function.
 
 #include "passes/scalar/order_steps.h"
-
-#include "mir/ir/builder.h"
 
 #include <algorithm>
 #include <vector>
 
+#include "mir/ir/builder.h"
 #include "passes/analysis/code_size.h"
 
 namespace minicc {
@@ -25,22 +26,31 @@ namespace {
 /// How far a step moves down its block.
 constexpr unsigned kLongestMove = 48;
 
-/// Adds a small constant to a phi.
-bool isStep(const Function& function, const Instruction& instruction) {
-  if (instruction.opcode != Opcode::Add && instruction.opcode != Opcode::PointerAdd) return false;
-  const Instruction* old = function.definition(instruction.use(0));
-  return old && old->isPhi() && instruction.use(1).isImmediate() &&
-         isSmallOffset(instruction.use(1).number);
+/// Whether the operands are a value and a small constant.
+bool hasConstantOperand(const Instruction& instruction) {
+  return instruction.useCount() == 2 && instruction.use(0).isValue() &&
+         !instruction.use(0).is({OperandFlag::Address, OperandFlag::Undef}) &&
+         instruction.use(1).isImmediate() && isSmallOffset(instruction.use(1).number);
 }
 
-void moveToFirstUse(Function& function, Instruction& step) {
-  auto usesStep = [&](const Operand& use) { return use.isValue() && use.id == step.def().id; };
-  Instruction* user = step.next;
-  for (unsigned distance = 0; user->next && std::ranges::none_of(user->uses(), usesStep);
-       user = user->next) {
-    if (++distance == kLongestMove) return;
+bool isStep(const Function& function, const Instruction& instruction) {
+  Opcode meaning = function.info(instruction).meaning;
+  return (meaning == Opcode::Add || meaning == Opcode::PointerAdd) &&
+         hasConstantOperand(instruction);
+}
+
+void sink(Function& function, Instruction& step) {
+  auto reads = [](const Instruction& user, const Operand& x) {
+    return std::ranges::any_of(user.uses(),
+                               [&](const Operand& use) { return use.isValue() && use.id == x.id; });
+  };
+  Instruction* lastReader = nullptr;
+  Instruction* at = step.next;
+  for (unsigned distance = 0; at->next && distance < kLongestMove && !reads(*at, step.def());
+       ++distance, at = at->next) {
+    if (reads(*at, step.use(0))) lastReader = at;
   }
-  function.moveBefore(step, *user);
+  if (lastReader) function.moveBefore(step, *lastReader->next);
 }
 
 class Rebaser {
@@ -48,27 +58,29 @@ class Rebaser {
   Rebaser(Function& function, PassContext& context, const IdVector<ValueId, uint8_t>& isCarried)
       : function_(function),
         context_(context),
-        loops_(context.analyses.loops()),
-        dominators_(context.analyses.dominators()),
         isCarried_(isCarried),
         latest_(function.valueCount()) {}
 
-  void run() {
-    for (BlockId block : dominators_.preOrder()) {
-      for (; !undo_.empty() && !dominators_.dominates(undo_.back().block, block);
-           undo_.pop_back()) {
+  void run(const IdVector<BlockId, uint8_t>& hasStep) {
+    const Dominators& dominators = context_.analyses.dominators();
+    for (BlockId id : dominators.preOrder()) {
+      for (; !undo_.empty() && !dominators.dominates(undo_.back().block, id); undo_.pop_back())
         latest_[undo_.back().old] = undo_.back().before;
-      }
-      for (Instruction& instruction : function_.block(block).body()) visit(instruction);
-      visitEnd(function_.block(block));
+      if (undo_.empty() && !hasStep[id]) continue;
+      const Block& block = function_.block(id);
+      for (Instruction& instruction : Forwards(block.firstNonPhi(), nullptr)) visit(instruction);
+      if (block.successors.size() != 1) continue;
+      for (Instruction& phi : function_.block(block.successor()).phis())
+        recompute(phi.use(block.successors[0].index), block.terminator());
     }
   }
 
  private:
-  /// `value` is the old value plus `distance`.
+  /// The result of `step` is the old value plus `distance`.
   struct Stepped {
-    ValueId value;
-    int64_t distance = 0;
+    Instruction* step = nullptr;
+    int32_t distance = 0;
+    bool isOfPhi = false;  ///< Other steps stand for their old values only in their own blocks.
   };
   struct Change {
     BlockId block;
@@ -76,53 +88,68 @@ class Rebaser {
     Stepped before;
   };
 
-  void rebase(Operand& use, int64_t& offset) {
-    if (!use.isValue() || !latest_[use.value()].value) return;
-    auto [value, distance] = latest_[use.value()];
-    use.id = value.index();
-    offset = signExtend(offset - distance, use.type);
+  const Stepped* find(const Operand& use, const Instruction& user) const {
+    if (!use.isValue() || !latest_.contains(use.value())) return nullptr;
+    const Stepped& found = latest_[use.value()];
+    bool fits = found.step && use.type == found.step->type &&
+                (found.isOfPhi || found.step->block == user.block);
+    return fits ? &found : nullptr;
+  }
+
+  /// Makes `use` read the new value, if a constant of the instruction can make up for that.
+  bool rebase(Instruction& user, Operand& use, const Stepped& stepped) {
+    bool isEqualityTest =
+        function_.info(user).meaning == Opcode::Branch && isEquality(user.condition);
+    Operand* constant = use.isAddress()              ? &use
+                        : use.is(OperandFlag::Index) ? &use - 1
+                        : isStep(function_, user) || (isEqualityTest && hasConstantOperand(user))
+                            ? &user.use(1)
+                            : nullptr;
+    if (!constant || !isSmallOffset(constant->number)) return false;
+    int64_t factor = use.is(OperandFlag::Index)           ? use.number
+                     : isEqualityTest && !use.isAddress() ? -1
+                                                          : 1;
+    int64_t adjusted = constant->number - stepped.distance * factor;
+    if (!isSmallOffset(adjusted)) return false;
+    constant->number = signExtend(adjusted, constant->type);
+    use.id = stepped.step->def().id;
+    // The new value is now needed even where it wraps.
+    for (Instruction* each : {&user, stepped.step})
+      each->flags.clear(InstructionFlag::NoSignedWrap);
     context_.count("uses moved to a stepped value");
+    return true;
   }
 
   /// After its loop, the old value is cheaper to compute again than to keep in every iteration.
   void recompute(Operand& use, Instruction& before) {
-    if (!use.isValue() || use.isAddress() || !latest_[use.value()].value) return;
-    auto [value, distance] = latest_[use.value()];
-    const Instruction& step = *function_.definition(value);
-    LoopId loop = loops_.loopOf(step.block);
-    if (!loop || loops_.contains(loops_[loop], before.block)) return;
+    const Stepped* stepped = find(use, before);
+    if (!stepped || stepped->step->block == before.block) return;
+    Instruction& step = *stepped->step;
+    const LoopForest& loops = context_.analyses.loops();
+    LoopId loop = loops.loopOf(step.block);
+    if (!loop || loops.contains(loops[loop], before.block)) return;
     context_.remarks.done(before.location, use.value(),
                           " computed again after its loop, to free a register in it");
-    use = Builder(function_, before).binary(step.opcode, step.result(), -distance);
-  }
-
-  void visitEnd(const Block& block) {
-    for (Operand& use : block.terminator().uses()) recompute(use, block.terminator());
-    if (block.successors.size() != 1) return;
-    for (Instruction& phi : function_.block(block.successor()).phis()) {
-      recompute(phi.use(block.successors[0].index), block.terminator());
-    }
+    step.flags.clear(InstructionFlag::NoSignedWrap);
+    use.id = Builder(function_, before).binary(step.opcode, step.result(), -stepped->distance).id;
   }
 
   void visit(Instruction& instruction) {
-    bool isAStep = isStep(function_, instruction);
+    bool isCarriedStep = instruction.defCount == 1 && isCarried_[instruction.def().value()];
+    Operand old = isCarriedStep ? instruction.use(0) : Operand();
+    int32_t distance = isCarriedStep ? int32_t(instruction.use(1).number) : 0;
     for (Operand& use : instruction.uses()) {
-      if (use.isAddress() && isSmallOffset(use.number)) rebase(use, use.number);
-      if (!isAStep) recompute(use, instruction);
+      const Stepped* stepped = find(use, instruction);
+      if (stepped && !rebase(instruction, use, *stepped)) recompute(use, instruction);
     }
-    if (!isAStep) return;
-    ValueId old = instruction.use(0).value();
-    Stepped stepped{instruction.def().value(), instruction.use(1).number};
-    instruction.flags = {};  // other values will depend on it, even where it wraps
-    rebase(instruction.use(0), instruction.use(1).number);
-    if (isCarried_[stepped.value])
-      undo_.push_back({instruction.block, old, std::exchange(latest_[old], stepped)});
+    if (!isCarriedStep) return;
+    Stepped stepped{&instruction, distance, function_.definition(old)->isPhi()};
+    Stepped before = std::exchange(latest_[old.value()], stepped);
+    if (stepped.isOfPhi) undo_.push_back({instruction.block, old.value(), before});
   }
 
   Function& function_;
   PassContext& context_;
-  const LoopForest& loops_;
-  const Dominators& dominators_;
   const IdVector<ValueId, uint8_t>& isCarried_;
   IdVector<ValueId, Stepped> latest_;
   std::vector<Change> undo_;
@@ -131,20 +158,22 @@ class Rebaser {
 }  // namespace
 
 void orderSteps(Function& function, PassContext& context) {
-  IdVector<ValueId, uint8_t> isCarried;  // into a phi
-  std::vector<Instruction*> steps;
+  IdVector<ValueId, uint8_t> isCarried;  // a step whose result goes into a phi
+  IdVector<BlockId, uint8_t> hasStep;
   for (BlockId block : function.blocks()) {
-    for (const Instruction& phi : function.block(block).phis()) {
-      for (const Operand& use : phi.uses()) {
+    // The first instruction after the phis may move, so it cannot mark their end.
+    for (const Instruction* phi = function.block(block).first; phi->isPhi(); phi = phi->next) {
+      for (const Operand& use : phi->uses()) {
         Instruction* step = function.definition(use);
         if (!step || !isStep(function, *step)) continue;
         isCarried.grow(function.valueCount());
-        if (!std::exchange(isCarried[use.value()], true)) steps.push_back(step);
+        hasStep.grow(function.blockCount());
+        hasStep[step->block] = true;
+        if (!std::exchange(isCarried[use.value()], true)) sink(function, *step);
       }
     }
   }
-  for (Instruction* step : steps) moveToFirstUse(function, *step);
-  if (!isCarried.empty()) Rebaser(function, context, isCarried).run();
+  if (!isCarried.empty()) Rebaser(function, context, isCarried).run(hasStep);
 }
 
 }  // namespace minicc

@@ -15,9 +15,6 @@ namespace minicc {
 
 namespace {
 
-/// Each test for overlap costs about as much as an iteration.
-constexpr size_t kMostSuspects = 8;
-
 bool contains(std::span<const Operand> values, const Operand& use) {
   return use.isValue() && std::ranges::count(values, use.plain()) != 0;
 }
@@ -36,40 +33,36 @@ class Planner {
       : function_(function), loop_(loop), useCounts_(useCounts), plan_(plan) {}
 
   const char* run(const AliasAnalysis& aliases) {
-    if (const char* obstacle = findStreams()) return obstacle;
+    if (const char* obstacle = findAccesses()) return obstacle;
     if (const char* obstacle = classifyPhis()) return obstacle;
     if (hasOtherResults()) return "a value of its last iteration is used after it";
     findWork();
-    return findSuspects(aliases);
+    return findDependences(aliases);
   }
 
  private:
-  const char* findStreams() {
+  const char* findAccesses() {
     for (Instruction& access : loop_.header().body()) {
       if (onlyComputes(function_, access)) continue;
       if ((access.opcode != Opcode::Load && access.opcode != Opcode::Store) ||
           access.access().isOrdered()) {
         return "it does more than load, compute and store";
       }
-      VectorStream& stream = plan_.streams.emplace_back(VectorStream{&access, {}});
-      if (!stream.isStore() && loop_.isInvariant(*access.address())) continue;
-      stream.address = LinearAddress::of(function_, loop_, *access.address());
-      Operand stride = stream.address ? stream.address->stride() : Operand();
-      if (plan_.direction == 0) plan_.direction = stride.number < 0 ? -1 : 1;
-      if (!stride.isImmediate(plan_.direction * stream.size())) {
+      const Access& each = plan_.accesses.emplace_back(loop_, access);
+      if (!each.writes && loop_.isInvariant(*access.address())) continue;
+      if (plan_.direction == 0) plan_.direction = each.address && each.stride() < 0 ? -1 : 1;
+      if (!each.address || !each.address->base || each.stride() != plan_.direction * each.size) {
         return "it does not go through its arrays element by element";
       }
     }
     return plan_.direction == 0 ? "it goes through no array" : nullptr;
   }
 
-  Operand nextValueOf(const Instruction& phi) const {
-    return phi.use(loop_.header().predecessor(0) == loop_.preheader());
-  }
+  Operand nextValueOf(const Instruction& phi) const { return phi.use(1 - loop_.entryIndex()); }
 
   const char* classifyPhis() {
     for (Instruction& phi : loop_.header().phis()) {
-      if (std::optional<Counter> counter = loop_.counterAt(phi)) {
+      if (std::optional<InductionVariable> counter = inductionVariableAt(loop_, phi)) {
         plan_.counters.push_back(*counter);
       } else if (!isInteger(phi.type)) {
         return "it carries a float, whose rounding depends on the order";
@@ -116,7 +109,7 @@ class Planner {
   /// Whether anything but a counter or the whole of a reduction is used after the loop.
   bool hasOtherResults() const {
     std::vector<Operand> known;
-    for (const Counter& counter : plan_.counters) {
+    for (const InductionVariable& counter : plan_.counters) {
       known.insert(known.end(), {counter.phi->result(), counter.increment->result()});
     }
     for (const Reduction& reduction : plan_.reductions) known.push_back(reduction.last->result());
@@ -174,31 +167,19 @@ class Planner {
     std::ranges::reverse(plan_.work);
   }
 
-  const char* findSuspects(const AliasAnalysis& aliases) {
-    auto everywhere = [&](const VectorStream& stream) {
-      Place place = aliases.placeOf(*stream.access);
-      place.size = Place::kUnknownSize;
-      place.aliasType = 0;  // a store may give allocated memory a new type, so order still matters
-      return place;
-    };
-    for (const VectorStream& later : plan_.streams) {
-      for (const VectorStream& earlier :
-           std::span(plan_.streams).first(&later - plan_.streams.data())) {
-        if (!earlier.isStore() && !later.isStore()) continue;
-        const Operand& from = *earlier.access->address();
-        const Operand& to = *later.access->address();
-        if (from.plain() == to.plain() && later.address) {
-          int64_t lead = (to.number - from.number) * plan_.direction;
-          if (lead > 0 && lead < plan_.laneCount() * later.size()) {
-            return "an iteration depends on what one of the last few left in memory";
-          }
-        } else if (aliases.mayOverlap(everywhere(earlier), everywhere(later))) {
-          plan_.suspects.emplace_back(&earlier, &later);
-        }
+  const char* findDependences(const AliasAnalysis& aliases) {
+    for (const Access& later : plan_.accesses) {
+      for (const Access& earlier :
+           std::span(plan_.accesses).first(&later - plan_.accesses.data())) {
+        auto [kind, distance] = findDependence(later, earlier, 1, plan_.trips, &aliases);
+        if (kind == MemoryDependence::Unknown) return "its arrays may overlap";
+        if (kind == MemoryDependence::NeedsCheck) plan_.mayOverlap.emplace_back(&earlier, &later);
+        if (kind == MemoryDependence::AtDistance)
+          plan_.dependenceDistance = std::min(plan_.dependenceDistance, distance);
       }
     }
-    return plan_.suspects.size() > kMostSuspects
-               ? "too many arrays may overlap; `restrict` would help"
+    return plan_.dependenceDistance < plan_.laneCount()
+               ? "an iteration depends on what one of the last few left in memory"
                : nullptr;
   }
 

@@ -113,6 +113,11 @@ std::string FunctionPrinter::blockHeader(BlockId id) const {
   std::string text = block(id) + ':';
   if (described.label) append(text, " label ", symbolName(function_.module(), described.label));
   if (described.isAligned) text += " aligned";
+  if (const LoopFacts& facts = described.loopFacts; facts != LoopFacts()) {
+    append(text, ' ', syntax::kLoopRoles[unsigned(facts.role)]);
+    if (facts.greatestTripCount) append(text, " trips ", unsigned{facts.greatestTripCount});
+    if (facts.safeDistance) append(text, " safe ", unsigned{facts.safeDistance});
+  }
   if (described.initiationInterval) append(text, " ii ", described.initiationInterval);
   return text;
 }

@@ -184,6 +184,10 @@ void FunctionReader::readBlockHeader() {
       block.label = readLabel();
     } else if (scanner_.accept("aligned")) {
       block.isAligned = true;
+    } else if (LoopFacts& facts = block.loopFacts;
+               scanner_.acceptOneOf(syntax::kLoopRoles, facts.role)) {
+      if (scanner_.accept("trips")) facts.greatestTripCount = scanner_.count(UINT8_MAX, 1);
+      if (scanner_.accept("safe")) facts.safeDistance = scanner_.count(UINT8_MAX, 1);
     } else if (scanner_.sees("ii")) {
       const Token& keyword = scanner_.take();
       if (function_->form != Form::Selected)
@@ -191,7 +195,7 @@ void FunctionReader::readBlockHeader() {
       function_->placements.grow(1);  // marks the function as having a schedule
       block.initiationInterval = scanner_.count(INT16_MAX, 1);
     } else {
-      scanner_.expected("'label', 'aligned', 'ii' or the end of the line");
+      scanner_.expected("'label', 'aligned', 'ii', a loop's role or the end of the line");
     }
   }
 }

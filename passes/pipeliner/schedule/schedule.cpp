@@ -37,7 +37,7 @@ std::vector<KernelInstruction> arrangeKernel(const CountedLoop& loop,
       const LoopValue& next = *loop.find(loop.nextValue(*phi));
       bool isAfterIncrement = schedule.precedes(next.node, node);
       int64_t stepsAhead = placed.stage + isAfterIncrement - (uses[i].value() == next.id);
-      int64_t bytesAhead = stepsAhead * next.progression->stride;
+      int64_t bytesAhead = stepsAhead * next.step;
 
       placed.rebasedUses |= 1U << i;
       placed.uses[i].id = isAfterIncrement ? next.id.index() : phi->def().id;
@@ -49,6 +49,17 @@ std::vector<KernelInstruction> arrangeKernel(const CountedLoop& loop,
     }
   }
   return kernel;
+}
+
+std::vector<OverlapCheck> findOverlapChecks(const DependenceGraph& graph,
+                                            const ModuloSchedule& schedule) {
+  std::vector<OverlapCheck> checks;
+  for (auto [earlier, later] : graph.assumptions) {
+    int32_t reach = schedule.overtaking(later, earlier);
+    if (reach >= graph.loop.view.header().loopFacts.safeDistance)
+      requireApart(checks, *graph.accesses[later], *graph.accesses[earlier], reach);
+  }
+  return checks;
 }
 
 void annotate(const CountedLoop& loop, const ModuloSchedule& schedule) {

@@ -42,6 +42,10 @@ struct KernelInstruction {
 std::vector<KernelInstruction> arrangeKernel(const CountedLoop& loop,
                                              const ModuloSchedule& schedule);
 
+/// The checks for those of the graph's assumptions that the schedule relies on.
+std::vector<OverlapCheck> findOverlapChecks(const DependenceGraph& graph,
+                                            const ModuloSchedule& schedule);
+
 /// Writes the schedule on the loop's instructions, where the text form shows it.
 void annotate(const CountedLoop& loop, const ModuloSchedule& schedule);
 
