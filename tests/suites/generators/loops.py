@@ -2,8 +2,8 @@
 
 A *kernel* is a loop over integer or floating-point arrays. It is called for every small trip count,
 with pointers that overlap unless they are `restrict`. A *machine* dispatches random bytecode by
-`switch` or by computed goto. lanes.py adds loops for the vectorizer. The program prints a hash of
-all that each one computed.
+`switch` or by computed goto. lanes.py adds loops for the vectorizer, and counters.py loops whose
+counters wrap. The program prints a hash of all that each one computed.
 
 Integer arithmetic is unsigned, divisors are positive and shifts are in range, so nothing is
 undefined. Floating-point results are exactly IEEE's, but for the bits of a NaN, which are ignored.
@@ -11,6 +11,7 @@ undefined. Floating-point results are exactly IEEE's, but for the bits of a NaN,
 
 import random
 
+from tests.suites.generators.counters import counters
 from tests.suites.generators.lanes import lanes
 
 MAX_TRIPS = 20
@@ -218,7 +219,7 @@ def machine(name: str, rng: random.Random) -> str:
 
 def generate(seed: int) -> str:
     rng = random.Random(seed)
-    makers = [kernel] * 6 + [machine] * 2 + [lanes] * 4
+    makers = [kernel] * 6 + [machine] * 2 + [lanes] * 4 + [counters] * 12
     functions = {f"{make.__name__}{index}": make for index, make in enumerate(makers)}
     calls = "".join(f"  run_{name}();\n" for name in functions)
     return (PRELUDE + "".join(make(name, rng) for name, make in functions.items())
