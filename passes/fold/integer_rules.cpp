@@ -1493,11 +1493,11 @@ bool Folder::rewrite<Opcode::Compare>(Instruction& root) {
     }
     if (aSource.opcode == Add) {
       if (aSource.use(1).isImmediate()) {
-        if (isOrNegates(root.condition, Condition::SLt) && aSource.flags.has(kNoWrap) && hasOneUse(a) && fitsIn(root.type, Sub, uint64_t(b.number), uint64_t(aSource.use(1).number))) {
+        if (isOrNegates(root.condition, Condition::SLt) && aSource.flags.has(kNoWrap) && hasOneUse(a) && fitsIn(root.type, Sub, uint64_t(b.number), uint64_t(aSource.use(1).number)) && fitsIn(root.type, Sub, uint64_t(b.number), uint64_t(1)) && fitsIn(root.type, Add, uint64_t(b.number), uint64_t(1))) {
           noteRule("rule order-add");
           return compareInstead(root.condition == Condition::SLt ? Condition::SLt : negated(Condition::SLt), aSource.use(0), Operand::ofBits(b.type, (uint64_t(b.number) - uint64_t(aSource.use(1).number))));
         }
-        if (isOrNegates(root.condition, Condition::SGt) && aSource.flags.has(kNoWrap) && hasOneUse(a) && fitsIn(root.type, Sub, uint64_t(b.number), uint64_t(aSource.use(1).number))) {
+        if (isOrNegates(root.condition, Condition::SGt) && aSource.flags.has(kNoWrap) && hasOneUse(a) && fitsIn(root.type, Sub, uint64_t(b.number), uint64_t(aSource.use(1).number)) && fitsIn(root.type, Sub, uint64_t(b.number), uint64_t(1)) && fitsIn(root.type, Add, uint64_t(b.number), uint64_t(1))) {
           noteRule("rule order-add");
           return compareInstead(root.condition == Condition::SGt ? Condition::SGt : negated(Condition::SGt), aSource.use(0), Operand::ofBits(b.type, (uint64_t(b.number) - uint64_t(aSource.use(1).number))));
         }
