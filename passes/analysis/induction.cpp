@@ -32,6 +32,10 @@ constexpr unsigned kFurthestGuard = 4;
 /// With steps no larger, a 64-bit counter takes 2^48 iterations to go all the way round.
 constexpr uint64_t kLargestSweepingStep = 1 << 16;
 
+// These wrap, as the machine does.
+int64_t product(int64_t a, int64_t b) { return int64_t(uint64_t(a) * uint64_t(b)); }
+void addProduct(int64_t& to, int64_t a, int64_t b) { to = int64_t(uint64_t(to) + product(a, b)); }
+
 /// Integers as in mathematics, from `low` to `high`.
 struct Interval {
   __int128 low;
@@ -132,9 +136,9 @@ bool isDefined(const Operand& x) {
 bool multiply(Sum& sum, const Operand& by) {
   if (!by.isValue() || by != by.plain()) return false;
   for (Sum::Term& term : sum.terms) {
-    if (std::exchange(term.times, by)) return false;
+    if (std::exchange(term.times, by)) return false;  // the order of the terms stays right
   }
-  sum = Sum{0, {{by, sum.constant}}}.plus({0, sum.terms});
+  sum.add({by}, std::exchange(sum.constant, 0));
   return true;
 }
 
@@ -158,18 +162,18 @@ class Accumulator {
   bool addAddress(const Instruction& access, int64_t factor, unsigned depth) {
     return std::ranges::all_of(access.uses(), [&](const Operand& use) {
       if (use.is(OperandFlag::Index)) return add(use, product(factor, use.number), depth);
-      if (use.isAddress() && use.isValue()) total.start = total.start.plus({use.number}, factor);
+      if (use.isAddress() && use.isValue()) addProduct(total.start.constant, use.number, factor);
       return !use.isAddress() || add(use, factor, depth);
     });
   }
 
  private:
-  static int64_t product(int64_t a, int64_t b) { return int64_t(uint64_t(a) * uint64_t(b)); }
-
   bool addInvariant(Sum& sum, const Operand& x, int64_t factor) {
     if (!isDefined(x)) return false;
     if (std::exchange(isAtBase_, false)) total.base = x.plain();
-    sum = sum.plus(Sum::of(x), factor);
+    Operand term = x.plain();
+    addProduct(sum.constant, std::exchange(term.number, 0), factor);
+    if (!term.isImmediate()) sum.add({term}, factor);
     return sum.terms.size() <= kMostTerms;
   }
 
@@ -289,20 +293,21 @@ Sum Sum::of(const Operand& invariant) {
   return term.isImmediate() ? Sum{offset} : Sum{offset, {{term}}};
 }
 
-Sum Sum::plus(const Sum& other, int64_t factor) const {
-  auto add = [&](int64_t& to, int64_t x) { to = int64_t(uint64_t(to) + uint64_t(x) * factor); };
+void Sum::add(const Term& term, int64_t factor) {
   auto key = [](const Term& x) {
     return std::tuple(x.value.kind, x.value.id, x.value.type, x.times.id, x.times.type);
   };
+  auto at = std::ranges::lower_bound(terms, key(term), {}, key);
+  if (at == terms.end() || key(*at) != key(term))
+    at = terms.insert(at, {term.value, 0, term.times});
+  addProduct(at->factor, term.factor, factor);
+  if (at->factor == 0) terms.erase(at);
+}
+
+Sum Sum::plus(const Sum& other, int64_t factor) const {
   Sum sum = *this;
-  add(sum.constant, other.constant);
-  for (const Term& term : other.terms) {
-    auto at = std::ranges::lower_bound(sum.terms, key(term), {}, key);
-    if (at == sum.terms.end() || key(*at) != key(term))
-      at = sum.terms.insert(at, {term.value, 0, term.times});
-    add(at->factor, term.factor);
-  }
-  std::erase_if(sum.terms, [](const Term& term) { return term.factor == 0; });
+  addProduct(sum.constant, other.constant, factor);
+  for (const Term& term : other.terms) sum.add(term, factor);
   return sum;
 }
 

@@ -34,6 +34,7 @@ struct Sum {
   std::vector<Term> terms = {};  ///< In a fixed order, so that sums can be compared.
 
   static Sum of(const Operand& invariant);
+  void add(const Term& term, int64_t factor);
   Sum plus(const Sum& other, int64_t factor = 1) const;
   bool is(int64_t number) const { return terms.empty() && constant == number; }
   bool operator==(const Sum&) const = default;

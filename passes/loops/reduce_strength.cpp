@@ -25,24 +25,27 @@ constexpr unsigned kMostPointers = 6;
 /// With steps no larger, a 64-bit counter cannot wrap in 2^32 iterations.
 constexpr int64_t kLargestStep = 1 << 24;
 
-/// Whether the sum is `base + counter * scale` already.
-bool fitsAddressingMode(const Function& function, const LoopView& loop, const Instruction& sum,
-                        const InductionVariable& counter) {
+/// Whether the sum is `base + counter * scale` already, or just a step from another address.
+bool fitsAddressingMode(const Function& function, const LoopView& loop, const Instruction& sum) {
+  if (sum.use(1).isImmediate()) return true;
   const Instruction* index = function.definition(sum.use(1));
   if (index && index->opcode == Opcode::Shl && index->use(1).number <= 3)
     index = function.definition(index->use(0));
-  return loop.isInvariant(sum.use(0)) && (index == counter.phi || index == counter.increment);
+  for (const Instruction& phi : loop.header().phis()) {
+    if (index == &phi || index == function.definition(phi.use(loop.entryIndex() == 0)))
+      return loop.isInvariant(sum.use(0));
+  }
+  return false;
 }
 
 /// Returns whether that took another register.
 bool reduce(Function& function, PassContext& context, const LoopView& loop, Instruction& sum) {
-  if (sum.use(1).isImmediate()) return false;  // just a step from another address
+  if (fitsAddressingMode(function, loop, sum)) return false;
   std::optional<Recurrence> address = recurrenceOf(loop, sum.result());
   // An address that is made from an integer must not come to look derived from its first value.
   if (!address || !address->base || !address->phi) return false;
   InductionVariable counter = *inductionVariableAt(loop, *address->phi);
-  if (counter.addition != Opcode::Add || fitsAddressingMode(function, loop, sum, counter))
-    return false;
+  if (counter.addition != Opcode::Add) return false;
 
   Builder before = builderBefore(loop);
   for (int64_t scale : {1, 2, 4, 8}) {
@@ -79,20 +82,22 @@ void reduceAddresses(Function& function, PassContext& context, const LoopView& l
 }
 
 bool replaceExitTest(const LoopView& loop, const IdVector<ValueId, int32_t>& useCounts) {
+  std::optional<ExitTest> test = loop.exitTest();
+  std::optional<InductionVariable> old;
+  for (Instruction& phi : loop.header().phis()) {
+    if (test && (test->tested == phi.result() || test->tested == phi.use(1 - loop.entryIndex())))
+      old = inductionVariableAt(loop, phi);
+  }
+  // Each of the two values feeds the other, and one of them the test.
+  if (!old || useCounts[old->phi->def().value()] + useCounts[old->increment->def().value()] != 3)
+    return false;
   std::optional<TripCount> trips = findTripCount(loop);
   if (!trips || !(trips->constant || (trips->hasFormula && std::has_single_bit(trips->stepSize()))))
     return false;
-  // Each of the two values feeds the other, and one of them the test.
-  InductionVariable old = *inductionVariableAt(loop, *trips->counter.phi);
-  const ExitTest& test = trips->test;
-  if (useCounts[old.phi->def().value()] + useCounts[old.increment->def().value()] != 3 ||
-      (test.tested != old.phi->result() && test.tested != old.increment->result())) {
-    return false;
-  }
 
   for (Instruction& phi : loop.header().phis()) {
     std::optional<InductionVariable> other =
-        phi.type == Type::I64 && &phi != old.phi ? inductionVariableAt(loop, phi) : std::nullopt;
+        phi.type == Type::I64 && &phi != old->phi ? inductionVariableAt(loop, phi) : std::nullopt;
     if (!other || other->additions != 1 || !other->step.isImmediate() || other->step.number == 0 ||
         other->step.number > kLargestStep || other->step.number < -kLargestStep ||
         other->start.isUndef()) {
@@ -100,14 +105,14 @@ bool replaceExitTest(const LoopView& loop, const IdVector<ValueId, int32_t>& use
     }
     // The other counter must not come to its final value early by wrapping round. No loop that has
     // to run to its end is long enough for that.
-    if (old.phi->type == Type::I64 && std::abs(other->step.number) != 1 && !loop.endsOnlyAtTest())
+    if (old->phi->type == Type::I64 && std::abs(other->step.number) != 1 && !loop.endsOnlyAtTest())
       continue;
     Builder before = builderBefore(loop);
     Operand end = emitValueAfter(before, *other, Sum::of(emitTripCount(before, *trips)));
-    Instruction& branch = *test.branch;
+    Instruction& branch = *test->branch;
     other->increment->flags.clear(InstructionFlag::NoSignedWrap);
     branch.type = Type::I64;
-    branch.condition = test.backEdge == 0 ? Condition::Ne : Condition::Eq;
+    branch.condition = test->backEdge == 0 ? Condition::Ne : Condition::Eq;
     branch.use(0) = other->increment->result();
     branch.use(1) = end;
     return true;

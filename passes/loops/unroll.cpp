@@ -33,7 +33,9 @@ constexpr uint32_t kTinyCopies = 4;
 
 /// The count of a main loop, if it is a constant.
 std::optional<TripCount> findConstantCount(const LoopView& loop) {
-  if (loop.header().loopFacts.role != LoopRole::Main) return std::nullopt;
+  std::optional<ExitTest> test = loop.exitTest();
+  if (!test || !test->limit.isConstant() || loop.header().loopFacts.role != LoopRole::Main)
+    return std::nullopt;
   std::optional<TripCount> trips = findTripCount(loop);
   return trips && trips->constant ? trips : std::nullopt;
 }

@@ -6,24 +6,40 @@
 // Linear in the size of the function.
 
 #include <map>
+#include <optional>
 
 #include "passes/analysis/alias_analysis.h"
 #include "passes/analysis/speculation.h"
+#include "passes/pipeliner/counted_loop.h"
 #include "passes/pipeliner/pipeliner.h"
 
 namespace minicc {
 
+namespace {
+
+/// Only a loop that stores, and that the pipeliner may take, has dependences to disprove.
+bool mayNeedBases(const Function& function, BlockId id) {
+  if (!CountedLoop::isOwnSuccessor(function, id)) return false;
+  bool writes = false;
+  for (const Instruction& instruction : function.block(id).body()) {
+    if (instruction.opcode == Opcode::Call) return false;
+    writes |= function.writesMemory(instruction);
+  }
+  return writes;
+}
+
+}  // namespace
+
 void annotateBases(Function& function, PassContext& context) {
-  const LoopForest& loops = context.analyses.loops();
-  if (loops.empty()) return;
   constexpr uint32_t kMostBases = (1 << 12) - 1;
-  AliasAnalysis aliases(function, context);
+  std::optional<AliasAnalysis> aliases;
   std::map<std::pair<Origin::Kind, uint32_t>, uint32_t> numbers;
-  for (const Loop& loop : loops.all()) {
-    if (loop.blocks.size() != 1) continue;
-    for (Instruction& instruction : function.block(loop.header).body()) {
+  for (BlockId block : function.blocks()) {
+    if (!mayNeedBases(function, block)) continue;
+    if (!aliases) aliases.emplace(function, context);
+    for (Instruction& instruction : function.block(block).body()) {
       if (!isLoadOrStore(instruction)) continue;
-      Origin origin = aliases.originOf(*instruction.address());
+      Origin origin = aliases->originOf(*instruction.address());
       MemoryAccess access = instruction.access();
       access.baseKind = BaseKind::Unknown;
       access.base = 0;

@@ -214,15 +214,22 @@ class Vectorizer {
   std::vector<Operand> totals_;                       ///< One for each reduction.
 };
 
-/// Returns why it did not, or null.
-const char* vectorize(const LoopView& loop, PassContext& context, const AliasAnalysis& aliases,
-                      const IdVector<ValueId, int32_t>& useCounts, SsaUpdater& ssa) {
-  Function& function = loop.function();
+/// The tests that need no analysis of the whole function. Returns why the loop fails them, or null.
+const char* findObstacle(const LoopView& loop, const std::optional<TripCount>& trips) {
+  if (loop.blocks().size() != 1)
+    return loop.loop().isInnermost ? "it branches" : "it contains another loop";
   if (loop.header().loopFacts.role != LoopRole::Main) return "it has a faster version already";
-  std::optional<TripCount> trips = findTripCount(loop);
   if (!trips || !trips->hasFormula) return "its number of iterations is not known when it starts";
-  if (codeSize(function, loop.loop().header, kLongestBody) > kLongestBody) return "it is too long";
-  VectorPlan plan{std::move(*trips)};
+  bool isLong = codeSize(loop.function(), loop.loop().header, kLongestBody) > kLongestBody;
+  return isLong ? "it is too long" : nullptr;
+}
+
+/// Returns why it did not, or null.
+const char* vectorize(const LoopView& loop, TripCount trips, PassContext& context,
+                      const AliasAnalysis& aliases, const IdVector<ValueId, int32_t>& useCounts,
+                      SsaUpdater& ssa) {
+  Function& function = loop.function();
+  VectorPlan plan{std::move(trips)};
   if (const char* obstacle = planVectors(function, loop, aliases, useCounts, plan)) return obstacle;
   if (plan.trips.greatest < uint64_t(plan.laneCount())) return "it has too few iterations";
 
@@ -242,20 +249,22 @@ const char* vectorize(const LoopView& loop, PassContext& context, const AliasAna
 
 Changed vectorizeLoops(Function& function, PassContext& context) {
   if (function.is(FunctionFlag::GeneralRegistersOnly)) return Changed::No;
-  std::vector<LoopView> loops = prepareLoops(function, context);
-  std::erase_if(loops, [&](const LoopView& loop) {
-    if (loop.blocks().size() == 1) return false;
-    context.remarks.missed(loop.location(), "loop not vectorized: it ",
-                           loop.loop().isInnermost ? "branches" : "contains another loop");
-    return true;
-  });
+  std::vector<std::pair<LoopView, TripCount>> loops;
+  for (const LoopView& loop : prepareLoops(function, context)) {
+    std::optional<TripCount> trips = loop.blocks().size() == 1 ? findTripCount(loop) : std::nullopt;
+    if (const char* obstacle = findObstacle(loop, trips)) {
+      context.remarks.missed(loop.location(), "loop not vectorized: ", obstacle);
+    } else {
+      loops.emplace_back(loop, std::move(*trips));
+    }
+  }
   if (loops.empty()) return Changed::No;
   AliasAnalysis aliases(function, context);
   IdVector<ValueId, int32_t> useCounts = countUses(function);
   SsaUpdater ssa(function);
   uint32_t count = 0;
-  for (const LoopView& loop : loops) {
-    const char* obstacle = vectorize(loop, context, aliases, useCounts, ssa);
+  for (auto& [loop, trips] : loops) {
+    const char* obstacle = vectorize(loop, std::move(trips), context, aliases, useCounts, ssa);
     if (obstacle) context.remarks.missed(loop.location(), "loop not vectorized: ", obstacle);
     count += !obstacle;
   }
