@@ -54,13 +54,17 @@ class Receiver {
   size_t taken_[kRegisterClassCount] = {};
 };
 
-void givePieces(Transfer& transfer, const Passing& passing, Memory& memory, uint64_t address) {
-  for (const Passing::Piece& piece : passing.pieces()) {
-    Scalar scalar = memory.load(address + piece.offset, piece.size);
-    if (piece.size < sizeOf(piece.type)) scalar.undefined |= UINT64_MAX << 8 * piece.size;
-    // Whoever splits an aggregate passes each piece as a scalar, and so extends a narrow one.
-    transfer.add({scalar, std::max(piece.type, Type::I32)});
-  }
+Argument loadPiece(Memory& memory, uint64_t aggregate, const Passing::Piece& piece) {
+  Scalar scalar = memory.load(aggregate + piece.offset, piece.size);
+  if (piece.size < sizeOf(piece.type)) scalar.undefined |= UINT64_MAX << 8 * piece.size;
+  return {scalar, piece.type};
+}
+
+/// A caller extends a narrow argument to 32 bits.
+Argument extended(Argument argument, const Parameter& parameter) {
+  if (argument.type >= Type::I32) return argument;
+  Opcode extension = parameter.isSigned ? Opcode::SExt : Opcode::ZExt;
+  return {compute({extension, argument.type, Type::I32}, argument.scalar), Type::I32};
 }
 
 bool needsFrame(const Function& function) {
@@ -159,18 +163,14 @@ Transfer Machine::genericArguments(const Instruction& call) {
   if (placer.taken[0]) transfer.add({read(call.use(1))});
   const Operand* use = call.uses().data() + 1 + signature.returnsAggregate();
   for (const Parameter& parameter : signature.parameters) {
-    Argument argument = {read(*use++), parameter.type};
-    if (argument.type < Type::I32) {
-      Opcode extension = parameter.isSigned ? Opcode::SExt : Opcode::ZExt;
-      argument = {compute({extension, argument.type, Type::I32}, argument.scalar), Type::I32};
-    }
+    Argument argument = extended({read(*use++), parameter.type}, parameter);
     uint64_t address = parameter.aggregate ? argument.scalar.defined("the address") : 0;
     Placer::Place place = placer.place(parameter);
-    if (!place.isOnStack()) {
-      parameter.aggregate ? givePieces(transfer, place.passing, memory, address)
-                          : transfer.add(argument);
-      continue;
+    for (const Passing::Piece& piece : place.passing.pieces()) {
+      transfer.add(parameter.aggregate ? extended(loadPiece(memory, address, piece), parameter)
+                                       : argument);
     }
+    if (!place.isOnStack()) continue;
     if (!transfer.stack) {
       uint64_t size = Placer::after(signature, target_, processor_).stackSize;
       transfer.stack = memory.allocate(size, Storage::Stack, "the arguments on the stack");
@@ -312,11 +312,8 @@ Transfer Machine::resultsOf(const Instruction& exit) {
   const Aggregate& aggregate = *function().signature->results[0].aggregate;
   Passing passing = processor_.classify(aggregate);
   if (passing.where == Passing::Memory) results.add({{address}});
-  for (const Passing::Piece& piece : passing.pieces()) {
-    Scalar scalar = memory.load(address + piece.offset, piece.size);
-    if (piece.size < sizeOf(piece.type)) scalar.undefined |= UINT64_MAX << 8 * piece.size;
-    results.add({scalar, piece.type});
-  }
+  for (const Passing::Piece& piece : passing.pieces())
+    results.add(loadPiece(memory, address, piece));
   for (uint64_t i = aggregate.size / kF80Size; passing.where == Passing::FloatStack && i-- > 0;) {
     floatStack.push(loadF80(memory, address + i * kF80Size));
   }

@@ -21,6 +21,7 @@ FIRST = ROOT / "tests/files/validate/passes.c"
 FOLDERS = ["tests/files/optimizer", "tests/files/select", "tests/files/ssa", "tests/files/switch",
            "tests/files/tail-dup", "tests/files/pipeliner", "tests/files/abi", "tests/programs"]
 RANDOM_PROGRAMS = 12
+TOO_SLOW = ["sqlite", "duktape", "stb_image"]
 LEVELS = [["-O2"], ["-O1", "--pipeline-all"]]
 
 
@@ -38,7 +39,7 @@ def tests() -> dict[str, Callable[[list[str], Path], None]]:
 
 
 class Corpus:
-    """The tests' own programs and some random ones, to try a faulty compiler on."""
+    """The tests' programs, some random ones and the benchmarks, to try a faulty compiler on."""
 
     def __init__(self, right: Path, folder: Path) -> None:
         self.right = Path(shutil.copy(right, emptied(folder)))
@@ -47,6 +48,8 @@ class Corpus:
         for seed in range(1, RANDOM_PROGRAMS + 1):
             sources.append(folder / f"loops{seed}.c")
             sources[-1].write_text(loops.generate(seed))
+        sources += [path for program in PROGRAMS if program.name not in TOO_SLOW
+                    for path in program.sources]
         self.sources = [FIRST, *sorted(sources, key=lambda path: path.stat().st_size)]
         self.expected: dict[str, str | None] = {}
 
