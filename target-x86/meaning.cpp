@@ -4,7 +4,6 @@
 
 #include "target-x86/meaning.h"
 
-#include <bit>
 #include <cmath>
 
 #include "mir/interpreter/machine.h"
@@ -47,8 +46,7 @@ struct Execution {
   }
 
   void addScaled() const {
-    Scalar count = {uint64_t(std::countr_zero(input(2).bits))};
-    define(apply(G::Add, apply(G::Add, input(0), apply(G::Shl, input(1), count)), input(3)));
+    define(apply(G::Add, apply(G::Add, input(0), apply(G::Mul, input(1), input(2))), input(3)));
   }
 
   void defineBoth(Opcode inRax, Opcode inRdx) const {

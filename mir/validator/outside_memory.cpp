@@ -79,6 +79,8 @@ MemoryAccess OutsideMemory::currentAccess() const {
 }
 
 void OutsideMemory::checkAccess(uint64_t address, uint64_t size, bool isWrite) {
+  if (Memory::offsetOf(address) + int64_t(size) > INT32_MAX)
+    throw Failure{"an access leaves its object"};
   MemoryAccess access = currentAccess();
   Region region = regionOf(address);
   if (access.isVolatile && access.ordering == Ordering::NotAtomic && region < Region::Lent) {

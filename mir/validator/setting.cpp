@@ -14,7 +14,7 @@ std::unique_ptr<Version> Setting::update(const Function& function) {
     if (bodies_[function.symbol]) break;
     for (const Instruction& call : function.block(block).instructions()) {
       if (call.opcode == Opcode::Call && call.use(0).isSymbol() && !function.writesMemory(call)) {
-        isPure_[idAt(addressOf(call.use(0).symbol()))] = true;
+        if (SymbolId callee = idAt(addressOf(call.use(0).symbol()))) isPure_[callee] = true;
       }
     }
   }

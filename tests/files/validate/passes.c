@@ -17,7 +17,8 @@ int near_ranges(unsigned x) { if (x == 3 || x == 5) use(1); if (x < 8 || x == 9)
 int is_space(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; }
 int choose(int a, int b) { int r = b; if (a < b) r = a + 3; return r; }
 int guarded_quotient(int a, int b) { int r = 0; if (b != 0) r = a / b; return r; }
-int looked_up(int x) { switch (x) { case 2: return -7; case 3: return 90; case 4: return 1; case 6: return -100; default: return 5; } }
+void looked_up(int x) { int r = 5; switch (x) { case 2: r = -7; break; case 3: r = 90; break; case 4: r = 1; break; case 6: r = -100; } use(r); }
+void dense(int x) { switch (x) { case 20: use(1); case 21: use(5); case 22: use(2); break; case 23: use(9); case 25: use(3); case 26: use(7); } }
 void dispatch(int x) {
   switch (x) {
     case 11: use(1); break; case 12: use(5); break; case 13: use(2); case 14: use(9); break;
