@@ -39,6 +39,7 @@ class Program:
     name: str
     library: Callable[[], list[Path]] = list
     input: str | Path | None = None
+    flags: Callable[[], list[str]] = list  # what the library's own build would define and include
 
     @property
     def main(self) -> Path:
@@ -50,7 +51,7 @@ class Program:
         return self.library() or [self.main]
 
     def compile_command(self, compiler: list[str]) -> Command:
-        return [*compiler, "-w", "-c", *self.sources]
+        return [*compiler, *self.flags(), "-w", "-c", *self.sources]
 
     def objects(self, folder: Path) -> list[Path]:
         return [folder / f"{source.stem}.o" for source in self.sources]
@@ -64,7 +65,8 @@ class Program:
     def link(self, compiler: list[str], objects: Path, folder: Path) -> None:
         """Makes `folder`/program of the object files in `objects`."""
         main = [] if self.main in self.sources else [f"-I{self.sources[0].parent}", str(self.main)]
-        check([*compiler, *main, *self.objects(objects), "-lm", "-o", "program"], folder)
+        check([*compiler, *self.flags(), *main, *self.objects(objects), "-lm", "-o", "program"],
+              folder)
 
     def build(self, compiler: list[str], folder: Path) -> Command:
         """Returns the command that runs the program."""
@@ -96,6 +98,16 @@ class Program:
         return check(self.run_command(self.peer_build(REFERENCE)))
 
 
+def packaged(name: str, package: str, patterns: str, flags: str = "",
+             input: str | None = None) -> Program:
+    """A program made of some files of a source package. In `flags`, {} is the package's folder."""
+    def library() -> list[Path]:
+        return [source for pattern in patterns.split()
+                for source in sorted(source_tree(package).glob(f"{pattern}.c"))]
+    return Program(name, library, input,
+                   lambda: [flag.format(source_tree(package)) for flag in flags.split()])
+
+
 DUKTAPE = Program("duktape", duktape_sources, "workload.js")
 
 # Real code, from Debian's packages.
@@ -113,8 +125,34 @@ LIBRARIES = [
     Program("stb_truetype", input=Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")),
 ]
 
+# More of it, for the speed and size of the code.
+APPLICATIONS = [
+    packaged("bzip2", "bzip2", "blocksort bzlib *compress *table huffman"),
+    packaged("lz4", "lz4", "lib/lz4 lib/lz4hc"),
+    packaged("gsm", "libgsm", "src/add src/*code src/gsm_create src/*_term src/lpc src/preprocess "
+             "src/rpe src/table", "-I{}/inc -DSASR -DNeedFunctionPrototypes=1"),
+    packaged("yaml", "libyaml", "src/*", '-I{}/include -DYAML_VERSION_STRING="" '
+             "-DYAML_VERSION_MAJOR=0 -DYAML_VERSION_MINOR=2 -DYAML_VERSION_PATCH=5"),
+    packaged("mujs", "mujs", "one", input="workload.js"),
+    packaged("tommath", "libtommath", "bn_*"),
+    packaged("lbfgs", "liblbfgs", "lib/lbfgs", "-I{}/include"),
+    packaged("fairymax", "fairymax", "fairymax",
+             '-Wno-implicit-int -Dmain=engine_main -DFAIRYDIR="{}/data"'),
+]
+
+# No choice in the optimizer was made by looking at these. Keep it so: they show what to expect of
+# a program that minicc has not met.
+HELD_OUT = [
+    packaged("cjson", "cjson", "cJSON"),
+    packaged("picosat", "picosat", "picosat", "-DNDEBUG"),
+    packaged("mbedtls", "mbedtls", "library/camellia library/chacha20 library/des library/poly1305 "
+             "library/sha* library/platform_util", "-I{}/include"),
+    packaged("kissfft", "kissfft", "kiss_fft"),
+]
+
 PROGRAMS = [
     *LIBRARIES,
+    *APPLICATIONS,
     Program("matrix"),
     Program("nbody"),
     Program("polynomial"),
@@ -124,4 +162,5 @@ PROGRAMS = [
     Program("alignment"),
     Program("switch_vm"),
     Program("threaded_vm"),
+    *HELD_OUT,
 ]

@@ -69,7 +69,7 @@ def instrument(assembly: str) -> str:
 
 def count(program: Program, compiler: list[str], folder: Path) -> Counts:
     """Compiles the program in `folder`, and runs it unless the same code was counted before."""
-    check([*compiler, "-w", "-S", *program.sources], folder, COMPILE_SECONDS)
+    check([*compiler, *program.flags(), "-w", "-S", *program.sources], folder, COMPILE_SECONDS)
     texts = {target: instrument(target.with_suffix(".s").read_text())
              for target in program.objects(folder)}
 

@@ -1,7 +1,7 @@
 """minicc beside tcc, gcc and clang: the time to compile, and the speed and size of the code."""
 
 from benchmarks.bench import FOLDER, Bench, build, code_size, label, work_folder
-from benchmarks.catalog import LIBRARIES, REFERENCE, Program
+from benchmarks.catalog import HELD_OUT, LIBRARIES, REFERENCE, Program
 from benchmarks.chart import draw_chart
 from benchmarks.measure import Cost, Job
 from benchmarks.tables import (Figures, means, milliseconds, print_figures, print_ratios, ratio,
@@ -61,7 +61,11 @@ def run_times(bench: Bench) -> Figures:
     times = {name: times for name, (times, _) in rows.items()}
     sizes = {name: sizes for name, (_, sizes) in rows.items()}
     print_figures("Run time, in ms", times, milliseconds)
-    print_ratios(f"Speed of the code, with {BASE} as 1", relative(times, BASE, inverse=True))
+    speeds = relative(times, BASE, inverse=True)
+    print_ratios(f"Speed of the code, with {BASE} as 1", speeds)
+    held_out = {each.name: speeds[each.name] for each in HELD_OUT if each.name in speeds}
+    if held_out:
+        print_ratios("The same, of the programs that are kept out of tuning", held_out)
     print_ratios(f"Size of the code, with {BASE} as 1", relative(sizes, BASE))
     return times
 

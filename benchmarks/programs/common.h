@@ -56,3 +56,38 @@ static inline unsigned char *make_picture(int width, int height, int channels) {
                   next_random(&state) % 6;
   return pixels;
 }
+
+// Words of a random vocabulary, of which a few are much the most frequent. The last word may end up
+// to 12 bytes past `size`.
+static inline void make_text(void *text, size_t size) {
+  enum { WORDS = 4096 };
+  static char words[WORDS][12];
+  uint64_t state = 1;
+  for (int i = 0; i < WORDS; i++)
+    for (int j = 2 + next_random(&state) % 8; j >= 0; j--)
+      words[i][j] = j ? 'a' + next_random(&state) % 26 : ' ';
+  for (size_t done = 0; done < size;) {
+    uint32_t range = 1 + next_random(&state) % WORDS;
+    const char *word = words[next_random(&state) % range];
+    memcpy((char *)text + done, word, sizeof *words);
+    done += strlen(word);
+  }
+}
+
+// An array of records in JSON, which is YAML too.
+static inline char *make_records(int count) {
+  enum { RECORD = 256, NOTE = 40 };
+  char *records = malloc((size_t)count * RECORD), *next = records, *text = malloc(count + 2 * NOTE);
+  uint64_t state = 1;
+  make_text(text, count + NOTE);
+  for (int i = 0; i < count; i++) {
+    unsigned r = next_random(&state);
+    next += sprintf(next,
+                    "%c\n  {\"id\": %d, \"note\": \"%.*s\\n\", \"open\": %s,\n"
+                    "   \"tags\": [\"t%u\", \"caf\\u00e9\", null], \"owner\": {\"name\": \"n%x\"}}",
+                    i ? ',' : '[', i, r % NOTE, text + i, r & 64 ? "true" : "false", r % 97, r);
+  }
+  strcpy(next, "]\n");
+  free(text);
+  return records;
+}

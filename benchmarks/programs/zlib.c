@@ -3,26 +3,11 @@
 
 #include "common.h"
 
-enum { SIZE = 1 << 21, WORDS = 4096 };
+enum { SIZE = 1 << 21 };
 static unsigned char text[SIZE + 16], packed[SIZE], unpacked[SIZE];
 
-// Words of a random vocabulary, of which a few are much the most frequent.
-static void make_text(void) {
-  static char words[WORDS][12];
-  uint64_t state = 1;
-  for (int i = 0; i < WORDS; i++)
-    for (int j = 2 + next_random(&state) % 8; j >= 0; j--)
-      words[i][j] = j ? 'a' + next_random(&state) % 26 : ' ';
-  for (size_t size = 0; size < SIZE;) {
-    uint32_t range = 1 + next_random(&state) % WORDS;
-    const char *word = words[next_random(&state) % range];
-    memcpy(text + size, word, sizeof *words);
-    size += strlen(word);
-  }
-}
-
 int main(void) {
-  make_text();
+  make_text(text, SIZE);
   for (int level = 1; level <= 9; level += 4) {
     uLongf packed_size = SIZE, size = SIZE;
     require(compress2(packed, &packed_size, text, SIZE, level) == Z_OK, "compress");

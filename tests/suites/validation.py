@@ -48,7 +48,8 @@ class Corpus:
         for seed in range(1, RANDOM_PROGRAMS + 1):
             sources.append(folder / f"loops{seed}.c")
             sources[-1].write_text(loops.generate(seed))
-        sources += [path for program in PROGRAMS if program.name not in TOO_SLOW
+        sources += [path for program in PROGRAMS
+                    if program.name not in TOO_SLOW and not program.flags()
                     for path in program.sources]
         self.sources = [FIRST, *sorted(sources, key=lambda path: path.stat().st_size)]
         self.expected: dict[str, str | None] = {}
