@@ -19,8 +19,7 @@ struct PipelineResult {
   /// Dumps, remarks, statistics and times, for standard error.
   std::string report;
   bool hasOnlyFunction = false;  ///< Whether the module defines what `onlyFunction` names.
-  /// About calls of functions with the attribute `warning`.
-  std::vector<CompileError> warnings = {};
+  std::vector<Warning> warnings = {};
 };
 
 class Pipeline {

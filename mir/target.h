@@ -1,4 +1,4 @@
-// All that target-independent code knows of a machine: mostly data, and one hook.
+// All that target-independent code knows of a machine: mostly data, and two hooks.
 #pragma once
 
 #include <span>
@@ -9,6 +9,7 @@
 namespace minicc {
 
 class Function;
+struct Instruction;
 
 struct Target {
   std::string_view name;
@@ -37,6 +38,8 @@ struct Target {
   /// Replaces generic instructions by the target's, and leaves those that already are. So a pass
   /// over selected code can add generic arithmetic and branches, then call this.
   void (*select)(Function& function);
+  /// Why a generic call, whose results are returned at once, cannot be a jump; empty if it can.
+  std::string_view (*findTailCallObstacle)(const Function& function, const Instruction& call) = {};
 
   RegisterSet registersOf(RegisterClass registerClass) const {
     return classes[unsigned(registerClass)];

@@ -44,8 +44,7 @@ struct PassContext {
   Explanations* explanations = nullptr;
   /// Null unless --stats is on.
   std::vector<Statistic>* statistics = nullptr;
-  /// About calls of functions with the attribute `warning`.
-  std::vector<CompileError> warnings;
+  std::vector<Warning> warnings;
 
   /// `name` is a literal, such as "tails duplicated".
   void count(std::string_view name, uint64_t amount = 1) const {

@@ -195,8 +195,8 @@ class SourceCompiler {
 
   void finish(Pipeline& pipeline) {
     PipelineResult result = pipeline.finish();
-    for (const auto& [location, message] : result.warnings)
-      diagnostics_.warning("attribute-warning", location, message);
+    for (const auto& [name, location, message] : result.warnings)
+      diagnostics_.warning(name, location, message);
     result_.output = std::move(result.output);
     result_.messages += result.report;
     result_.lacksOnlyFunction = !result.hasOnlyFunction;

@@ -10,7 +10,7 @@ auto plainMembersOf(auto& function) {
   return std::tie(function.location, function.form, function.inlining, function.flags,
                   function.frame, function.slots, function.labels, function.callSites,
                   function.inlineAsms, function.inlinedLocations, function.valueNames,
-                  function.placements);
+                  function.placements, function.hasTailCalls, function.references);
 }
 
 void copyBlock(const Function& original, BlockId id, Function& copy) {

@@ -19,7 +19,7 @@ struct Job {
   x86::PreparedPointer code = {};
   std::string mir = {};
   std::string report = {};
-  std::vector<CompileError> warnings = {};
+  std::vector<Warning> warnings = {};
   std::exception_ptr failure = {};
   bool mayInline = false;  ///< It waits for the rest of the module, at any level.
 

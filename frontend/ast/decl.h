@@ -47,6 +47,7 @@ struct Attributes {
     kStackProtect = 1 << 27,
     kNoPlt = 1 << 28,
     kUntracked = 1 << 29,
+    kMustTail = 1 << 30,
   };
   static constexpr uint16_t kDefaultPriority = UINT16_MAX;
 

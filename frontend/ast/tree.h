@@ -300,6 +300,7 @@ struct JumpStmt : Stmt {
   JumpScope* scope;
   Label* label;  ///< of a goto
   Expr* value;   ///< the address to go to, or the value to return
+  bool mustBeTailCall = false;
 };
 
 struct AsmOperand {

@@ -87,6 +87,8 @@ struct CallSite {
   const Signature* signature = nullptr;  ///< Needed only in generic code.
   SlotId cleanup = {};                   ///< The first to run if the stack is unwound from here.
   bool isUntracked = false;              ///< The callee may be an Untracked function.
+  /// The slots that a collector may read and write during the call. The module keeps the list.
+  std::span<const SlotId> roots = {};
 };
 
 struct Frame {
@@ -138,11 +140,14 @@ class Function {
   Form form = Form::Generic;
   Inlining inlining = Inlining::Default;
   FunctionFlags flags;
+  bool hasTailCalls = false;  ///< Some call may be marked as one.
   Frame frame;
   IdVector<SlotId, Slot> slots;
   /// Every symbol that was made a block's label. It stays defined if its block is removed.
   std::vector<SymbolId> labels;
   std::vector<CallSite> callSites;
+  /// The values and slots that hold references for a collector, until calls have got their roots.
+  std::vector<Operand> references;
   std::vector<InlineAsm> inlineAsms;
   std::vector<InlinedLocation> inlinedLocations;
   // These three tables are as short as they can be, and usually empty.

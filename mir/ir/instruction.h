@@ -51,6 +51,8 @@ enum class InstructionFlag : uint8_t {
   /// A Jump to a block whose only code is an indirect jump or jump table. It is emitted as a copy
   /// of that terminator, so many copies of a dispatch share one list of successors.
   Through = 1 << 6,
+  /// As Tail, and it is an error if the call cannot be a jump.
+  MustTail = 1 << 7,
 };
 
 struct Instruction {
@@ -106,6 +108,7 @@ struct Instruction {
 
   bool is(InstructionFlag flag) const { return flags.has(flag); }
   bool isPhi() const { return opcode == Opcode::Phi; }
+  bool isTailCall() const { return flags.has({InstructionFlag::Tail, InstructionFlag::MustTail}); }
   bool isErased() const { return !block; }
   MemoryAccess access() const { return std::bit_cast<MemoryAccess>(detail); }
   void setAccess(MemoryAccess access) { detail = std::bit_cast<uint32_t>(access); }

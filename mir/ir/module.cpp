@@ -90,8 +90,8 @@ bool Module::canBeDirect(const Symbol& symbol) const {
     return true;
   }
   // The linker copies a library's data into the executable, but not its code or its thread's data.
-  return !isShared &&
-         (symbol.isDefined || (symbol.kind == SymbolKind::Data && !symbol.isThreadLocal));
+  return !isShared && (symbol.isDefined ||
+                       (symbol.kind == SymbolKind::Data && !symbol.isThreadLocal && !isUnlinked));
 }
 
 void Module::noteUse(SymbolId id) {
@@ -117,6 +117,11 @@ const Aggregate& Module::keep(const Aggregate& aggregate) {
 std::string_view Module::keep(std::string_view text) {
   std::scoped_lock lock(storage_->mutex);
   return storage_->arena.copy(text);
+}
+
+std::span<const SlotId> Module::keep(std::span<const SlotId> slots) {
+  std::scoped_lock lock(storage_->mutex);
+  return storage_->arena.copy(slots);
 }
 
 }  // namespace minicc

@@ -102,6 +102,8 @@ class Module {
   /// The code may go into a shared library. Otherwise it suits any executable, PIE or not.
   bool isShared = false;
   bool avoidsPlt = false;  ///< As if each symbol said so.
+  /// It is loaded without the system's linker, so other modules' data may be far away.
+  bool isUnlinked = false;
   /// Each place where an indirect jump or call may land is marked, so a processor can refuse
   /// others.
   bool tracksBranches = false;
@@ -142,6 +144,7 @@ class Module {
   const Signature& keep(const Signature& signature);
   const Aggregate& keep(const Aggregate& aggregate);
   std::string_view keep(std::string_view text);
+  std::span<const SlotId> keep(std::span<const SlotId> slots);
 
  private:
   static constexpr uint32_t kPageSize = 1024;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "mir/support/location.h"
@@ -10,6 +11,13 @@ namespace minicc {
 
 /// The input is wrong, or asks for something that minicc does not support.
 struct CompileError {
+  Location location;
+  std::string message;
+};
+
+/// The input is suspect, and compilation goes on.
+struct Warning {
+  std::string_view name;  ///< What follows -W.
   Location location;
   std::string message;
 };

@@ -39,8 +39,9 @@ void checkCalls(Function& function, PassContext& context) {
   for (BlockId block : function.blocks()) {
     for (const Instruction& call : function.block(block).instructions()) {
       if (call.opcode != Opcode::Call || !hasDiagnostic(function.siteOf(call))) continue;
-      if (function.signatureOf(call).isError) throw describe(function, call);
-      context.warnings.push_back(describe(function, call));
+      auto [location, message] = describe(function, call);
+      if (function.signatureOf(call).isError) throw CompileError{location, message};
+      context.warnings.push_back({"attribute-warning", location, message});
     }
   }
 }
