@@ -51,6 +51,7 @@ class SourceCompiler {
     cOptions_.preprocessor.assembly = input.kind == InputKind::AssemblyWithMacros;
     cOptions_.preprocessor.preprocessed = input.kind == InputKind::PreprocessedC;
     pipelineOptions_.threads = threads;
+    pipelineOptions_.emission.assembler.filesRead = &result_.headers;
     pipelineOptions_.verifyInput = input.kind == InputKind::Mir;
     if (input.kind != InputKind::Mir) pipelineOptions_.startAfter.clear();
   }

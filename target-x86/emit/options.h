@@ -17,6 +17,7 @@ struct AssemblerOptions {
   std::vector<std::string> definitions = {};     ///< "NAME=VALUE", as if they came first.
   bool areWarningsFatal = false;
   bool describesLines = false;  ///< Of an assembly file, even without `debugInfo`.
+  std::vector<std::string>* filesRead = nullptr;  ///< Gets those of `.include` and `.incbin`.
 };
 
 struct EmitOptions {

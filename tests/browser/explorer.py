@@ -79,7 +79,7 @@ class ExplorerTest(unittest.TestCase):
     def test_long_lines_stay_in_sight(self) -> None:
         page = self.page
         page.explore("docs/labs/3-modulo-scheduling/tally.c", "-mtune=textbook",
-                     at="pass=modulo-schedule")
+                     "-fstrict-aliasing", at="pass=modulo-schedule")
         self.assertRegex(page.text("#mir .added.row"), "alias .* stage")
         for scroller in page.find(":is(#source, #mir) .scroller"):
             self.assertEqual(*map(scroller.get_property, ("scrollWidth", "clientWidth")))

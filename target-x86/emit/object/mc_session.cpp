@@ -176,6 +176,10 @@ std::string McSession::finishObject() {
   }
   streamer_->finish();
   if (firstError_) throw CompileError(*firstError_);
+  for (unsigned id = 1; assemblerOptions_.filesRead && id <= sources_.getNumBuffers(); id++) {
+    if (!sources_.getParentIncludeLoc(id).isValid()) continue;
+    assemblerOptions_.filesRead->emplace_back(sources_.getMemoryBuffer(id)->getBufferIdentifier());
+  }
   return bytes_->take();
 }
 
