@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "mir/text/printer.h"
 #include "passes/fold/fold.h"
 #include "passes/fold/propagate_constants.h"
 #include "passes/inline/inline.h"
@@ -173,6 +174,19 @@ static_assert(std::ranges::all_of(kPasses, namesOnlyPasses), "an `after` names n
 static_assert(std::ranges::all_of(kPasses, followsItsOwner), "a clean-up is not after its pass");
 
 }  // namespace
+
+Changed PassFunction::operator()(Function& function, PassContext& context) const {
+  std::optional<FunctionPrinter> namesBefore;
+  if (context.remarks.areOn()) namesBefore.emplace(function);
+  Changed changed = Changed::Yes;
+  if (reporting_) {
+    changed = reporting_(function, context);
+  } else {
+    silent_(function, context);
+  }
+  if (namesBefore) context.remarks.fillInNames(*namesBefore);
+  return changed;
+}
 
 std::span<const Pass> passTable() { return kPasses; }
 

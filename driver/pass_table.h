@@ -23,11 +23,7 @@ class PassFunction {
   constexpr PassFunction(void (*silent)(Function&, PassContext&)) : silent_(silent) {}
   constexpr PassFunction(Changed (*reporting)(Function&, PassContext&)) : reporting_(reporting) {}
 
-  Changed operator()(Function& function, PassContext& context) const {
-    if (reporting_) return reporting_(function, context);
-    silent_(function, context);
-    return Changed::Yes;
-  }
+  Changed operator()(Function& function, PassContext& context) const;
 
  private:
   void (*silent_)(Function&, PassContext&) = nullptr;

@@ -10,13 +10,24 @@
 
 namespace minicc {
 
+class FunctionPrinter;
 class SourceManager;
+
+/// What a remark is about: an instruction, or only a place in the input.
+struct RemarkSubject {
+  RemarkSubject(Location location) : location(location) {}
+  RemarkSubject(const Instruction& about) : location(about.location), instruction(about.id) {}
+
+  Location location;
+  InstructionId instruction = {};
+};
 
 struct Remark {
   std::string_view pass;
   bool wasDone;
   Location location;  ///< A place in the input.
   std::string text;
+  InstructionId instruction = {};
 };
 
 /// A part of a remark that reads "line 9".
@@ -24,9 +35,9 @@ struct LineOf {
   Location location;
 };
 
-/// The parts of a remark are text, integers, LineOf, blocks, and values:
+/// The parts of a remark are text, integers, LineOf, blocks, values, slots and registers:
 ///
-///     remarks.missed(loop, "not pipelined: the store at ", LineOf{store.location}, " may alias");
+///     remarks.missed(load, "not moved: the store at ", LineOf{store.location}, " may alias it");
 class Remarks {
  public:
   explicit Remarks(const Function& function) : function_(&function) {}
@@ -40,19 +51,25 @@ class Remarks {
   bool areOn() const { return sink_ != nullptr; }
 
   template <class... Parts>
-  void done(Location location, const Parts&... parts) {
+  void done(RemarkSubject subject, const Parts&... parts) {
     if (areOn()) [[unlikely]]
-      add(true, location, concat(spell(parts)...));
+      add(true, subject, concat(spell(parts)...));
   }
   template <class... Parts>
-  void missed(Location location, const Parts&... parts) {
+  void missed(RemarkSubject subject, const Parts&... parts) {
     if (areOn()) [[unlikely]]
-      add(false, location, concat(spell(parts)...));
+      add(false, subject, concat(spell(parts)...));
   }
 
+  /// A name depends on what else the function holds, so these three give a placeholder.
+  static std::string spell(BlockId block);
+  static std::string spell(ValueId value);
+  static std::string spell(SlotId slot);
+  /// After a pass, replaces the placeholders by the names in the printed MIR. What the pass has
+  /// removed is named as it was `before`.
+  void fillInNames(const FunctionPrinter& before);
+
   std::string spell(LineOf line) const;
-  std::string spell(BlockId block) const;
-  std::string spell(ValueId value) const;
   std::string_view spell(Register reg) const { return function_->target().nameOf(reg); }
   template <class Part>
   static const Part& spell(const Part& part) {
@@ -60,7 +77,7 @@ class Remarks {
   }
 
  private:
-  void add(bool wasDone, Location location, std::string text);
+  void add(bool wasDone, RemarkSubject subject, std::string text);
 
   const Function* function_;
   std::vector<Remark>* sink_ = nullptr;

@@ -43,8 +43,7 @@ bool Folder::foldComparison(Instruction& instruction) {
     if (instruction.opcode == Compare) return replaceWith(*result);
     if (instruction.opcode == Select) return replaceWith(instruction.use(*result ? 2 : 3));
     context_.count("branches decided");
-    context_.remarks.done(instruction.location, "the condition is always ",
-                          *result ? "true" : "false");
+    context_.remarks.done(instruction, "the condition is always ", *result ? "true" : "false");
     replaceWithJump(function_, instruction.block, *result ? 0 : 1);
     return true;
   }

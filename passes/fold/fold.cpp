@@ -96,7 +96,7 @@ class Walk {
       equal = loads_->find(instruction);
       if (equal) {
         context_.count("loads removed");
-        context_.remarks.done(instruction.location, "load removed: its value is already at hand");
+        context_.remarks.done(instruction, "load removed: its value is already at hand");
       }
     }
     if (equal) folder_.replace(instruction, equal);

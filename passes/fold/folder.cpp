@@ -164,7 +164,7 @@ bool Folder::isStable(const Operand& x) {
 
 void Folder::reportRule(const char* rule) {
   context_.count(rule);
-  context_.remarks.done(current_->location, "folded by ", rule);
+  context_.remarks.done(*current_, "folded by ", rule);
 }
 
 void Folder::countUse(const Operand& operand, int change) {

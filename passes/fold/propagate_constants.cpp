@@ -54,8 +54,7 @@ class Propagation {
     for (uint32_t i = 0; i < states_.size(); ++i) {
       if (!states_[ValueId(i)].isConstant()) continue;
       Instruction& definition = *function_.definition(ValueId(i));
-      remarks.done(definition.location, ValueId(i),
-                   " is the same constant on every path that can run");
+      remarks.done(definition, ValueId(i), " is the same constant on every path that can run");
       forwarding.replaceAndErase(definition, states_[ValueId(i)]);
       ++count;
     }

@@ -100,12 +100,11 @@ class Inliner {
       if (!callee) continue;
       std::string_view name = callee->function->name();
       if (std::string_view obstacle = findObstacle(site, *callee); obstacle.empty()) {
-        context_.remarks.done(site.call->location, "inlined '", name, "' (size ", callee->size,
-                              ")");
+        context_.remarks.done(*site.call, "inlined '", name, "' (size ", callee->size, ")");
         expand(site, *callee);
         hasChanged = true;
       } else {
-        context_.remarks.missed(site.call->location, "'", name, "' (size ", callee->size,
+        context_.remarks.missed(*site.call, "'", name, "' (size ", callee->size,
                                 ") not inlined: ", obstacle);
         if (callee->neverReturns) hasChanged |= endBlockAfter(*site.call);
       }

@@ -155,7 +155,7 @@ class Layout {
     // The padding would cost a loop that makes calls more room than it saves time.
     if (!std::ranges::any_of(body, [&](BlockId block) { return makesCall(block); })) {
       function_.block(body.front()).isAligned = true;
-      context_.remarks.done(function_.block(loop.header).last->location, "aligned the loop at ",
+      context_.remarks.done(*function_.block(loop.header).last, "aligned the loop at ",
                             body.front());
       context_.count("loops aligned");
     }

@@ -48,7 +48,7 @@ class Hoister {
             !canHoist(instruction, accesses))
           continue;
         displace(function_, instruction, end);
-        context_.remarks.done(instruction.location, "'", function_.info(instruction).name,
+        context_.remarks.done(instruction, "'", function_.info(instruction).name,
                               "' moved out of the loop");
         context_.count("instructions hoisted");
       }
@@ -80,12 +80,12 @@ class Hoister {
     Place place = aliases_.placeOf(instruction);
     for (const Instruction* writer : accesses.writers()) {
       if (!aliases_.mayWrite(*writer, place)) continue;
-      context_.remarks.missed(instruction.location, "load not moved out of the loop: the code at ",
+      context_.remarks.missed(instruction, "load not moved out of the loop: the code at ",
                               LineOf{writer->location}, " may write its place");
       return false;
     }
     if (accesses.isSureToRun(instruction) || aliases_.isAlwaysReadable(place)) return true;
-    context_.remarks.missed(instruction.location,
+    context_.remarks.missed(instruction,
                             "load not moved out of the loop: it may not run, and may fault");
     return false;
   }

@@ -158,7 +158,7 @@ void promoteMemory(Function& function, PassContext& context, const LoopView& loo
     const Instruction* obstacle = nullptr;
     std::vector<Instruction*> own = soleAccessesTo(place, store->type, accesses, aliases, obstacle);
     if (obstacle) {
-      context.remarks.missed(store->location, "not kept in a register: the code at ",
+      context.remarks.missed(*store, "not kept in a register: the code at ",
                              LineOf{obstacle->location}, " may touch the same memory");
       continue;
     }
@@ -178,7 +178,7 @@ void promoteMemory(Function& function, PassContext& context, const LoopView& loo
     std::vector<BlockId> exits = mayStore ? makeExits(function, loop) : std::vector<BlockId>();
     if (exits.empty() && std::ranges::none_of(own, isLoad)) continue;
 
-    context.remarks.done(store->location, "kept in a register during the loop");
+    context.remarks.done(*store, "kept in a register during the loop");
     context.count("places promoted");
     if (!exits.empty()) hideFromDebuggers(function, place.origin);
     rewrite(function, loop, own, exits, *store, ssa);

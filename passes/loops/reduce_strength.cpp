@@ -62,7 +62,7 @@ bool reduce(Function& function, PassContext& context, const LoopView& loop, Inst
   InductionVariable pointer = addInductionVariable(
       loop, Opcode::PointerAdd, start, emitSum(before, address->step), *counter.increment);
   function.rewrite(sum, Opcode::Copy, {pointer.phi->result()});
-  context.remarks.done(sum.location, "address stepped through the loop instead of multiplied");
+  context.remarks.done(sum, "address stepped through the loop instead of multiplied");
   context.count("addresses turned into counters");
   return true;
 }

@@ -37,14 +37,14 @@ class Rotator {
     // Outer loops first: the blocks that they add then lie outside every loop still to come.
     for (size_t i = loops_.size(); i-- > 0;) {
       const Loop& loop = loops_.all()[i];
-      Location location = function_.block(loop.header).terminator().location;
+      RemarkSubject test = function_.block(loop.header).terminator();
       latches_ = latchesOf(function_, loops_, loop);
       const char* obstacle = findObstacle(loop);
       if (!obstacle && !rotate(loop)) obstacle = "an indirect jump enters it";
       if (obstacle) {
-        context_.remarks.missed(location, "loop not rotated: ", obstacle);
+        context_.remarks.missed(test, "loop not rotated: ", obstacle);
       } else {
-        context_.remarks.done(location, "rotated the loop: its test is now at the bottom");
+        context_.remarks.done(test, "rotated the loop: its test is now at the bottom");
         context_.count("loops rotated");
       }
     }

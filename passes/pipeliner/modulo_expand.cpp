@@ -16,6 +16,7 @@
 #include "mir/ir/edges.h"
 #include "mir/ir/forwarding.h"
 #include "mir/support/error.h"
+#include "mir/text/printer.h"
 #include "passes/edit/block_cloner.h"
 #include "passes/edit/loop_versioning.h"
 #include "passes/pipeliner/expand/expander.h"
@@ -62,9 +63,9 @@ class ScheduleExpander {
   }
 
   [[noreturn]] void refuse(BlockId block, std::string_view reason) const {
-    throw CompileError{
-        function_.sourceOf(function_.block(block).terminator().location),
-        concat("block ", context_.remarks.spell(block), " cannot have a schedule: ", reason)};
+    throw CompileError{function_.sourceOf(function_.block(block).terminator().location),
+                       concat("block ", FunctionPrinter(function_).block(block),
+                              " cannot have a schedule: ", reason)};
   }
 
   void checkAndExpand(BlockId block) {

@@ -26,8 +26,8 @@ void traceAssignment(const Function& function, const GlobalAssignment& global, R
   for (const Segment& segment : global.intervals.segments) {
     if (!segment.isDefinition) continue;
     bool isAssigned = segment.reg != Register::None;
-    remarks.done(function.definition(segment.value)->location, "assignment: ", segment.value,
-                 " is in ", isAssigned ? remarks.spell(segment.reg) : "memory");
+    remarks.done(*function.definition(segment.value), "assignment: ", segment.value, " is in ",
+                 isAssigned ? remarks.spell(segment.reg) : "memory");
   }
 }
 

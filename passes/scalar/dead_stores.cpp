@@ -112,7 +112,7 @@ void removeDeadStores(Function& function, PassContext& context) {
       if (!isPlainStore(instruction)) continue;
       if (!stores) stores.emplace(function, context);
       if (!stores->isDead(instruction)) continue;
-      context.remarks.done(instruction.location, "store removed: nothing reads it");
+      context.remarks.done(instruction, "store removed: nothing reads it");
       context.count("dead stores removed");
       hideFromDebuggers(function, stores->origin());
       function.erase(instruction);

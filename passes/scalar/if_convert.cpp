@@ -130,13 +130,12 @@ class IfConverter {
           findsBestElement(function_, branch, x, y) || findsBestElement(function_, branch, y, x);
     }
     if (cost > kBudget) {
-      context_.remarks.missed(branch.location,
+      context_.remarks.missed(branch,
                               "not turned into a select: the choice costs more than a branch");
       return false;
     }
     if (isPredictable) {
-      context_.remarks.missed(branch.location,
-                              "not turned into a select: the branch is predictable");
+      context_.remarks.missed(branch, "not turned into a select: the branch is predictable");
       return false;
     }
     return true;
@@ -144,7 +143,7 @@ class IfConverter {
 
   void convert(BlockId head, const Arm (&arms)[2]) {
     Instruction& branch = function_.block(head).terminator();
-    context_.remarks.done(branch.location, "branch turned into a select");
+    context_.remarks.done(branch, "branch turned into a select");
     context_.count("branches turned into selects");
     for (const Arm& arm : arms) {
       if (!arm.block) continue;

@@ -192,14 +192,13 @@ void mergeConditions(Function& function, PassContext& context) {
              function.block(block).terminator().opcode == Opcode::Branch;
     };
     if (endsInBranch() && turnIntoSwitch(function, block)) {
-      context.remarks.done(function.block(block).terminator().location,
+      context.remarks.done(function.block(block).terminator(),
                            "tests of one value turned into a switch");
       context.count("switches made");
       hasSwitches = true;
     }
     while (endsInBranch() && (absorbNext(function, block, 0) || absorbNext(function, block, 1))) {
-      context.remarks.done(function.block(block).terminator().location,
-                           "two tests of one value merged");
+      context.remarks.done(function.block(block).terminator(), "two tests of one value merged");
       context.count("conditions merged");
     }
   }

@@ -127,7 +127,7 @@ class Reassociator {
     });
     root.flags = {};
     for (Instruction* link : links) function_.erase(*link);
-    context_.remarks.done(root.location, "operands regrouped: the result is ready ", time - best,
+    context_.remarks.done(root, "operands regrouped: the result is ready ", time - best,
                           " cycles sooner");
     context_.count("chains regrouped");
     return best;

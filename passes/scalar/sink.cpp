@@ -69,7 +69,7 @@ class Sinker {
                                ? findTarget(instruction, isLoad)
                                : BlockId()) {
         displace(function_, instruction, *function_.block(target).firstNonPhi());
-        context_.remarks.done(instruction.location, "'", function_.info(instruction).name,
+        context_.remarks.done(instruction, "'", function_.info(instruction).name,
                               "' moved down to block ", target, ", which runs less often");
         context_.count("instructions sunk");
       } else if (instruction.next && function_.hasSideEffects(instruction)) {

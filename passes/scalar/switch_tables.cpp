@@ -152,8 +152,8 @@ void makeSwitchTables(Function& function, PassContext& context) {
     if (terminator.opcode != Opcode::Switch) continue;
     Tabulator tabulator(function, terminator);
     if (!tabulator.analyze()) continue;
-    context.remarks.done(terminator.location, "switch turned into a table of ",
-                         tabulator.entryCount(), " entries");
+    context.remarks.done(terminator, "switch turned into a table of ", tabulator.entryCount(),
+                         " entries");
     context.count("switches turned into tables");
     tabulator.rewrite();
     hasChanged = true;

@@ -95,8 +95,7 @@ void keepThoseThatNeedNoFrame(const Function& function, PassContext& context,
       return aliases && aliases->originOf(use).kind == Origin::Slot;
     };
     if (!isNeeded && std::ranges::none_of(tail.call->uses(), isInFrame)) return false;
-    context.remarks.missed(tail.call->location,
-                           "not a tail call: the callee may use the caller's frame");
+    context.remarks.missed(*tail.call, "not a tail call: the callee may use the caller's frame");
     return true;
   });
 }
@@ -176,7 +175,7 @@ void removeTailRecursion(Function& function, PassContext& context) {
   keepThoseThatNeedNoFrame(function, context, calls);
   if (calls.empty()) return;
   for (const TailCall& tail : calls)
-    context.remarks.done(tail.call->location, "recursion turned into a loop");
+    context.remarks.done(*tail.call, "recursion turned into a loop");
   context.count("recursive calls turned into loops", calls.size());
   turnIntoLoop(function, calls, accumulation);
 }
@@ -191,7 +190,7 @@ void markTailCalls(Function& function, PassContext& context) {
   keepThoseThatNeedNoFrame(function, context, calls);
   for (auto [call, accumulation, returnsResults] : calls) {
     call->flags.set(InstructionFlag::Tail);
-    context.remarks.done(call->location, "tail call");
+    context.remarks.done(*call, "tail call");
     if (call->next->opcode == Opcode::Return) continue;
     removeSuccessors(function, call->block);
     function.erase(*call->next);

@@ -104,7 +104,7 @@ class Promoter {
         uint32_t count = cut_.ranges[use.slot()].count;
         std::string_view name = function_.slots[use.slot()].name;
         if (count == 0 || name.empty()) continue;
-        remarks.done(access->location, "$", name, " leaves memory",
+        remarks.done(*access, use.slot(), " leaves memory",
                      count > 1 ? concat(", in ", count, " pieces") : "");
       }
     }
@@ -247,7 +247,7 @@ void remarkOnPhis(const Function& function, uint32_t firstNewValue, Remarks& rem
   for (BlockId block : function.blocks()) {
     for (const Instruction& phi : function.block(block).phis()) {
       if (phi.def().id < firstNewValue) continue;
-      remarks.done(phi.location, phi.def().value(), " gets a phi in block ", block,
+      remarks.done(phi, phi.def().value(), " gets a phi in block ", block,
                    ", where different definitions meet");
     }
   }
@@ -269,7 +269,7 @@ void buildSsa(Function& function, PassContext& context) {
     const SlotPieces::Range& range = cut.ranges[SlotId(i)];
     std::string_view name = function.slots[SlotId(i)].name;
     if (!range.obstacle || name.empty()) continue;
-    context.remarks.missed(range.location, "$", name, " stays in memory: ", range.obstacle);
+    context.remarks.missed(range.location, SlotId(i), " stays in memory: ", range.obstacle);
   }
 }
 

@@ -136,9 +136,9 @@ class LateDuplicator {
         emitsNothing(function_, tail))
       return;
 
-    Location location = block.terminator().location;
+    RemarkSubject subject = block.terminator();
     auto refuse = [&](const auto&... reason) {
-      context_.remarks.missed(location, "block ", tail, " not copied into ", into, ": ", reason...);
+      context_.remarks.missed(subject, "block ", tail, " not copied into ", into, ": ", reason...);
     };
     uint32_t size = copySize(tail, plainBudget_);
     if (size > plainBudget_) return refuse("it is over the budget of ", plainBudget_);
@@ -148,7 +148,7 @@ class LateDuplicator {
     while (function_.block(into).successor() != tail) absorbSuccessor(into);
     absorbSuccessor(into);
     growthLeft_ -= size;
-    context_.remarks.done(location, "copied block ", tail, " into ", into, ": it saves a jump");
+    context_.remarks.done(subject, "copied block ", tail, " into ", into, ": it saves a jump");
     context_.count("tails duplicated late");
   }
 
@@ -179,11 +179,10 @@ class LateDuplicator {
     way_.clear();
 
     if (copies == 0) {
-      return context_.remarks.missed(jump.location,
-                                     "dispatch not copied: no handler jumps to within ",
+      return context_.remarks.missed(jump, "dispatch not copied: no handler jumps to within ",
                                      dispatchBudget_, " instructions of it");
     }
-    context_.remarks.done(jump.location, "copied the dispatch into ", copies, " handlers");
+    context_.remarks.done(jump, "copied the dispatch into ", copies, " handlers");
     context_.count("dispatches copied", copies);
   }
 

@@ -69,10 +69,10 @@ class TailDuplicator {
 
   void consider(BlockId tail) {
     const Block& block = function_.block(tail);
-    Location location = block.terminator().location;
+    RemarkSubject subject = block.terminator();
     uint32_t size = codeSize(function_, tail, threadingBudget_);
     auto refuse = [&](const auto&... reason) {
-      context_.remarks.missed(location, "block ", tail, " not duplicated: ", reason...);
+      context_.remarks.missed(subject, "block ", tail, " not duplicated: ", reason...);
     };
     if (isHeader_[tail]) return refuse("it is the header of a loop");
     if (size > threadingBudget_) return refuse("it is over the budget of ", threadingBudget_);
@@ -98,13 +98,13 @@ class TailDuplicator {
     const Instruction& jump = function_.block(entry.block).terminator();
     if (jump.opcode == Opcode::IndirectJump) return false;
 
-    Location location = block.terminator().location;
+    RemarkSubject subject = block.terminator();
     if (std::optional<uint32_t> successor = copier_.predict(entry)) {
-      context_.remarks.done(location, "threaded the jump from ", entry.block, " through ", tail,
+      context_.remarks.done(subject, "threaded the jump from ", entry.block, " through ", tail,
                             " to ", block.successor(*successor));
       context_.count("jumps threaded");
     } else if (const char* gain = mayKeepBranch ? findGain(block, predecessor, jump) : nullptr) {
-      context_.remarks.done(location, "copied block ", tail, " into ", entry.block, ": ", gain);
+      context_.remarks.done(subject, "copied block ", tail, " into ", entry.block, ": ", gain);
     } else {
       return false;
     }

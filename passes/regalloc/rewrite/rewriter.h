@@ -87,7 +87,7 @@ class Rewriter {
   template <class... Parts>
   void trace(const Instruction& at, const Parts&... parts) {
     if (context.options.traceAllocation) [[unlikely]]
-      context.remarks.done(at.location, function.info(at).name, ": ", parts...);
+      context.remarks.done(at, function.info(at).name, ": ", parts...);
   }
   [[noreturn]] void refuseForLackOfRegisters(const Instruction& instruction, Type type) const;
 
