@@ -12,6 +12,7 @@ from benchmarks.bench import Bench
 from benchmarks.catalog import PROGRAMS
 from benchmarks.measure import CLOCKS
 from benchmarks.parts import algorithms, compile_speed, counts, peers, scaling, tune
+from benchmarks.shapes import SHAPES
 
 PARTS: dict[str, Callable[[Bench], object]] = {
     "peers": peers.both,
@@ -34,7 +35,7 @@ def describe_names() -> str:
     return "\n".join(["parts (default: peers):",
                       *(f"  {name:12}{part.__doc__}" for name, part in PARTS.items()), "",
                       textwrap.fill(f"programs: {', '.join(PROGRAM_NAMES)}", 80), "",
-                      textwrap.fill(f"shapes, for scaling: {', '.join(scaling.SHAPES)}", 80)])
+                      textwrap.fill(f"shapes, for scaling: {', '.join(SHAPES)}", 80)])
 
 
 def describe_machine() -> str:
@@ -67,7 +68,7 @@ def main() -> int:
                         help="for passes: one to switch on and off; may be repeated")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="for peers: where the SVG goes")
     options = parser.parse_intermixed_args()
-    for name in set(options.names) - {*PARTS, *PROGRAM_NAMES, *scaling.SHAPES}:
+    for name in set(options.names) - {*PARTS, *PROGRAM_NAMES, *SHAPES}:
         parser.error(f"'{name}' is no part, program or shape; see --help")
     if not all(options.against):
         parser.error("--against needs a compiler or a flag")

@@ -46,6 +46,7 @@ struct LanguageOptions {
   bool storesZeros = false;           ///< -fno-zero-initialized-in-bss
   uint8_t controlFlowProtection = 0;  ///< -fcf-protection, as the bits of __CET__
   uint32_t smallestBuffer = 8;        ///< --param ssp-buffer-size
+  uint8_t flexibleStrictness = 0;     ///< -fstrict-flex-arrays
   DefaultVisibility visibility = DefaultVisibility::Default;
   /// The interpreter is to find signed overflow, so it does not wrap unless a flag says so.
   bool reportsOverflow = false;

@@ -3,7 +3,6 @@
 #include "driver/command/build.h"
 
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,6 +16,8 @@
 #include "driver/command/compilation.h"
 #include "driver/command/flags/arguments.h"
 #include "driver/explorer/explorer.h"
+#include "driver/system/job_slots.h"
+#include "mir/support/large_stack.h"
 #include "mir/support/text.h"
 
 namespace minicc {
@@ -81,17 +82,18 @@ Sources selectSources(const Invocation& invocation) {
   return sources;
 }
 
-/// A compilation reserves address space for its stack and heap, which counts under `ulimit -v`.
-size_t compilationsThatFit() {
-  constexpr rlim_t kAddressSpaceForEach = 1 << 30;
-  rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(RLIMIT_AS, &limit);
-  return std::max<size_t>(limit.rlim_cur / kAddressSpaceForEach, 1);
+/// How many of `wanted` fit under `ulimit -v`, if each reserves `size` bytes for stack and heap.
+unsigned thoseThatFit(size_t wanted, size_t size) {
+  return std::min(wanted, std::max<size_t>(addressSpaceLimit() / size, 1));
 }
 
 std::vector<Compilation> compileAll(const Sources& sources, const Invocation& invocation) {
-  unsigned threads = invocation.pipeline.observer ? 1 : invocation.pipeline.threads;
-  unsigned workerCount = std::min<size_t>({threads, sources.size(), compilationsThatFit()});
+  constexpr size_t kSpaceForThread = 128 << 20, kSpaceForCompilation = 1 << 30;
+  JobSlots slots(thoseThatFit(invocation.pipeline.observer ? 1 : invocation.pipeline.threads,
+                              kSpaceForThread));
+  unsigned threads = slots.count();
+  unsigned workerCount =
+      thoseThatFit(std::min<size_t>(threads, sources.size()), kSpaceForCompilation);
   std::vector<std::packaged_task<Compilation()>> tasks;
   std::vector<std::future<Compilation>> futures;
   for (const Input* source : sources) {

@@ -3,8 +3,11 @@
 #include <malloc.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+
+#include "mir/support/large_stack.h"
 
 namespace minicc {
 
@@ -16,18 +19,23 @@ constexpr size_t kHugePageSize = 2 * kMegabyte;
 constexpr size_t kHeapSize = 64 * kMegabyte;
 /// Larger blocks are mapped on their own, so that freeing them gives the memory back.
 constexpr size_t kLargestBlockInHeap = 16 * kMegabyte;
-/// Bounds the address space, which `ulimit -v` counts, on a machine with many cores.
-constexpr int kMaxHeaps = 8;
+/// A heap for each thread spares them waiting for each other, but reserves address space.
+constexpr size_t kMostHeaps = 8;
+constexpr size_t kAddressSpaceForHeap = 16 * kHeapSize;
+
+bool hasHeapsForThreads() { return addressSpaceLimit() >= 2 * kAddressSpaceForHeap; }
 
 }  // namespace
 
 void tuneHeap() {
-  mallopt(M_TOP_PAD, kHeapSize);
+  mallopt(M_TOP_PAD, hasHeapsForThreads() ? kHeapSize : kMegabyte);
   mallopt(M_MMAP_THRESHOLD, kLargestBlockInHeap);
-  mallopt(M_ARENA_MAX, kMaxHeaps);
+  mallopt(M_ARENA_MAX,
+          std::clamp<size_t>(addressSpaceLimit() / kAddressSpaceForHeap, 1, kMostHeaps));
 }
 
 void preferHugePages() {
+  if (!hasHeapsForThreads()) return;
   // A new thread's first block is near the start of its heap. The rest of that huge page is left
   // out, since clearing a whole one takes longer than all the faults of a small compilation.
   auto* first = static_cast<char*>(std::malloc(1));

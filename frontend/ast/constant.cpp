@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 #include <limits>
+#include <memory>
 
 namespace minicc::c {
 namespace {
@@ -210,9 +211,7 @@ void DataWriter::writeBitField(uint64_t offset, const Member& member, UInt128 bi
 
 void DataWriter::writeAddress(const StaticData::Address& address) {
   reserve(address.offset, address.size);
-  bool isLast = addresses_.empty() || addresses_.back().offset < address.offset;
-  addresses_.insert(isLast ? addresses_.end() : firstAddressAfter(addresses_, address.offset),
-                    address);
+  addresses_.emplace_hint(addresses_.end(), address.offset + address.size, address);
 }
 
 /// Copies a string, a static compound literal or a constant.
@@ -227,8 +226,11 @@ bool DataWriter::copyObject(uint64_t offset, uint64_t size, const Expr* source) 
     std::string_view bytes = global->data.bytes.substr(start, size);
     bytes.copy(reserve(offset, bytes.size()), bytes.size());
   }
-  for (StaticData::Address address : global->data.addresses) {
-    if (address.offset < start || address.offset + address.size > start + size) continue;
+  auto addresses = global->data.addresses;
+  for (StaticData::Address address :
+       std::span(firstAddressAfter(addresses, start), addresses.end())) {
+    if (address.offset + address.size > start + size) break;
+    if (address.offset < start) continue;
     address.offset += offset - start;
     writeAddress(address);
   }
@@ -238,15 +240,16 @@ bool DataWriter::copyObject(uint64_t offset, uint64_t size, const Expr* source) 
 void DataWriter::clear(uint64_t offset, uint64_t size) {
   if (offset >= usedBytes_) return;
   std::memset(bytes_.data() + offset, 0, std::min(size, usedBytes_ - offset));
-  auto first = firstAddressAfter(addresses_, offset);
-  auto last = std::find_if(first, addresses_.end(),
-                           [&](const auto& address) { return address.offset >= offset + size; });
-  addresses_.erase(first, last);
+  auto next = addresses_.upper_bound(offset);
+  while (next != addresses_.end() && next->second.offset < offset + size)
+    next = addresses_.erase(next);
 }
 
 StaticData DataWriter::finish(Arena& arena) const {
-  return {arena.copy(std::string_view(bytes_.data(), usedBytes_)),
-          arena.copy<StaticData::Address>(addresses_), extent_};
+  std::span addresses(arena.allocate<StaticData::Address>(addresses_.size()), addresses_.size());
+  auto next = addresses.begin();
+  for (const auto& [end, address] : addresses_) std::construct_at(&*next++, address);
+  return {arena.copy(std::string_view(bytes_.data(), usedBytes_)), addresses, extent_};
 }
 
 }  // namespace minicc::c

@@ -4,6 +4,7 @@
 // leaf. What remains here are addresses, and the step from leaves to bytes and back.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -56,8 +57,8 @@ class DataWriter {
   char* reserve(uint64_t offset, uint64_t size);
 
   std::vector<char> bytes_;
-  std::vector<StaticData::Address> addresses_;
-  uint64_t usedBytes_ = 0;  ///< bytes_ grows ahead of need
+  std::map<uint64_t, StaticData::Address> addresses_;  ///< by where they end
+  uint64_t usedBytes_ = 0;                             ///< bytes_ grows ahead of need
   uint64_t extent_ = 0;
 };
 

@@ -11,7 +11,7 @@ namespace minicc::c {
 inline constexpr uint32_t kMaxNesting = 10'000;
 
 /// Operators on one path from the root of an expression to a leaf. The parser reads `a + b + c` in
-/// a loop, but lowering recurses once for each operator.
+/// a loop, but lowering recurses once for each operator. A smaller stack lowers this in proportion.
 inline constexpr uint32_t kMaxExpressionHeight = 500'000;
 
 /// Parameters of a function's definition. One MIR instruction defines them all, with the address of

@@ -5,6 +5,7 @@
 #include "frontend/lower/demote.h"
 
 #include "mir/ir/evaluate.h"
+#include "mir/ir/variable_states.h"
 #include "mir/support/text.h"
 
 namespace minicc::c {
@@ -144,6 +145,12 @@ void FunctionLowering::closeScope(uint32_t first) {
   for (; !unscopedSlots_.empty() && unscopedSlots_.back().index() >= first;
        unscopedSlots_.pop_back())
     function_.slots[unscopedSlots_.back()].scope = {first, function_.slots.size()};
+  for (; !visibleSlots_.empty() && visibleSlots_.back().index() >= first;
+       visibleSlots_.pop_back()) {
+    auto& scopeEnds = VariableStates::of(function_).scopeEnds;
+    scopeEnds.grow(function_.slots.size());
+    scopeEnds[visibleSlots_.back()] = SlotId(function_.slots.size());
+  }
 }
 
 Operand FunctionLowering::newSlotFor(const Type* type, uint32_t alignment) {
@@ -184,6 +191,7 @@ void FunctionLowering::declareVariable(const Local& local, bool isParameter) {
         unit_.debug->addVariable(local, {.isParameter = isParameter,
                                          .isIndirect = isIndirect,
                                          .alignment = function_.slots[home.slot()].alignment});
+    if (definition_.options.level != Level::O0) visibleSlots_.push_back(home.slot());
   }
   for (const Type* type = local.type; type->isVariablyModified && !type->isFunction();
        type = type->base) {

@@ -5,6 +5,7 @@
 // branch. Statements that nothing reaches are skipped.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "frontend/lower/unit_lowering.h"
@@ -108,8 +109,9 @@ class FunctionLowering {
   void placeIfUsed(const Label& label);
   void enterCleanup(const Local& variable);
   void runCleanup(const Expr* call);
-  void leaveScopes(const JumpScope* from, const JumpScope* to);
+  void leaveScopes(const JumpScope* from, const JumpScope* to, const void* destination = nullptr);
   void lowerComputedGoto(const JumpStmt& jump);
+  void returnThroughCleanups(const JumpStmt& jump, Value value);
   void lowerReturn(const JumpStmt& jump);
   Value lowerStatements(const StatementsExpr& expr);
 
@@ -240,8 +242,12 @@ class FunctionLowering {
   std::vector<Operand> locals_;        ///< addresses, by Local::index
   std::vector<BlockId> labels_;        ///< by Label::index
   std::vector<SlotId> unscopedSlots_;  ///< those that are large enough to want a scope
+  std::vector<SlotId> visibleSlots_;   ///< those of the variables that a debugger sees now
   const TypeList* forwarded_ = nullptr;
   Operand resultAddress_;
+  Place pendingResult_;  ///< waits while cleanups run
+  /// For a scope and a destination, the code that runs the cleanups from the one to the other.
+  std::map<std::pair<const JumpScope*, const void*>, BlockId> exits_;
   SlotId cleanup_;                        ///< the innermost that an unwinder must run
   Instruction* dispatchPhi_ = nullptr;    ///< the target of every computed goto
   std::vector<BlockId> coveredSwitches_;  ///< those with a case for each enumerator

@@ -47,7 +47,7 @@ void FunctionLowering::lower(const Stmt* statement) {
     case StmtKind::Asm: return lowerAsm(statement->as<AsmStmt>());
     case StmtKind::Goto: {
       const auto& jump = statement->as<JumpStmt>();
-      leaveScopes(jump.scope, commonScope(jump.scope, jump.label->scope));
+      leaveScopes(jump.scope, commonScope(jump.scope, jump.label->scope), jump.label);
       return jumpTo(blockOf(*jump.label));
     }
     default: {
@@ -113,9 +113,19 @@ void FunctionLowering::runCleanup(const Expr* call) {
   discard(call);
 }
 
-void FunctionLowering::leaveScopes(const JumpScope* from, const JumpScope* to) {
+/// Jumps with the same `destination` share the code that leaves each scope, so that many cleanups
+/// and many returns do not make the square of code. One that joins such code is no longer live.
+void FunctionLowering::leaveScopes(const JumpScope* from, const JumpScope* to,
+                                   const void* destination) {
   SlotId innermost = cleanup_;
   for (; from != to && isLive_; from = from->outer) {
+    if (from->cleanup && destination) {
+      auto [exit, isFirst] = exits_.try_emplace({from, destination});
+      if (isFirst) exit->second = newBlock();
+      jumpTo(exit->second);
+      if (!isFirst) break;
+      open(exit->second);
+    }
     if (from->cleanup) runCleanup(from->cleanup);
     if (from->savedStack && !from->keepsStack) {
       emit().add(Opcode::StackRestore, MirType::None, {}, {locals_[from->savedStack->index]});
@@ -320,23 +330,34 @@ void FunctionLowering::lowerComputedGoto(const JumpStmt& jump) {
   dispatchPhi_->uses().back() = target;
 }
 
+void FunctionLowering::returnThroughCleanups(const JumpStmt& jump, Value value) {
+  const Type* type = definition_.type->base;
+  bool hasResult = !type->isVoid();
+  if (hasResult && !pendingResult_.type) {
+    pendingResult_ = temporary(type);
+    // It outlasts the scope in which it is first needed.
+    std::erase(unscopedSlots_, pendingResult_.address.slot());
+  }
+  if (hasResult && jump.value) store(pendingResult_, value);
+  leaveScopes(jump.scope, nullptr, &definition_);
+  builder_.location = definition_.body->end;
+  if (isLive_) returnValue(hasResult ? load(pendingResult_) : Value());
+}
+
 void FunctionLowering::lowerReturn(const JumpStmt& jump) {
   if (jump.value && !jump.scope && returnsRecord(jump.value)) {
     lowerCall(jump.value->as<CallExpr>(), resultAddress_);
     return returnValue({});
   }
   Value value = jump.value ? evaluate(jump.value) : Value();
-  if (jump.scope && jump.value) value = snapshot(value, jump.value->type);
-  // The epilogue frees the stack, so only cleanups have work to do, unless there is no epilogue.
-  SlotId innermost = cleanup_;
-  if (function_.inlining == Inlining::Always) {
+  const JumpScope* scope = jump.scope;
+  while (scope && !scope->cleanup) scope = scope->outer;
+  if (scope) return returnThroughCleanups(jump, value);
+  // The epilogue frees the stack, unless there is no epilogue.
+  if (jump.scope && function_.inlining == Inlining::Always) {
+    if (jump.value) value = snapshot(value, jump.value->type);
     leaveScopes(jump.scope, nullptr);
-  } else {
-    for (const JumpScope* scope = jump.scope; scope; scope = scope->outer) {
-      if (scope->cleanup) runCleanup(scope->cleanup);
-    }
   }
-  cleanup_ = innermost;
   builder_.location = jump.location;
   returnValue(value);
 }

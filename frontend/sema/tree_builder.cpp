@@ -5,13 +5,16 @@
 #include "frontend/ast/constant.h"
 #include "frontend/ast/limits.h"
 #include "mir/support/error.h"
+#include "mir/support/large_stack.h"
 #include "mir/support/text.h"
 
 namespace minicc::c {
 namespace {
 
+const uint32_t kHeightThatFits = kMaxExpressionHeight * largeStackSize() / kFullStackSize;
+
 [[noreturn, gnu::cold]] void refuseHeight(Location location) {
-  throw CompileError{location, concat("expression is more than ", kMaxExpressionHeight,
+  throw CompileError{location, concat("expression is more than ", kHeightThatFits,
                                       " operators deep, which is minicc's limit")};
 }
 
@@ -27,7 +30,7 @@ const Expr* numericBase(const Expr* lvalue) {
 void TreeBuilder::adopt(Expr* parent, const Expr* child) {
   if (child->hasSideEffects) parent->hasSideEffects = true;
   if (child->height < parent->height) return;
-  if (child->height >= kMaxExpressionHeight) refuseHeight(parent->location);
+  if (child->height >= kHeightThatFits) refuseHeight(parent->location);
   parent->height = child->height + 1;
 }
 

@@ -52,7 +52,10 @@ float oddsOfTaking(const Function& function, const Instruction& branch) {
 struct Exit {
   BlockId target;
   float flow;
+  uint32_t loopsLeft;
 };
+/// Flow is followed out of no more loops at once. The cycles of an automaton nest thousands deep.
+constexpr uint32_t kMostLoopsLeft = 16;
 
 }  // namespace
 
@@ -122,11 +125,11 @@ std::vector<float> Frequencies::distributeFlow(const Function& function, const L
 
   // Flow that comes back to the header is what does not leave. Flow into the side of a cycle is
   // dropped, since the blocks there are relative to another header.
-  auto send = [&](LoopId within, BlockId target, float flow) {
+  auto send = [&](LoopId within, BlockId target, float flow, uint32_t loopsLeft = 0) {
     LoopId around = loops.loopOf(target);
     if (loops.isHeader(target)) around = loops[around].parent;
     if (within && !loops.contains(loops[within], target)) {
-      exits.push_back({target, flow});
+      if (loopsLeft < kMostLoopsLeft) exits.push_back({target, flow, loopsLeft + 1});
     } else if (around == within) {
       blocks_[target].frequency += flow;
     }
@@ -138,7 +141,8 @@ std::vector<float> Frequencies::distributeFlow(const Function& function, const L
     float total = kMinFrequency;
     for (Exit exit : leaving) total += exit.flow;
     tripCounts[loop.id.index()] = std::clamp(1 / total, 1.0F, kMaxTripCount);
-    for (Exit exit : leaving) send(loop.parent, exit.target, of(loop.header) * exit.flow / total);
+    for (Exit exit : leaving)
+      send(loop.parent, exit.target, of(loop.header) * exit.flow / total, exit.loopsLeft);
   };
 
   blocks_[function.entry()].frequency = 1;

@@ -15,10 +15,13 @@ void VariableStates::trim(std::vector<Binding>& bindings) {
 }
 
 StateId VariableStates::addState(std::span<const Binding> first, std::span<const Binding> second) {
+  if (first.empty()) std::swap(first, second);
+  if (first.empty()) return {};
+  if (second.empty() && first.size() <= kMostBindings) return states_.add(arena_.copy(first));
   std::vector<Binding> all(first.begin(), first.end());
   all.insert(all.end(), second.begin(), second.end());
   trim(all);
-  return all.empty() ? StateId() : states_.add(arena_.copy<Binding>(all));
+  return states_.add(arena_.copy<Binding>(all));
 }
 
 Location VariableStates::withState(Location location, StateId state) {

@@ -56,6 +56,9 @@ class VariableStates {
 
   /// A variable's pieces are added together, in order of offset.
   IdVector<PieceId, VariablePiece> pieces;
+  /// A front end may name, for a variable's slot, the first slot that it made after the variable's
+  /// scope. Once that or a later one is assigned, states need not list the variable any more.
+  IdVector<SlotId, SlotId> scopeEnds;
 
   /// The state of `first` and then `second`, whose pieces are all in ascending order.
   StateId addState(std::span<const Binding> first, std::span<const Binding> second = {});

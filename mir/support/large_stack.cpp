@@ -1,7 +1,9 @@
 #include "mir/support/large_stack.h"
 
 #include <pthread.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <cstring>
 #include <exception>
 
@@ -10,8 +12,17 @@
 
 namespace minicc {
 
-/// Enough for frontend/ast/limits.h. Only the part that is used takes memory.
-constexpr size_t kStackSize = size_t{384} << 20;
+size_t addressSpaceLimit() {
+  rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  return limit.rlim_cur;
+}
+
+size_t largeStackSize() {
+  // The least is what the deepest nesting of brackets needs. The rest is for chains of operators.
+  constexpr size_t kLeast = size_t{32} << 20;
+  return std::clamp(addressSpaceLimit() / 5, kLeast, kFullStackSize);
+}
 
 void runWithLargeStack(const std::function<void()>& work) {
   struct Job {
@@ -30,7 +41,7 @@ void runWithLargeStack(const std::function<void()>& work) {
 
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackSize);
+  pthread_attr_setstacksize(&attributes, largeStackSize());
   pthread_t thread;
   int error = pthread_create(&thread, &attributes, run, &job);
   pthread_attr_destroy(&attributes);

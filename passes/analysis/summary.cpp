@@ -1,5 +1,7 @@
 #include "passes/analysis/summary.h"
 
+#include <algorithm>
+
 #include "passes/analysis/module_facts.h"
 
 namespace minicc {
@@ -79,6 +81,13 @@ uint32_t codeSizeOf(const Instruction& instruction) {
   return cost.base + cost.perUse * instruction.useCount();
 }
 
+/// A call site comes earlier in the table than the locations inside it.
+InliningDepths::InliningDepths(const Function& function) : function_(function) {
+  depths_.reserve(function.inlinedLocations.size());
+  for (const InlinedLocation& each : function.inlinedLocations)
+    depths_.push_back(1 + of(each.callSite));
+}
+
 FunctionSummary summarize(const Function& function, const ModuleFacts& facts) {
   const Module& module = function.module();
   const Symbol& symbol = module.symbol(function.symbol);
@@ -98,10 +107,12 @@ FunctionSummary summarize(const Function& function, const ModuleFacts& facts) {
   if (!function.labels.empty()) summary.obstacle = "it takes the address of a label";
 
   IdVector<SlotId, uint8_t> isCounted(function.slots.size());
+  InliningDepths depths(function);
   for (BlockId id : function.blocks()) {
     const Block& block = function.block(id);
     for (const Instruction& instruction : block.instructions()) {
       summary.size += codeSizeOf(instruction);
+      summary.depth = std::max(summary.depth, depths.of(instruction.location));
       if (summary.obstacle.empty()) summary.obstacle = obstacleIn(instruction, isAlwaysInlined);
       if (instruction.opcode != Opcode::Parameters)
         noteEffects(function, instruction, facts, summary);

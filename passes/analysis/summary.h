@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "mir/ir/function.h"
 
@@ -16,6 +17,7 @@ struct FunctionSummary {
   std::string_view obstacle;
   uint32_t size = 0;       ///< The sum of codeSizeOf over its instructions.
   uint64_t frameSize = 0;  ///< Bytes in the slots that it uses.
+  uint32_t depth = 0;      ///< Of the calls that have been inlined into it, inside each other.
   bool hasLoop = false;
   bool makesCalls = false;
 
@@ -28,6 +30,20 @@ struct FunctionSummary {
 
 /// About how many machine instructions a generic one becomes.
 uint32_t codeSizeOf(const Instruction& instruction);
+
+/// Through how many calls the locations of a function were inlined.
+class InliningDepths {
+ public:
+  explicit InliningDepths(const Function& function);
+  uint32_t of(Location location) const {
+    const InlinedLocation* inlined = function_.inlinedAt(location);
+    return inlined ? depths_[inlined - function_.inlinedLocations.data()] : 0;
+  }
+
+ private:
+  const Function& function_;
+  std::vector<uint32_t> depths_;
+};
 
 FunctionSummary summarize(const Function& function, const ModuleFacts& facts);
 

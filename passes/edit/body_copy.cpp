@@ -5,11 +5,14 @@
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
 #include "mir/ir/forwarding.h"
-#include "mir/ir/variable_states.h"
 
 namespace minicc {
 
 namespace {
+
+/// Code that is inlined through more calls than this counts as a part of the innermost of these.
+/// Otherwise a chain of tiny functions would leave records that grow with the square.
+constexpr uint32_t kDeepestRecord = 32;
 
 bool areAlike(const Parameter& a, const Parameter& b) {
   if (a.aggregate && b.aggregate) return a.aggregate->size == b.aggregate->size;
@@ -33,6 +36,7 @@ BodyCopy::BodyCopy(Function& caller, Instruction& call, const Function& callee,
     : caller_(caller),
       call_(call),
       callee_(callee),
+      depths_(callee),
       blocks_(callee.blockCount()),
       values_(callee.valueCount()),
       slots_(callee.slots.size()),
@@ -88,6 +92,7 @@ SlotId BodyCopy::translateCleanup(SlotId cleanup) {
 }
 
 void BodyCopy::translate(VariableInstance& variable) {
+  if (depths_.of(variable.inlinedIn) >= kDeepestRecord) variable = {};
   if (!variable.id) return;
   variable.inlinedIn = translate(variable.inlinedIn ? variable.inlinedIn : callee_.location);
 }
@@ -95,6 +100,7 @@ void BodyCopy::translate(VariableInstance& variable) {
 Location BodyCopy::translate(Location location) {
   if (!location) return call_.location;
   location = callee_.withoutState(location);
+  while (depths_.of(location) >= kDeepestRecord) location = callee_.inlinedAt(location)->callSite;
   if (location == lastLocation_.first) return lastLocation_.second;
 
   // The chain of call sites gets one more link at its far end. Each link is made once.
@@ -170,16 +176,44 @@ void BodyCopy::copyEdges(BlockId original) {
   }
 }
 
+/// Leaves out the variables of code that has folded away, which could double at each level of
+/// calls.
+IdVector<PieceId, PieceId> BodyCopy::copyPieces(std::span<const BlockId> blocks) {
+  if (!callee_.variableStates) return {};
+  const VariableStates& originals = *callee_.variableStates;
+  IdVector<PieceId, PieceId> copies(originals.pieces.size());
+  StateId latest;
+  for (BlockId block : blocks) {
+    for (const Instruction& instruction : callee_.block(block).instructions()) {
+      StateId state = originals.stateAt(instruction.location);
+      if (std::exchange(latest, state) == state) continue;
+      for (const Binding& binding : originals.bindingsOf(state))
+        copies[binding.piece] = binding.piece;
+    }
+  }
+  // A variable goes with all its pieces or with none.
+  for (uint32_t first = 0, end = 0; first < copies.size(); first = end) {
+    VariableInstance variable = originals.pieces[PieceId(first)].variable;
+    bool isNamed = false;
+    for (; end < copies.size() && originals.pieces[PieceId(end)].variable == variable; ++end)
+      isNamed |= bool(std::exchange(copies[PieceId(end)], {}));
+    if (!isNamed) continue;
+    translate(variable);
+    for (uint32_t i = first; variable.id && i < end; ++i) {
+      VariablePiece piece = originals.pieces[PieceId(i)];
+      copies[PieceId(i)] = caller_.variableStates->pieces.add({variable, piece.offset, piece.size});
+    }
+  }
+  return copies;
+}
+
 /// In the copy, the caller's variables are as they were at the call. A value or slot that the code
 /// did not need is not made for a debugger's sake.
 void BodyCopy::joinVariableStates(std::span<const BlockId> blocks) {
   VariableStates& states = VariableStates::of(caller_);
   const VariableStates none;
   const VariableStates& originals = callee_.variableStates ? *callee_.variableStates : none;
-  uint32_t firstPiece = states.pieces.size();
-  for (uint32_t i = 0, count = originals.pieces.size(); i < count; ++i) {
-    translate(states.pieces[states.pieces.add(originals.pieces[PieceId(i)])].variable);
-  }
+  IdVector<PieceId, PieceId> pieces = copyPieces(blocks);
   auto isCopied = [&](const Operand& value) {
     return values_.contains(value.value()) && values_[value.value()];
   };
@@ -187,10 +221,11 @@ void BodyCopy::joinVariableStates(std::span<const BlockId> blocks) {
     if (state == VariableStates::kDisplaced) return state;
     std::vector<Binding> bindings;
     for (auto [piece, original] : originals.bindingsOf(state)) {
+      if (!pieces[piece]) continue;
       Operand value = originals.resolved(original, isCopied);
       if (value.isValue() ? !isCopied(value) : value.isSlot() && !slots_[value.slot()]) continue;
       translate(value);
-      bindings.push_back({PieceId(firstPiece + piece.index()), value});
+      bindings.push_back({pieces[piece], value});
     }
     return states.addState(states.bindingsOf(states.stateAt(call_.location)), bindings);
   };

@@ -4,7 +4,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "mir/ir/function.h"
+#include "mir/ir/variable_states.h"
+#include "passes/analysis/summary.h"
 
 namespace minicc {
 
@@ -33,11 +34,13 @@ class BodyCopy {
   SlotId translateCleanup(SlotId cleanup);
   Location translate(Location location);
   void translate(VariableInstance& variable);
+  IdVector<PieceId, PieceId> copyPieces(std::span<const BlockId> blocks);
   void joinVariableStates(std::span<const BlockId> blocks);
 
   Function& caller_;
   Instruction& call_;
   const Function& callee_;
+  InliningDepths depths_;
   BlockId entry_;
   BlockId last_;
   IdVector<BlockId, BlockId> blocks_;

@@ -59,6 +59,7 @@ class SsaUpdater::Search {
   uint32_t answerRequests(VariableId id, std::vector<AddedPhi>* added) {
     const Variable& variable = updater_.variables_[id];
     start(variable);
+    stepsLeft_ = INT64_MAX;
     searchFor(variable.lastRequest);
     uint32_t phiCount = insertPhis(variable);
     for (uint32_t i = 0; added && i < phiCount; ++i) {
@@ -66,6 +67,8 @@ class SsaUpdater::Search {
     }
     answer(variable.lastRequest);
     if (variable.lastWish != kNone) {
+      stepsLeft_ = kStepsForVariable;
+      forEachRequest(variable.lastWish, [&](const Request&) { stepsLeft_ += kStepsForWish; });
       searchFor(variable.lastWish);
       for (NodeId phi : candidates_) nodes_[phi].value = nodes_[kUndefined].value;
       answer(variable.lastWish);
@@ -76,6 +79,9 @@ class SsaUpdater::Search {
  private:
   using NodeId = Id<struct NodeTag>;
   static constexpr NodeId kUndefined{0};
+  /// A debugger may ask for a value where it is long dead, and the search could then go round the
+  /// whole function. After so many edges the answer is "optimized out".
+  static constexpr int64_t kStepsForVariable = 32, kStepsForWish = 4;
 
   /// A definition, or a candidate phi.
   struct Node {
@@ -160,10 +166,11 @@ class SsaUpdater::Search {
       path_.push_back(block);
 
       const auto& predecessors = function_.block(block).predecessors;
-      if (predecessors.empty()) {
-        found = kUndefined;
-      } else if (everywhere_) {
+      stepsLeft_ -= predecessors.size();
+      if (everywhere_ && !predecessors.empty()) {
         found = everywhere_;
+      } else if (predecessors.empty() || stepsLeft_ < 0) {
+        found = kUndefined;
       } else if (predecessors.size() > 1) {
         found = nodes_.add({.block = block, .operandCount = predecessors.size()});
         candidates_.push_back(found);
@@ -290,6 +297,7 @@ class SsaUpdater::Search {
   std::vector<NodeId> operands_;
   std::vector<NodeId> candidates_;
   std::vector<BlockId> path_;
+  int64_t stepsLeft_ = 0;
 
   uint32_t componentCount_ = 0;
   std::vector<NodeId> pending_;  ///< The members of the components that are yet to be settled.

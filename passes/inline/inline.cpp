@@ -38,6 +38,8 @@ constexpr uint32_t kGrowthLimit = 2000;
 constexpr uint32_t kForcedGrowthLimit = 100'000;
 /// A function that is used once adds no code, but very large functions allocate registers worse.
 constexpr uint32_t kLargestMoved = 1000;
+/// Each move copies all that was moved before, so a long chain of calls is cut after this many.
+constexpr uint32_t kMostMoves = 16;
 /// Where a call is rare, even that is not worth the registers that the caller must then save.
 constexpr uint32_t kLargestMovedIfCold = 40;
 constexpr float kColdFrequency = 0.02F;
@@ -167,7 +169,7 @@ class Inliner {
       return "its loops would lose what 'restrict' promises";
     }
     bool isCold = site.isCold || callee.neverReturns;
-    if (facts_.isReferencedOnce(body.symbol) && site.nesting == 0 &&
+    if (facts_.isReferencedOnce(body.symbol) && site.nesting == 0 && callee.depth < kMostMoves &&
         callee.size <= (isCold ? kLargestMovedIfCold : kLargestMoved)) {
       return {};
     }

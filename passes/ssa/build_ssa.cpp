@@ -21,6 +21,7 @@
 #include "mir/ir/builder.h"
 #include "mir/ir/forwarding.h"
 #include "passes/edit/ssa_updater.h"
+#include "passes/ssa/promotion_budget.h"
 #include "passes/ssa/slot_pieces.h"
 #include "passes/ssa/variable_tracker.h"
 
@@ -261,6 +262,7 @@ void buildSsa(Function& function, PassContext& context) {
   SlotPieces cut;
   for (unsigned round = 0; round < kMostRounds; ++round) {
     cut = cutSlots(function);
+    keepWithinBudget(function, cut);
     if (!Promoter(function, cut).run(context)) break;
   }
   if (!context.remarks.areOn()) return;

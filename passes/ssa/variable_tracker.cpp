@@ -23,6 +23,10 @@ VariableTracker::VariableTracker(Function& function, const SlotPieces& cut)
       pieces_(cut.pieces.size()),
       positions_(function.instructionCount()),
       blocks_(function.blockCount()) {
+  // Slots that inlining adds later will not be in the order of the source.
+  IdVector<SlotId, SlotId> scopeEnds = std::exchange(states_.scopeEnds, {});
+  scopeEnds.grow(function.slots.size());
+  scopes_.assign(states_.pieces.size());
   for (uint32_t i = 0; i < cut.ranges.size(); ++i) {
     const SlotPieces::Range& range = cut.ranges[SlotId(i)];
     VariableInstance variable = function.slots[SlotId(i)].variable;
@@ -30,6 +34,7 @@ VariableTracker::VariableTracker(Function& function, const SlotPieces& cut)
       const Piece& piece = cut.pieces[k];
       pieces_[VariableId(k)] =
           states_.pieces.add({variable, piece.offset, uint8_t(sizeOf(piece.type))});
+      scopes_.add({SlotId(i), scopeEnds[SlotId(i)]});
     }
   }
   uint32_t next = 1;
@@ -72,7 +77,9 @@ void VariableTracker::finish(std::span<const AddedPhi> phis,
   for (BlockId block : reversePostOrder) label(block);
 }
 
-void VariableTracker::apply(State& state, const Binding& binding) {
+void VariableTracker::apply(State& state, const Binding& binding) const {
+  SlotId assigned = scopes_[binding.piece].slot;
+  std::erase_if(state, [&](const Binding& old) { return scopes_[old.piece].end <= assigned; });
   auto at = std::ranges::lower_bound(state, binding.piece, {}, &Binding::piece);
   if (at == state.end() || at->piece != binding.piece) at = state.insert(at, binding);
   *at = binding;
@@ -81,14 +88,19 @@ void VariableTracker::apply(State& state, const Binding& binding) {
 
 bool VariableTracker::propagate(BlockId block) {
   BlockFacts& facts = blocks_[block];
+  if (!std::exchange(facts.isStale, false)) return false;
   bool hasChanged = !facts.isReached;
   bool isFirst = hasChanged;
   for (Edge edge : function_.block(block).predecessors) {
     const BlockFacts& before = blocks_[edge.block];
     if (!before.isReached) continue;
-    if (std::exchange(isFirst, false)) facts.onEntry = before.onExit;
+    if (std::exchange(isFirst, false)) {
+      facts.onEntry = before.onExit;
+      continue;
+    }
+    auto at = before.onExit.begin();
     auto differs = [&](const Binding& binding) {
-      auto at = std::ranges::lower_bound(before.onExit, binding.piece, {}, &Binding::piece);
+      while (at != before.onExit.end() && at->piece < binding.piece) ++at;
       return at == before.onExit.end() || *at != binding;
     };
     hasChanged |= std::erase_if(facts.onEntry, differs) != 0;
@@ -97,6 +109,7 @@ bool VariableTracker::propagate(BlockId block) {
   facts.isReached = true;
   facts.onExit = facts.onEntry;
   for (const Assignment& assignment : facts.assignments) apply(facts.onExit, assignment.binding);
+  for (Edge edge : function_.block(block).successors) blocks_[edge.block].isStale = true;
   return true;
 }
 

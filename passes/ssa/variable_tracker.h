@@ -34,15 +34,21 @@ class VariableTracker {
     State onEntry;
     State onExit;
     bool isReached = false;
+    bool isStale = true;  ///< A predecessor has changed since the last visit.
   };
 
-  static void apply(State& state, const Binding& binding);
+  void apply(State& state, const Binding& binding) const;
   bool propagate(BlockId block);
   void label(BlockId block);
 
   Function& function_;
   VariableStates& states_;
   IdVector<VariableId, PieceId> pieces_;
+  struct Scope {
+    SlotId slot;
+    SlotId end;  ///< See VariableStates::scopeEnds.
+  };
+  IdVector<PieceId, Scope> scopes_;
   /// The order of instructions before any was erased, from 1.
   IdVector<InstructionId, uint32_t> positions_;
   IdVector<BlockId, BlockFacts> blocks_;

@@ -70,6 +70,7 @@ constexpr Choice<uint8_t> kProtections[] = {{"", kProtectsBoth},
                                             {"branch", c::kProtectsBranches},
                                             {"return", c::kProtectsReturns},
                                             {"none", 0}};
+constexpr Choice<uint8_t> kStrictnesses[] = {{"0", 0}, {"1", 1}, {"2", 2}, {"3", 3}, {"", 3}};
 constexpr Choice<FunctionFlags> kZeroings[] = {
     {"skip", {}},
     {"used", ZeroesUsed},
@@ -294,7 +295,7 @@ constexpr Flag kFlags[] = {
   harmless("-f[no-]finite-loops -f[no-]aggressive-loop-optimizations -f[no-]wrapv-pointer "
            "-f[no-]allow-store-data-races -f[no-]semantic-interposition -f[no-]whole-program "
            "-f[no-]merge-constants -f[no-]merge-all-constants -f[no-]unconstrained-commons "
-           "-f[no-]isolate-erroneous-paths-* -f[no-]strict-flex-arrays*",
+           "-f[no-]isolate-erroneous-paths-*",
            "it gives or takes a licence that minicc does not use"),
   refused("-fsignaling-nans", "folding may make such a NaN quiet without an exception"),
 
@@ -395,6 +396,10 @@ constexpr Flag kFlags[] = {
   perFunction("-f[no-]stack-protector -fstack-protector-strong -fstack-protector-all "
               "-fstack-protector-explicit", "guards frames with a [canary](hardening.md)",
               setStackProtector),
+  obeyed("-f[no-]strict-flex-arrays -fstrict-flex-arrays=*",
+         "lets `_FORTIFY_SOURCE` check a last member of length over 1 (`=1`), over 0 (`=2`) or any (`=3`)",
+         [](S s, U u) { s.c.language.flexibleStrictness =
+             u.on ? choose(kStrictnesses, u.value, "level") : 0; }),
   obeyed("--param+", "with `ssp-buffer-size=N`, says what is a buffer; others only tune gcc", setParameter),
   obeyed("-f[no-]cf-protection -fcf-protection=*", "marks the targets of branches for Intel's CET",
          [](S s, U u) { s.c.language.controlFlowProtection =

@@ -28,9 +28,12 @@ Expr* askIfConstant(Context& context, Expr* value, Location location) {
 }
 
 /// Programs allocate more than the type says for an array at the end of a structure.
-bool mayBeFlexible(const Expr* member) {
-  if (member->type->size == 0) return true;
-  if (!member->type->isArray()) return false;
+bool mayBeFlexible(const Expr* member, unsigned strictness) {
+  const Type* type = member->type;
+  if (!type->isArray()) return type->size == 0;
+  if (!type->isComplete) return true;
+  if (strictness > 0 && type->length + strictness > 2) return false;
+  if (type->size == 0) return true;
   for (; member->is(MemberAccess); member = member->as<MemberExpr>().record) {
     const Type* record = member->as<MemberExpr>().record->type;
     bool isLast = member->as<MemberExpr>().member == &record->record->members.back();
@@ -63,7 +66,7 @@ bool hasKnownSize(const Expr* object) {
          type->record->members.back().type->size != 0;
 }
 
-Target targetOf(const Expr* pointer, bool ofMember) {
+Target targetOf(const Context& context, const Expr* pointer, bool ofMember) {
   for (Int128 offset = 0; pointer->type->isPointer();) {
     if (pointer->is(Convert)) {
       pointer = operandOf(pointer);
@@ -74,7 +77,8 @@ Target targetOf(const Expr* pointer, bool ofMember) {
       const Expr* place = operandOf(pointer);
       for (; place->is(MemberAccess); place = place->as<MemberExpr>().record) {
         bool isInside = offset >= 0 && offset <= place->type->size;
-        if (ofMember && isInside && !mayBeFlexible(place)) return {place, offset};
+        if (ofMember && isInside && !mayBeFlexible(place, context.language.flexibleStrictness))
+          return {place, offset};
         offset += place->as<MemberExpr>().member->offset;
       }
       if (hasKnownSize(place)) return {place, offset};
@@ -108,7 +112,7 @@ Expr* rewriteObjectSize(const BuiltinCall& call, int kind) {
   TreeBuilder& build = context.build;
   Expr* pointer = call.arguments[0];
   const Type* type = call.type->base;
-  Target target = pointer->hasSideEffects ? Target() : targetOf(pointer, kind & kOfMember);
+  Target target = pointer->hasSideEffects ? Target() : targetOf(context, pointer, kind & kOfMember);
   if (target.object) return build.integer(target.room(), type, call.location);
   if (!canWait(context, pointer))
     return build.integer(kind & kLowerBound ? 0 : -1, type, call.location);
@@ -124,7 +128,7 @@ void noteObjectSizes(Context& context, const Global& callee, std::span<Expr*> ar
   TreeBuilder& build = context.build;
   noteQuestion(context, callee.asksMemberSize);
   for (Expr*& argument : arguments) {
-    Target target = targetOf(argument, callee.asksMemberSize);
+    Target target = targetOf(context, argument, callee.asksMemberSize);
     if (!target.object || target.object->is(LocalName)) continue;
     // The passes see for themselves how large the variables of this file are.
     const Global* global = globalOf(target.object);

@@ -15,7 +15,8 @@ LocationListBuilder::LocationListBuilder(const Function& function,
       states_(*function.variableStates),
       slotPlaces_(slotPlaces),
       trace_(trace),
-      places_(function) {
+      places_(function),
+      holders_(function.valueCount()) {
   const VariablePiece* previous = nullptr;
   for (const VariablePiece& piece : states_.pieces) {
     bool isSame =
@@ -26,18 +27,20 @@ LocationListBuilder::LocationListBuilder(const Function& function,
   }
 }
 
-Place LocationListBuilder::placeOf(const Binding& binding, const Holdings& holdings) const {
+Place LocationListBuilder::placeOf(const Binding& binding) const {
   unsigned size = states_.pieces[binding.piece].size;
   Place place;
   Operand end = states_.resolved(binding.value, [&](const Operand& value) {
     if (sizeOf(function_.typeOf(value.value())) < size) return true;
-    for (auto [held, holder, isEarly] : holdings) {
-      if (held != value.value() || isEarly || (holder.slot && value.number != 0)) continue;
-      place = holder.slot ? slotPlaces_[holder.slot]
-                          : Place{Place::Base::Register, false, holder.reg, {}, value.number};
-      return true;
+    auto [slot, reg] = holders_[value.value()];
+    if (slot && value.number == 0) {
+      place = slotPlaces_[slot];
+    } else if (reg != Register::None) {
+      place = {Place::Base::Register, false, reg, {}, value.number};
+    } else {
+      return false;
     }
-    return false;
+    return true;
   });
   if (end.isImmediate()) return {.base = Place::Base::Zero, .number = end.number};
   if (end.isSymbol() && !function_.module().symbol(end.symbol()).isThreadLocal) {
@@ -54,13 +57,18 @@ Place LocationListBuilder::placeOf(const Binding& binding, const Holdings& holdi
 bool LocationListBuilder::look(const Instruction& instruction, Location location,
                                bool isThroughout) {
   places_.moveTo(instruction);
-  Holdings lasting = isThroughout ? places_.throughout() : Holdings();
+  const Holdings& holdings = isThroughout ? places_.throughout() : places_.before();
+  for (auto [value, holder, isEarly] : holdings) {
+    Holders& holders = holders_[value];
+    if (isEarly || holders.reg != Register::None) continue;
+    if (!holders.slot) holders.slot = holder.slot;
+    holders.reg = holder.reg;
+  }
   found_.clear();
   for (const Binding& binding : states_.bindingsOf(states_.stateAt(location))) {
-    if (Place place = placeOf(binding, isThroughout ? lasting : places_.before())) {
-      found_.emplace_back(binding.piece, place);
-    }
+    if (Place place = placeOf(binding)) found_.emplace_back(binding.piece, place);
   }
+  for (const Holding& holding : holdings) holders_[holding.value] = {};
   return found_ != view_;
 }
 

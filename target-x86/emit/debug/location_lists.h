@@ -25,7 +25,13 @@ class LocationListBuilder {
   /// The places of the pieces that have one, in the order of the pieces.
   using View = std::vector<std::pair<PieceId, Place>>;
 
-  Place placeOf(const Binding& binding, const Holdings& holdings) const;
+  /// The oldest register that has a value, and the oldest slot if that is older still.
+  struct Holders {
+    SlotId slot = {};
+    Register reg = Register::None;
+  };
+
+  Place placeOf(const Binding& binding) const;
   /// Takes the pieces of one variable off the front of a view.
   std::span<const View::value_type> take(std::span<const View::value_type>& view,
                                          uint32_t list) const;
@@ -35,6 +41,7 @@ class LocationListBuilder {
   const IdVector<SlotId, Place>& slotPlaces_;
   Trace& trace_;
   ValuePlaces places_;
+  IdVector<ValueId, Holders> holders_;  ///< Filled in only during `look`.
   IdVector<PieceId, uint32_t> listOf_;
   View view_;
   View found_;

@@ -67,12 +67,13 @@ void ValuePlaces::propagate() {
   DepthFirstOrder order;
   order.compute(function_);
   IdVector<BlockId, uint8_t> isStale(function_.blockCount());
+  Holdings holdings;
   isStale[function_.entry()] = isReached_[function_.entry()] = true;
   for (bool hasChanged = true; std::exchange(hasChanged, false);) {
     for (BlockId id : order.reversePostOrder()) {
       if (!std::exchange(isStale[id], false)) continue;
       const Block& block = function_.block(id);
-      Holdings holdings = onEntry_[id];
+      holdings = onEntry_[id];
       for (const Instruction& instruction : block.instructions()) {
         noteUses(holdings, instruction);
         step(holdings, instruction);
@@ -86,16 +87,28 @@ void ValuePlaces::propagate() {
 }
 
 bool ValuePlaces::meet(BlockId block, const Holdings& incoming) {
-  Holdings arriving;
-  for (auto [value, holder, isEarly] : incoming) {
-    if (!isEarly || states_.phiBlockOf(value) == block) arriving.push_back({value, holder});
-  }
+  auto arrives = [&](const Holding& holding) {
+    return !holding.isEarly || states_.phiBlockOf(holding.value) == block;
+  };
+  Holdings& known = onEntry_[block];
   if (!std::exchange(isReached_[block], true)) {
-    onEntry_[block] = std::move(arriving);
+    known.reserve(incoming.size());
+    for (const Holding& holding : incoming) {
+      if (arrives(holding)) known.push_back({holding.value, holding.holder});
+    }
     return true;
   }
-  auto isLost = [&](const Holding& holding) { return !contains(arriving, holding); };
-  return std::erase_if(onEntry_[block], isLost) != 0;
+  // The two lists are mostly in the same order, so each search starts where the last one ended.
+  auto next = incoming.begin();
+  return 0 != std::erase_if(known, [&](const Holding& holding) {
+           for (size_t tries = incoming.size(); tries > 0; --tries) {
+             if (next == incoming.end()) next = incoming.begin();
+             const Holding& other = *next++;
+             if (other.value == holding.value && other.holder == holding.holder && arrives(other))
+               return false;
+           }
+           return true;
+         });
 }
 
 /// What an instruction computes with is certainly there. A move may be of a phi's next value.
@@ -111,37 +124,51 @@ void ValuePlaces::noteUses(Holdings& holdings, const Instruction& instruction) c
 }
 
 void ValuePlaces::step(Holdings& holdings, const Instruction& instruction) const {
-  Holdings moved;
-  Holdings defined;
+  moved_.clear();
+  bool isMove = function_.has(instruction, Trait::Move);
+  for (uint32_t i = 0; isMove && i < instruction.defCount; ++i) {
+    if (!instruction.use(i).isValue()) continue;
+    const Operand& def = instruction.def(i);
+    Holder source = holderOf(instruction.use(i));
+    for (const Holding& old : holdings) {
+      if (old.holder == source && sizeOf(function_.typeOf(old.value)) <= sizeOf(def.type))
+        moved_.push_back({old.value, holderOf(def), old.isEarly});
+    }
+  }
+  removeDestroyed(holdings, instruction);
+  for (const Holding& holding : moved_) add(holdings, holding);
+
+  auto isNewValue = [&](uint32_t i) {
+    ValueId value = instruction.def(i).value();
+    return isWanted_[value] &&
+           !(isMove && instruction.use(i).isValue() && instruction.use(i).value() == value);
+  };
+  for (uint32_t i = 0; i < instruction.defCount; ++i) {
+    ValueId value = instruction.def(i).value();
+    if (isNewValue(i)) std::erase_if(holdings, [&](auto& old) { return old.value == value; });
+  }
   for (uint32_t i = 0; i < instruction.defCount; ++i) {
     const Operand& def = instruction.def(i);
-    Operand source = function_.has(instruction, Trait::Move) ? instruction.use(i) : Operand();
-    for (const Holding& old : holdings) {
-      if (source.isValue() && old.holder == holderOf(source) &&
-          sizeOf(function_.typeOf(old.value)) <= sizeOf(def.type)) {
-        moved.push_back({old.value, holderOf(def), old.isEarly});
-      }
-    }
-    if (isWanted_[def.value()] && !(source.isValue() && source.value() == def.value())) {
-      defined.push_back({def.value(), holderOf(def), bool(states_.phiBlockOf(def.value()))});
-    }
+    if (isNewValue(i))
+      add(holdings, {def.value(), holderOf(def), bool(states_.phiBlockOf(def.value()))});
   }
-  std::erase_if(holdings, [&](const Holding& old) { return destroys(instruction, old.holder); });
-  for (const Holding& holding : moved) add(holdings, holding);
-  for (const Holding& holding : defined) {
-    std::erase_if(holdings, [&](const Holding& old) { return old.value == holding.value; });
-  }
-  for (const Holding& holding : defined) add(holdings, holding);
 }
 
-bool ValuePlaces::destroys(const Instruction& instruction, Holder holder) const {
-  if (instruction.opcode == Opcode::Rename) return false;
-  if (instruction.opcode == Epilogue) return holder.slot || kCalleeSaved.contains(holder.reg);
-  if (instruction.opcode == Prologue)
-    return holder.reg == kR11;  // It counts a large frame's pages.
-  return (!holder.slot && function_.clobbers(instruction).contains(holder.reg)) ||
-         std::ranges::any_of(instruction.defs(),
-                             [&](const Operand& def) { return holderOf(def) == holder; });
+void ValuePlaces::removeDestroyed(Holdings& holdings, const Instruction& instruction) const {
+  if (instruction.opcode == Opcode::Rename) return;
+  bool losesFrame = instruction.opcode == Epilogue;
+  RegisterSet lost = losesFrame                       ? kCalleeSaved
+                     : instruction.opcode == Prologue ? kR11  // It counts a large frame's pages.
+                                                      : function_.clobbers(instruction);
+  for (const Operand& def : instruction.defs()) {
+    Holder holder = holderOf(def);
+    if (!holder.slot) lost.insert(holder.reg);
+    if (holder.slot) std::erase_if(holdings, [&](auto& old) { return old.holder == holder; });
+  }
+  if (lost.empty()) return;
+  std::erase_if(holdings, [&](const Holding& old) {
+    return old.holder.slot ? losesFrame : lost.contains(old.holder.reg);
+  });
 }
 
 void ValuePlaces::moveTo(const Instruction& instruction) {
@@ -159,12 +186,14 @@ void ValuePlaces::moveTo(const Instruction& instruction) {
   }
 }
 
-Holdings ValuePlaces::throughout() const {
-  Holdings after = before_;
-  step(after, *current_);
-  Holdings both = before_;
-  std::erase_if(both, [&](const Holding& holding) { return !contains(after, holding); });
-  return both;
+const Holdings& ValuePlaces::throughout() {
+  throughout_ = before_;
+  removeDestroyed(throughout_, *current_);
+  for (const Operand& def : current_->defs()) {
+    if (function_.has(*current_, Trait::Move) || !isWanted_[def.value()]) continue;
+    std::erase_if(throughout_, [&](const Holding& old) { return old.value == def.value(); });
+  }
+  return throughout_;
 }
 
 }  // namespace minicc::x86

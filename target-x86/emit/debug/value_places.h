@@ -35,7 +35,7 @@ class ValuePlaces {
   void moveTo(const Instruction& instruction);
   const Holdings& before() const { return before_; }
   /// What is in place before the instruction, and after it too.
-  Holdings throughout() const;
+  const Holdings& throughout();
 
  private:
   void findWantedValues();
@@ -43,7 +43,7 @@ class ValuePlaces {
   bool meet(BlockId block, const Holdings& incoming);
   void noteUses(Holdings& holdings, const Instruction& instruction) const;
   void step(Holdings& holdings, const Instruction& instruction) const;
-  bool destroys(const Instruction& instruction, Holder holder) const;
+  void removeDestroyed(Holdings& holdings, const Instruction& instruction) const;
 
   const Function& function_;
   const VariableStates& states_;
@@ -52,6 +52,8 @@ class ValuePlaces {
   IdVector<BlockId, uint8_t> isReached_;
   const Instruction* current_ = nullptr;
   Holdings before_;
+  Holdings throughout_;
+  mutable Holdings moved_;
 };
 
 }  // namespace minicc::x86
