@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "mir/ir/features.h"
 #include "mir/ir/function_flags.h"
 #include "mir/support/error.h"
 
@@ -25,10 +26,13 @@ enum class Level : uint8_t { O0, Default, O1, O2 };
 struct FunctionOptions {
   Level level = Level::Default;
   FunctionFlags flags;
+  Features features;
+  Features chosenFeatures;             ///< Those that a flag has named, which -march leaves alone.
   bool wrapv = false;                  ///< -fwrapv
   bool obeysStackProtect = false;      ///< Any of the -fstack-protector family is on.
   uint32_t alignment = 1;              ///< The least that its address must have.
   std::optional<bool> strictAliasing;  ///< By default, from -O2 on.
+  std::optional<bool> contracts;       ///< -ffp-contract=fast; by default, in GNU C.
   std::optional<bool> framePointer;    ///< By default, below -O1.
 };
 

@@ -32,8 +32,9 @@ constexpr Operation kDivide{8, {{kMultiplier, 4}, {kMemory, 1}}};
 
 const Operation& operationOf(const OpcodeInfo& info, Type type) {
   using enum Opcode;
-  if (info.meaning == Mul || info.meaning == FMul || info.meaning == VectorMul) return kMultiply;
-  if (info.meaning == VectorDiv) return kDivide;
+  if (info.meaning == Mul || info.meaning == FMul || info.lanes.onIntegers == Mul) return kMultiply;
+  if (info.lanes.onFloats == FDiv || info.lanes.onFloats == FSqrt) return kDivide;
+  if (info.is(Trait::Intrinsic) && info.is(Trait::RaisesFloatException)) return kFloat;
   if (info.meaning == FDiv || info.meaning == FSqrt || info.is(Trait::MayTrap)) return kDivide;
   return isFloat(type) && info.meaning != Copy ? kFloat : kSimple;
 }

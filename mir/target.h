@@ -1,4 +1,4 @@
-// All that target-independent code knows of a machine: mostly data, and two hooks.
+// All that target-independent code knows of a machine: mostly data, and a few hooks.
 #pragma once
 
 #include <span>
@@ -10,6 +10,12 @@ namespace minicc {
 
 class Function;
 struct Instruction;
+
+/// What a released version called vector opcodes.
+struct OldSpelling {
+  std::string_view name;  ///< With its condition, if it has one.
+  std::string_view now;   ///< A word for each type from i8 to f64; "-" if it did not take that.
+};
 
 struct Target {
   std::string_view name;
@@ -40,6 +46,11 @@ struct Target {
   void (*select)(Function& function);
   /// Why a generic call, whose results are returned at once, cannot be a jump; empty if it can.
   std::string_view (*findTailCallObstacle)(const Function& function, const Instruction& call) = {};
+  /// About how many instructions a generic vector instruction becomes. It need be in no block.
+  unsigned (*vectorCost)(const Function& function, const Instruction& instruction) = nullptr;
+  /// Stands for `opcodes` in a function with AVX, whose results need not replace an operand.
+  std::span<const OpcodeInfo> threeAddressOpcodes = opcodes;
+  std::span<const OldSpelling> oldSpellings = {};
 
   RegisterSet registersOf(RegisterClass registerClass) const {
     return classes[unsigned(registerClass)];

@@ -8,7 +8,9 @@
 
 #include "mir/interpreter/machine.h"
 #include "target-x86/abi/convention.h"
+#include "target-x86/instructions.h"
 #include "target-x86/opcodes.h"
+#include "target-x86/row_meaning.h"
 
 namespace minicc::x86 {
 
@@ -79,13 +81,17 @@ struct Execution {
     define(compute({opcode, integerOfSize(sizeOf(type))}, input(0), input(1)));
   }
 
-  void multiplyEvenLanes() const {
-    Vector a = machine.wholeInput(0, Type::V128);
-    Vector b = machine.wholeInput(1, Type::V128);
-    for (size_t half = 0; half < a.size(); ++half) {
-      a[half] = compute({G::Mul, Type::I64}, a[half].as(Type::I32), b[half].as(Type::I32));
-    }
-    machine.defineWhole(instruction.def(), a);
+  void defineConstant() const {
+    Vector value;
+    for (uint32_t i = 0; i < instruction.useCount(); ++i) value[i] = input(i);
+    machine.defineWhole(instruction.def(), value);
+  }
+
+  void resize() const {
+    Type from = instruction.use(0).type;
+    Vector value = machine.wholeInput(0, from);
+    machine.defineWhole(instruction.def(),
+                        isVector(from) ? value : inLowWord(value[0].inRegister(from)));
   }
 
   void pushX87() const {
@@ -148,11 +154,8 @@ bool Execution::run() const {
     case FAnd: combineBits(G::And); break;
     case FXor: combineBits(G::Xor); break;
     case ZeroVector: machine.defineWhole(instruction.def(), {}); break;
-    case VectorMul:
-      if (type != Type::I32) return false;
-      multiplyEvenLanes();
-      break;
-
+    case VectorConstant: defineConstant(); break;
+    case Resize: resize(); break;
     case X87Push: pushX87(); break;
     case X87Pop: popX87(); break;
     case X87Swap: {
@@ -180,7 +183,9 @@ bool Execution::run() const {
     case Epilogue: machine.takeDownFrame(); break;
     case SetCanary:
     case CheckCanary: break;  // The interpreter reports an overrun where it happens.
-    default: return false;
+    default:
+      if (!hasRow(instruction.opcode)) return false;
+      executeRow(machine, instruction);
   }
   machine.advance();
   return true;

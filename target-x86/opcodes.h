@@ -6,10 +6,10 @@
 
 namespace minicc::x86 {
 
-enum Op : uint8_t {
-  Load = uint8_t(Opcode::FirstTarget),  ///< d = [a]
-  Store,                                ///< RI, [a]
-  ZeroExtend,                           ///< d = RM
+enum Op : uint16_t {
+  Load = uint16_t(Opcode::FirstTarget),  ///< d = [a]
+  Store,                                 ///< RI, [a]
+  ZeroExtend,                            ///< d = RM
   SignExtend,
   Lea,        ///< d = [a], the address itself
   AddScaled,  ///< d = x, y, scale, offset: x + y * scale + offset, in any width
@@ -64,25 +64,8 @@ enum Op : uint8_t {
   FloatResize,
   MoveBits,
   ZeroVector,
-
-  // Their operands are all in registers, since SSE2 wants memory aligned.
-  VectorAdd,
-  VectorSub,
-  VectorMul,  ///< of i32, it multiplies lanes 0 and 2 into unsigned lanes of 64 bits
-  VectorDiv,
-  VectorAnd,
-  VectorOr,
-  VectorXor,
-  VectorShl,
-  VectorLShr,
-  VectorAShr,
-  VectorCompare,
-  VectorInterleave,
-  VectorPack,
-  VectorConvert,
-  VectorShuffle,
-  VectorFrom,
-  VectorFirst,
+  VectorConstant,  ///< d = each 64 bits of it
+  Resize,          ///< d = R: the same register, as a wider or narrower vector or float
 
   Table,
 
@@ -122,6 +105,8 @@ enum Op : uint8_t {
   Return,
   JumpTable,  ///< temporary = i, case...
   IndirectJump,
+
+  FirstRow,  ///< The opcodes from here on are those of instructions.h.
 };
 
 constexpr Opcode opcode(Op op) { return Opcode(op); }

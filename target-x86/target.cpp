@@ -2,10 +2,15 @@
 
 #include "target-x86/target.h"
 
+#include <algorithm>
+#include <array>
+
 #include "mir/ir/generic_opcodes.h"
 #include "target-x86/abi/convention.h"
+#include "target-x86/instructions.h"
 #include "target-x86/opcodes.h"
 #include "target-x86/registers.h"
+#include "target-x86/select/vector_lowering.h"
 
 namespace minicc::x86 {
 
@@ -43,12 +48,9 @@ constexpr OperandRule kCallee{{Accept::Value, Accept::Symbol}, Type::I64};
 constexpr OperandRule kChoice = kRM.of(kScalars);
 constexpr OperandRule kTiedChoice = kTied.of(kScalars);
 
-constexpr OperandRule kVector = kR.of(Type::V128);
-constexpr OperandRule kTiedVector = kTied.of(Type::V128);
 constexpr OperandRule kNumber = kI.of(Type::I32);
+constexpr OperandRule kTiedSse = kTied.of(kFloats | kVectors);
 constexpr TypeSet kUntyped = Type::None;
-constexpr TypeSet kShortLanes = generic_rows::kShortLanes;
-constexpr TypeSet kComparedLanes = generic_rows::kComparedLanes;
 constexpr TypeSet kX87Types{Type::I64, Type::F32, Type::F64, Type::F80};
 constexpr Traits kLoads = Trait::Loads;
 constexpr Traits kCommutes{Trait::Loads, Trait::Commutative};
@@ -126,24 +128,8 @@ constexpr OpcodeInfo kRows[] = {
   row(FloatResize, "x86.fresize",  kFloats,       {kR.of(kFloats)},       {kRM},        kLoads,             G::FloatResize),
   row(MoveBits,    "x86.movebits", kWideIntegers | kFloats, {kR.of(kWideIntegers | kFloats)}, {kR}, {},     G::Bitcast),
   row(ZeroVector,  "x86.zero",     Type::V128,    {kR},                   {}),
-
-  row(VectorAdd,        "x86.vadd",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative, G::VectorAdd),
-  row(VectorSub,        "x86.vsub",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, {},                 G::VectorSub),
-  row(VectorMul,        "x86.vmul",        kShortLanes | kFloats,   {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative, G::VectorMul),
-  row(VectorDiv,        "x86.vdiv",        kFloats,                 {kTiedVector}, {kTiedVector, kVector}, {},                 G::VectorDiv),
-  row(VectorAnd,        "x86.vand",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative, G::VectorAnd),
-  row(VectorOr,         "x86.vor",         kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative, G::VectorOr),
-  row(VectorXor,        "x86.vxor",        kScalars,                {kTiedVector}, {kTiedVector, kVector}, Trait::Commutative, G::VectorXor),
-  row(VectorShl,        "x86.vshl",        kShortLanes | Type::I64, {kTiedVector}, {kTiedVector, kNumber}, {},                 G::VectorShl),
-  row(VectorLShr,       "x86.vshr",        kShortLanes | Type::I64, {kTiedVector}, {kTiedVector, kNumber}, {},                 G::VectorLShr),
-  row(VectorAShr,       "x86.vsar",        kShortLanes,             {kTiedVector}, {kTiedVector, kNumber}, {},                 G::VectorAShr),
-  row(VectorCompare,    "x86.vcmp",        kComparedLanes,          {kTiedVector}, {kTiedVector, kVector}, Trait::Conditional, G::VectorCompare),
-  row(VectorInterleave, "x86.vinterleave", kIntegers,               {kTiedVector}, {kTiedVector, kVector}, {},                 G::VectorInterleave),
-  row(VectorPack,       "x86.vpack",       kShortLanes,             {kTiedVector}, {kTiedVector, kVector}, {},                 G::VectorPack),
-  row(VectorConvert,    "x86.vconvert",    {Type::I32, Type::F32},  {kVector},     {kVector},              {},                 G::VectorConvert),
-  row(VectorShuffle,    "x86.vshuffle",    Type::I32,               {kVector},     {kVector, kNumber},     {},                 G::VectorShuffle),
-  row(VectorFrom,       "x86.vfrom",       kWideIntegers,           {kVector},     {kR},                   {},                 G::VectorFrom),
-  row(VectorFirst,      "x86.vfirst",      kWideIntegers,           {kR},          {kVector},              {},                 G::VectorFirst),
+  row(VectorConstant, "x86.constant", Type::I64,  {kR.of(kVectors)},      {generic_rows::kSize}, Trait::Variadic, G::VectorBuild),
+  row(Resize,      "x86.resize",   kUntyped,      {kTiedSse},             {kTiedSse},   {Trait::Intrinsic, Trait::Speculatable}),
 
   row(Table, "x86.table", kIntegers, {kPointer}, {generic_rows::kSize}, Trait::Variadic, G::Table),
 
@@ -184,7 +170,127 @@ constexpr OpcodeInfo kRows[] = {
 };
 // clang-format on
 
-constexpr auto kOpcodes = withGenericOpcodes(kRows);
+constexpr auto kRowNames = [] {
+  constexpr std::string_view kPrefix = "x86.";
+  std::array<std::array<char, 24>, kRowCount> names{};
+  for (size_t i = 0; i < kRowCount; ++i) {
+    char* next = names[i].data();
+    for (char letter : kPrefix) *next++ = letter;
+    for (char letter : instruction_rows::kRows[i].name) *next++ = letter;
+  }
+  return names;
+}();
+
+constexpr TypeSet typesOf(FormOperand operand) {
+  switch (operand.kind) {
+    case 'v':
+    case 'r': return {};
+    case 'y': return Type::V256;
+    case 's': return {Type::F32, Type::V128};
+    case 'd': return {Type::F64, Type::V128};
+    case '1': return Type::I8;
+    case '2': return Type::I16;
+    case 'e': return Type::I32;
+    case 'l': return Type::I64;
+    case 'n': return kIntegers;
+    default: return Type::V128;
+  }
+}
+
+constexpr OperandRule ruleOf(FormOperand operand, bool isVex) {
+  OperandRule rule = (operand.role == 'M' ? kRM : kR).of(typesOf(operand));
+  switch (operand.role) {
+    case 'A': return kM;
+    case 'I':
+    case 'K': return kNumber;
+    case 'L': return isVex ? rule : rule.fixedTo(xmm(0));
+    case '0': return rule.fixedTo(xmm(0));
+    case 'a': return rule.fixedTo(kRax);
+    case 'c': return rule.fixedTo(kRcx);
+    case 'd': return rule.fixedTo(kRdx);
+    default: return rule;
+  }
+}
+
+/// An instruction's type is that of its widest vector, or else of its integers.
+constexpr OpcodeInfo infoOfRow(size_t number, bool hasAvx) {
+  const InstructionRow& source = instruction_rows::kRows[number];
+  bool isVex = source.usesVex(hasAvx);
+  OpcodeInfo info{opcodeOfRow(number),
+                  kRowNames[number].data(),
+                  Family::Special,
+                  Type::I32,
+                  {},
+                  {},
+                  source.traits | Trait::Intrinsic};
+  if (!info.is({Trait::Opaque, Trait::Hint}) && source.form.find('A') == std::string_view::npos)
+    info.traits.set(Trait::Speculatable);
+  for (unsigned i = 0; i < source.operandCount(); ++i) {
+    FormOperand operand = source.operand(i);
+    if (operand.role == 'X') continue;
+    if (operand.kind == 'v' || operand.kind == 'r') {
+      info.types = operand.kind == 'v' ? kVectors : kWideIntegers;
+    } else if (operand.isVector() && (info.types == Type::I32 || operand.kind == 'y')) {
+      info.types = operand.kind == 'y' ? Type::V256 : Type::V128;
+    }
+    if (operand.hasRole("MA") && !info.is({Trait::Hint, Trait::Opaque}))
+      info.traits.set(i == 0 ? Trait::Stores : Trait::Loads);
+    if (operand.role == 'M' && operand.isOf("vx") && !isVex) info.traits.set(Trait::AlignedMemory);
+
+    OperandRules& rules = i == 0 && source.hasResult() ? info.defs : info.uses;
+    OperandRule& rule = rules.rules[rules.count++] = ruleOf(operand, isVex);
+    if (source.isTied(i, isVex)) {
+      for (OperandRule* tied : {&rule, &info.defs.rules[0]}) tied->flags.set(OperandFlag::Tied);
+    }
+  }
+  if (source.hasResult() && source.operand(0).kind == 'r') {
+    info.defs.rules[0].types = kWideIntegers;
+    info.traits.set(kClears);
+  }
+  info.lanes =
+      generic_rows::kRows[size_t(isGeneric(source.meaning) ? source.meaning : G::Copy)].lanes;
+  info.clobbers = source.clobbers;
+  info.needs = source.needs;
+  info.needsForV256 = source.needs | source.needsForV256;
+  return info;
+}
+
+consteval auto targetRows(bool hasAvx) {
+  std::array<OpcodeInfo, std::size(kRows) + kRowCount> table{};
+  std::ranges::copy(kRows, table.begin());
+  for (size_t i = 0; i < kRowCount; ++i) table[std::size(kRows) + i] = infoOfRow(i, hasAvx);
+  for (OpcodeInfo& info : std::span(table).first(hasAvx ? std::size(kRows) : 0)) {
+    if (info.types == kFloats) info.defs.rules[0].flags = info.uses.rules[0].flags = {};
+  }
+  return table;
+}
+
+constexpr auto kOpcodes = withGenericOpcodes(targetRows(false));
+constexpr auto kThreeAddressOpcodes = withGenericOpcodes(targetRows(true));
+
+constexpr OldSpelling kOldSpellings[] = {
+    {"x86.vadd", "paddb paddw paddd paddq addps addpd"},
+    {"x86.vsub", "psubb psubw psubd psubq subps subpd"},
+    {"x86.vmul", "- pmullw pmuludq - mulps mulpd"},
+    {"x86.vdiv", "- - - - divps divpd"},
+    {"x86.vand", "pand pand pand pand pand pand"},
+    {"x86.vor", "por por por por por por"},
+    {"x86.vxor", "pxor pxor pxor pxor pxor pxor"},
+    {"x86.vshl", "- psllw.i pslld.i psllq.i - -"},
+    {"x86.vshr", "- psrlw.i psrld.i psrlq.i - -"},
+    {"x86.vsar", "- psraw.i psrad.i - - -"},
+    {"x86.vcmp eq", "pcmpeqb pcmpeqw pcmpeqd - - -"},
+    {"x86.vcmp sgt", "pcmpgtb pcmpgtw pcmpgtd - - -"},
+    {"x86.vcmp feq", "- - - - cmpeqps cmpeqpd"},
+    {"x86.vcmp flt", "- - - - cmpltps cmpltpd"},
+    {"x86.vcmp fle", "- - - - cmpleps cmplepd"},
+    {"x86.vinterleave", "punpcklbw punpcklwd punpckldq punpcklqdq - -"},
+    {"x86.vpack", "- packsswb packssdw - - -"},
+    {"x86.vconvert", "- - cvtdq2ps - cvttps2dq -"},
+    {"x86.vshuffle", "- - pshufd - - -"},
+    {"x86.vfrom", "- - movd movq - -"},
+    {"x86.vfirst", "- - movd.out movq.out - -"},
+};
 
 constexpr Target kTarget{
     .name = "x86-64",
@@ -201,6 +307,9 @@ constexpr Target kTarget{
     .resultRegisters = {kIntegerResults, kFloatResults},
     .variadicRegister = kRax,
     .select = [](Function& function) { selectInstructions(function, nullptr); },
+    .vectorCost = vectorCost,
+    .threeAddressOpcodes = kThreeAddressOpcodes,
+    .oldSpellings = kOldSpellings,
 };
 
 }  // namespace

@@ -9,7 +9,8 @@ import re
 from tools.paths import ROOT, project_files
 from tools.process import Failure
 
-TABLES = ["mir/ir/opcode.h", "mir/ir/generic_opcodes.h", "target-x86/emit/mnemonics.h"]
+TABLES = ["mir/ir/opcode.h", "mir/ir/generic_opcodes.h", "target-x86/emit/mnemonics.h",
+          "target-x86/instructions.h"]
 ENUM = r"(?:Opcode|Mnemonic|Op)"
 MEMBER = r"(?:(?:\w+(?:\.|->))*(?:opcode|mnemonic|meaning|op)|(?:Opcode|Mnemonic|G|M)::\w+)"
 INTEGER = r"(?:int|unsigned|size_t|u?int\d+_t)"

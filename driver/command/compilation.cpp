@@ -153,6 +153,7 @@ class SourceCompiler {
     for (const std::unique_ptr<Function>& function : module.functions) {
       if (function->form != Form::Generic) continue;
       function->flags.set(options.flags);
+      function->setFeatures(function->features() | options.features);
       function->frame.usesFramePointer |= options.framePointer.value_or(false);
     }
     Pipeline pipeline(module, sources_, pipelineOptions_);

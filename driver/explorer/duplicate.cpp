@@ -34,6 +34,7 @@ void copyBlock(const Function& original, BlockId id, Function& copy) {
 std::unique_ptr<Function> duplicate(const Function& original) {
   auto copy = std::make_unique<Function>(original.module(), original.symbol, *original.signature);
   plainMembersOf(*copy) = plainMembersOf(original);
+  copy->setFeatures(original.features());
   for (uint32_t i = 0; i < original.valueCount(); ++i) copy->newValue(original.typeOf(ValueId(i)));
   while (copy->blockCount() < original.blockCount()) {
     BlockId id = copy->newBlock();

@@ -14,6 +14,7 @@ enum class Builtin : uint8_t {
 
   // These take a type as an operand, or leave one unevaluated, so the parser reads them.
   ChooseExpr, Offsetof, TypesCompatible,
+  ConvertVector,  ///< (vector)
   VaArg,  ///< (list)
 
   ConstantP,     ///< (value)
@@ -29,6 +30,10 @@ enum class Builtin : uint8_t {
   FrameAddress, ReturnAddress,  ///< (constant level)
   VaStart,                      ///< (list)
   Pause, ReadTimeStamp, SetJump, LongJump,
+  Prefetch, CpuInit, CpuIs, CpuSupports,
+  Shuffle,        ///< (a, b, a vector of indices)
+  ShuffleVector,  ///< (a, b, constant index...)
+  Intrinsic,      ///< (constant number in the table of intrinsics, argument...)
 
   Abs, Ffs, Parity, Clrsb, AddOverflow, SubtractOverflow, MultiplyOverflow,
   Clz, Ctz, Popcount, ByteSwap,  ///< (value)

@@ -66,6 +66,8 @@ struct Attributes {
   Global* cleanup = nullptr;
   const Identifier* diagnostic = nullptr;  ///< the text of `error` or `warning`
   bool isDiagnosticError = false;
+  bool isIndirect = false;             ///< `alias` names the resolver of an `ifunc`
+  const Identifier* clones = nullptr;  ///< what `target_clones` lists, between commas
   uint8_t allocationSize[2] = {};  ///< the arguments, from 1, whose product is the result's size
 
   bool has(uint32_t wanted) const { return (flags & wanted) != 0; }

@@ -45,7 +45,7 @@ enum class TypeKind : uint8_t {
   Complex,
   Pointer,
   Void,
-  Vector,  ///< likewise; <link.h> needs it
+  Vector,
   Array,
   Function,
   Struct,
@@ -116,7 +116,7 @@ struct Type {
   uint64_t size = 0;
   const Type* plain = nullptr;
   const Type* base = nullptr;       ///< the pointee, the element, the result or the complex part
-  uint64_t length = 0;              ///< of an array of constant length
+  uint64_t length = 0;              ///< of a vector, or an array of constant length
   Local* sizeVariable = nullptr;    ///< holds `sizeof` a variable-length array at run time
   Local* lengthVariable = nullptr;  ///< holds its length, unless that is a constant
   std::span<const Type* const> parameters;

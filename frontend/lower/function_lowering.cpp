@@ -56,6 +56,9 @@ std::unique_ptr<Function> lowerFunction(UnitLowering& unit, const FunctionDefini
   const FunctionOptions& options = definition.options;
   function->frame.usesFramePointer = options.framePointer.value_or(options.level < Level::O1);
   function->flags = options.flags;
+  function->setFeatures(options.features);
+  bool contracts = options.contracts.value_or(unit.language.gnu) && options.level == Level::O2;
+  function->flags.set(FunctionFlag::FusesFloats, contracts && options.features.has(Feature::Fma));
   // Inlined, it would lose the canary that it asks for.
   if (global.attributes.has(Attributes::kStackProtect) && options.obeysStackProtect &&
       function->inlining != Inlining::Always) {

@@ -20,7 +20,6 @@ constexpr size_t kDeepestCall = 200'000;
 constexpr unsigned kDeepestCallBack = 200;
 constexpr size_t kFloatStackSize = 8;
 constexpr uint64_t kF80Size = sizeOf(Type::F80);
-constexpr Scalar kArbitrary = {0, UINT64_MAX};
 /// What a framed function finds in the registers that it must preserve, plus the register's number.
 constexpr uint64_t kCallersValue = 0xca11e45a4ed00000;
 
@@ -30,19 +29,19 @@ class Receiver {
   Receiver(const Transfer& transfer, std::string_view what) : transfer_(transfer), what_(what) {}
 
   /// As in a native call, the bits that the giver did not supply are undefined.
-  Scalar take(Type type) {
+  Vector take(Type type) {
     std::span<const Argument> given = transfer_.inRegisters(classOf(type));
     size_t turn = taken_[unsigned(classOf(type))]++;
     isShort |= turn >= given.size();
-    if (turn >= given.size()) return kArbitrary;
+    if (turn >= given.size()) return kArbitraryVector;
     if (isFloat(type) && isFloat(given[turn].type) && type != given[turn].type) {
       throw Failure{concat("the call and the function disagree on the type of ", what_)};
     }
-    return given[turn].scalar;
+    return given[turn].whole();
   }
   void take(const Passing& passing, Memory& memory, uint64_t address) {
     for (const Passing::Piece& piece : passing.pieces()) {
-      memory.store(address + piece.offset, piece.size, take(piece.type));
+      storePiece(memory, address, piece, take(piece.type));
     }
   }
 
@@ -55,6 +54,8 @@ class Receiver {
 };
 
 Argument loadPiece(Memory& memory, uint64_t aggregate, const Passing::Piece& piece) {
+  if (isVector(piece.type))
+    return Argument::of(loadWhole(memory, aggregate + piece.offset, piece.type), piece.type);
   Scalar scalar = memory.load(aggregate + piece.offset, piece.size);
   if (piece.size < sizeOf(piece.type)) scalar.undefined |= UINT64_MAX << 8 * piece.size;
   return {scalar, piece.type};
@@ -163,7 +164,7 @@ Transfer Machine::genericArguments(const Instruction& call) {
   if (placer.taken[0]) transfer.add({read(call.use(1))});
   const Operand* use = call.uses().data() + 1 + signature.returnsAggregate();
   for (const Parameter& parameter : signature.parameters) {
-    Argument argument = extended({read(*use++), parameter.type}, parameter);
+    Argument argument = extended(Argument::of(readWhole(*use++), parameter.type), parameter);
     uint64_t address = parameter.aggregate ? argument.scalar.defined("the address") : 0;
     Placer::Place place = placer.place(parameter);
     for (const Passing::Piece& piece : place.passing.pieces()) {
@@ -177,7 +178,7 @@ Transfer Machine::genericArguments(const Instruction& call) {
     }
     uint64_t to = transfer.stack + place.stackOffset;
     parameter.aggregate ? memory.copy(to, address, parameter.aggregate->size)
-                        : memory.store(to, sizeOf(argument.type), argument.scalar);
+                        : storeWhole(memory, to, argument.type, argument.whole());
   }
   return transfer;
 }
@@ -186,7 +187,7 @@ Transfer Machine::selectedArguments(const Instruction& call) {
   Transfer transfer;
   for (const Operand& use : call.uses().subspan(1)) {
     if (use.reg != target_.variadicRegister) {
-      transfer.add({read(use), use.type});
+      transfer.add(Argument::of(readWhole(use), use.type));
       continue;
     }
     transfer.isVariadic = true;
@@ -228,7 +229,7 @@ void Machine::enter(const Function& function, const Transfer& arguments) {
     callee.incoming = memory.allocate(0, Storage::Stack, "the arguments on the stack");
   }
   if (hasRegisters) {
-    std::fill_n(&values_[base], kMaxRegisters, Vector{kArbitrary, kArbitrary});
+    std::fill_n(&values_[base], kMaxRegisters, kArbitraryVector);
     for (Register reg : target_.calleeSaved) registerOf(reg)[0] = {kCallersValue + indexOf(reg)};
   }
   try {
@@ -250,27 +251,27 @@ void Machine::receiveParameters(const Transfer& arguments) {
   uint32_t next = 0;
   if (signature.returnsAggregate()) {
     callee.result = placer.taken[0]
-                        ? receiver.take(Type::I64).defined("the address of the result")
+                        ? receiver.take(Type::I64)[0].defined("the address of the result")
                         : allocateOnStack(signature.results[0].aggregate->size, "the result");
     define({callee.result}, Type::I64, next++);
   }
   for (const Parameter& parameter : signature.parameters) {
     Placer::Place place = placer.place(parameter);
-    Scalar value = {arguments.stack + place.stackOffset};
+    Vector value = {Scalar{arguments.stack + place.stackOffset}};
     if (place.isOnStack()) {
       receiver.isShort |= !arguments.stack;
       if (arguments.stack && !parameter.aggregate) {
-        value = memory.load(value.bits, sizeOf(parameter.type));
+        value = loadWhole(memory, value[0].bits, parameter.type);
       }
     } else if (parameter.aggregate) {
       // Whole registers are stored, so there is room for them.
       constexpr uint64_t kRoom = sizeof(uint64_t) - 1;
-      value = {allocateOnStack((parameter.aggregate->size + kRoom) & ~kRoom, "an argument")};
-      receiver.take(place.passing, memory, value.bits);
+      value[0] = {allocateOnStack((parameter.aggregate->size + kRoom) & ~kRoom, "an argument")};
+      receiver.take(place.passing, memory, value[0].bits);
     } else {
       value = receiver.take(parameter.type);
     }
-    define(value, parameter.type, next++);
+    defineWhole(instruction().def(next++), value);
   }
   if (receiver.isShort) {
     throw Failure{concat("the call gives '", function().name(),
@@ -285,7 +286,7 @@ void Machine::receiveParameters(const Transfer& arguments) {
 void Machine::receiveInRegisters(const Transfer& transfer, std::string_view what) {
   Receiver receiver(transfer, what);
   for (const Operand& def : instruction().defs()) {
-    defineWhole(def, {receiver.take(def.type), kArbitrary});
+    defineWhole(def, receiver.take(def.type));
   }
 }
 
@@ -305,7 +306,7 @@ ArgumentCursor Machine::cursorAfter(const Transfer& arguments, unsigned namedCou
 Transfer Machine::resultsOf(const Instruction& exit) {
   checkCallersState();
   Transfer results;
-  for (const Operand& use : exit.uses()) results.add({read(use), use.type});
+  for (const Operand& use : exit.uses()) results.add(Argument::of(readWhole(use), use.type));
   uint64_t address = stack_.back().result;
   if (!address) return results;
 
@@ -330,7 +331,7 @@ void Machine::leave(const Transfer& results) {
 void Machine::deliver(const Transfer& results) {
   const Instruction& call = instruction();
   if (stack_.back().hasRegisters) {
-    for (Register reg : function().clobbers(call)) registerOf(reg) = {kArbitrary, kArbitrary};
+    for (Register reg : function().clobbers(call)) registerOf(reg) = kArbitraryVector;
   }
   receiveInRegisters(results, "the result");
   if (isGeneric(call.opcode) && function().signatureOf(call).returnsAggregate()) {

@@ -19,11 +19,13 @@ constexpr SavedRegisters kSaved[kRegisterClassCount] = {{0, 8, 48},
 uint64_t roundUp(uint64_t size, uint64_t unit) { return (size + unit - 1) / unit * unit; }
 
 uint64_t sizeOnStack(const Parameter& parameter) {
-  return parameter.aggregate ? roundUp(parameter.aggregate->size, kWord) : kWord;
+  return parameter.aggregate ? roundUp(parameter.aggregate->size, kWord)
+                             : roundUp(sizeOf(parameter.type), kWord);
 }
 
 uint64_t alignmentOnStack(const Parameter& parameter) {
-  return parameter.aggregate ? std::max<uint64_t>(parameter.aggregate->alignment, kWord) : kWord;
+  return std::max<uint64_t>(
+      parameter.aggregate ? parameter.aggregate->alignment : sizeOf(parameter.type), kWord);
 }
 
 unsigned countOf(const Passing& passing, unsigned registerClass) {
@@ -44,6 +46,12 @@ void Transfer::add(Argument argument) {
   assert(counts_[registerClass] < kMostOfOneClass);
   if (sizeOf(argument.type) < kWord) argument.scalar = argument.scalar.inRegister(argument.type);
   registers_[registerClass][counts_[registerClass]++] = argument;
+}
+
+void storePiece(Memory& memory, uint64_t aggregate, const Passing::Piece& piece,
+                const Vector& value) {
+  if (isVector(piece.type)) return storeWhole(memory, aggregate + piece.offset, piece.type, value);
+  memory.store(aggregate + piece.offset, piece.size, value[0]);
 }
 
 Passing Processor::passingOf(const Parameter& parameter) const {
@@ -88,7 +96,7 @@ void ArgumentCursor::start(const Transfer& arguments, const Placer& named, uint6
     memory_->store(list_ + each * kOffsetSize, kOffsetSize, {offsetOf(named.taken[each])});
     std::span<const Argument> given = arguments.inRegisters(RegisterClass(each));
     for (size_t i = named.taken[each]; i < given.size(); ++i) {
-      memory_->store(saveArea + offsetOf(i), kWord, given[i].scalar);
+      storeWhole(*memory_, saveArea + offsetOf(i), each ? Type::V128 : Type::I64, given[i].whole());
     }
   }
   memory_->store(list_ + kStackField, kWord, {arguments.stack + named.stackSize});
@@ -105,13 +113,13 @@ bool ArgumentCursor::hasRegistersFor(const Passing& passing) {
   return passing.where == Passing::Registers;
 }
 
-Scalar ArgumentCursor::nextRegister(Type type) {
+Vector ArgumentCursor::nextRegister(Type type) {
   auto registerClass = unsigned(classOf(type));
   uint64_t field = list_ + registerClass * kOffsetSize;
   uint64_t offset = memory_->load(field, kOffsetSize).bits;
   memory_->store(field, kOffsetSize, {offset + kSaved[registerClass].stride});
   uint64_t area = memory_->load(list_ + kSaveAreaField, kWord).defined("the list of arguments");
-  return memory_->load(area + offset, sizeOf(type));
+  return loadWhole(*memory_, area + offset, type);
 }
 
 uint64_t ArgumentCursor::skip(const Parameter& parameter) {
@@ -121,9 +129,9 @@ uint64_t ArgumentCursor::skip(const Parameter& parameter) {
   return address;
 }
 
-Scalar ArgumentCursor::next(Type type) {
+Vector ArgumentCursor::nextWhole(Type type) {
   if (hasRegistersFor(processor_->passingOf({type}))) return nextRegister(type);
-  return memory_->load(skip({type}), sizeOf(type));
+  return loadWhole(*memory_, skip({type}), type);
 }
 
 void ArgumentCursor::next(const Parameter& aggregate, uint64_t to) {
@@ -134,7 +142,7 @@ void ArgumentCursor::next(const Parameter& aggregate, uint64_t to) {
     return;
   }
   for (const Passing::Piece& piece : passing.pieces()) {
-    memory_->store(to + piece.offset, piece.size, nextRegister(piece.type));
+    storePiece(*memory_, to, piece, nextRegister(piece.type));
   }
 }
 

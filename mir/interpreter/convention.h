@@ -6,6 +6,7 @@
 #include <span>
 
 #include "mir/interpreter/memory.h"
+#include "mir/interpreter/vectors.h"
 #include "mir/ir/instruction.h"
 #include "mir/ir/signature.h"
 #include "mir/target.h"
@@ -18,6 +19,13 @@ class Machine;
 struct Argument {
   Scalar scalar;
   Type type = Type::I64;
+  std::array<Scalar, 3> upper = {kArbitraryVector[1], kArbitraryVector[2], kArbitraryVector[3]};
+
+  static Argument of(const Vector& value, Type type) {
+    if (!isVector(type)) return {value[0], type};
+    return {value[0], type, {value[1], value[2], value[3]}};
+  }
+  Vector whole() const { return {scalar, upper[0], upper[1], upper[2]}; }
 };
 
 /// The arguments of one call, or its results.
@@ -56,6 +64,9 @@ struct Passing {
 
   std::span<const Piece> pieces() const { return {storage, pieceCount}; }
 };
+
+void storePiece(Memory& memory, uint64_t aggregate, const Passing::Piece& piece,
+                const Vector& value);
 
 /// What the interpreter must be told of a target.
 class Processor {
@@ -99,14 +110,15 @@ class ArgumentCursor {
   /// Fills the list, and `saveArea` with the registers that follow the `named` arguments.
   void start(const Transfer& arguments, const Placer& named, uint64_t saveArea);
 
-  Scalar next(Type type);
+  Scalar next(Type type) { return nextWhole(type)[0]; }
+  Vector nextWhole(Type type);
   void next(const Parameter& aggregate, uint64_t to);
   /// Returns the address of the next argument on the stack, and moves past it.
   uint64_t skip(const Parameter& parameter);
 
  private:
   bool hasRegistersFor(const Passing& passing);
-  Scalar nextRegister(Type type);
+  Vector nextRegister(Type type);
 
   Memory* memory_;
   const Processor* processor_;

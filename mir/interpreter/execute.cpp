@@ -1,6 +1,9 @@
 // What each generic opcode does, and so each opcode of a target whose row gives it that meaning.
 
 #include "mir/interpreter/machine.h"
+
+#include <algorithm>
+#include <cmath>
 #include "mir/support/text.h"
 
 namespace minicc::interpreter {
@@ -10,7 +13,14 @@ using enum Opcode;
 namespace {
 
 constexpr Scalar kArbitrary = {0, UINT64_MAX};
-constexpr uint64_t kHalf = sizeOf(Type::I64);
+
+Vector repeated(Scalar word) { return {word, word, word, word}; }
+
+bool mayBeFused(const Function& function, const Instruction& instruction) {
+  constexpr Opcode kSums[] = {FAdd, FSub, VectorAdd, VectorSub};
+  return function.features().has(Feature::Fma) && function.is(FunctionFlag::FusesFloats) &&
+         isFloat(instruction.type) && std::ranges::count(kSums, instruction.opcode) != 0;
+}
 
 /// The answers that hold of code that nothing has optimized.
 Scalar answerQuestion(const Instruction& question, Scalar subject) {
@@ -74,17 +84,12 @@ void Machine::executeAs(Opcode opcode) {
     case ThreadAddress: define(input(0), Type::I64); break;
     case VaStart: startVariableArguments(readAddress(current.use(0))); break;
     case VaArg: fetchArgument(current); break;
-    case VectorLoad: accessMemory(Load, current); break;
-    case VectorStore: accessMemory(Store, current); break;
     default:
       switch (genericInfo(opcode).family) {
         case Family::Arithmetic: computeScalar(opcode, current); break;
         case Family::Memory: accessMemory(opcode, current); break;
         case Family::F80: executeF80(current); break;
-        case Family::Vector:
-          defineWhole(current.def(), computeLanes(opcode, current, readWhole(current.use(0)),
-                                                  readWhole(current.uses().back()), nans));
-          break;
+        case Family::Vector: computeVector(current); break;
         case Family::Question:
           // A pass may rightly give another answer, so such runs cannot be compared.
           if (watcher && opcode != ObjectWithin) throw unsupported();
@@ -92,6 +97,7 @@ void Machine::executeAs(Opcode opcode) {
           break;
         case Family::Special: throw unsupported();
       }
+      if (nans == Nans::Arbitrary && mayBeFused(function(), current)) allowFusion(current);
   }
   advance();
 }
@@ -130,18 +136,18 @@ Vector Machine::readWhole(const Operand& operand) {
     case OperandKind::Value: {
       if (operand.is(OperandFlag::Undef)) break;
       if (operand.is(OperandFlag::InSlot)) {
-        return loadWhole(addressOf(operand.spillSlot()), operand.type);
+        return loadWhole(memory, addressOf(operand.spillSlot()), operand.type);
       }
       const Vector& value = placeOf(operand);
-      return operand.type == Type::V128 ? value : Vector{value[0].as(operand.type)};
+      return isVector(operand.type) ? value : Vector{value[0].as(operand.type)};
     }
-    case OperandKind::Immediate: return {Scalar{operand.unsignedNumber()}};
+    case OperandKind::Immediate: return repeated({operand.unsignedNumber()});
     case OperandKind::Symbol:
       return {Scalar{environment_.addressOf(operand.symbol()) + operand.number}};
     case OperandKind::Slot: return {Scalar{addressOf(operand.slot()) + operand.number}};
     default: break;
   }
-  if (operand.type == Type::V128) return {kArbitrary, kArbitrary};
+  if (isVector(operand.type)) return kArbitraryVector;
   return {Scalar::arbitrary(operand.type)};
 }
 
@@ -164,29 +170,21 @@ uint64_t Machine::readAddress(const Operand& operand) {
 Vector Machine::wholeInput(unsigned position, Type typeInMemory) {
   const Operand& operand = use(position);
   if (!operand.isAddress()) return readWhole(operand);
-  if (operand.kind != OperandKind::Literal) return loadWhole(readAddress(operand), typeInMemory);
-  if (sizeOf(typeInMemory) > kHalf) throw Failure{"the literal is narrower than what is read"};
-  return {Scalar{zeroExtend(operand.number, typeInMemory)}};
-}
-
-Vector Machine::loadWhole(uint64_t address, Type type) {
-  if (type != Type::V128) return {memory.load(address, sizeOf(type))};
-  return {memory.load(address, kHalf), memory.load(address + kHalf, kHalf)};
-}
-
-void Machine::storeWhole(uint64_t address, Type type, const Vector& value) {
-  if (type != Type::V128) return memory.store(address, sizeOf(type), value[0]);
-  memory.store(address, kHalf, value[0]);
-  memory.store(address + kHalf, kHalf, value[1]);
+  if (operand.kind != OperandKind::Literal)
+    return loadWhole(memory, readAddress(operand), typeInMemory);
+  return repeated({zeroExtend(operand.number, typeInMemory)});
 }
 
 void Machine::define(Scalar value, Type type, uint32_t index) {
-  defineWhole(instruction().def(index), {value.inRegister(type), kArbitrary});
+  defineWhole(instruction().def(index), inLowWord(value.inRegister(type)));
 }
 
 void Machine::defineWhole(const Operand& def, const Vector& value) {
-  if (def.is(OperandFlag::InSlot)) return storeWhole(addressOf(def.spillSlot()), def.type, value);
-  placeOf(def) = def.type == Type::V128 ? value : Vector{value[0].inRegister(def.type), kArbitrary};
+  if (def.is(OperandFlag::InSlot))
+    return storeWhole(memory, addressOf(def.spillSlot()), def.type, value);
+  Vector& place = placeOf(def) =
+      isVector(def.type) ? value : inLowWord(value[0].inRegister(def.type));
+  if (def.type == Type::V128) place[2] = place[3] = kArbitrary;
 }
 
 std::optional<bool> Machine::decide(Scalar a, Scalar b) {
@@ -230,6 +228,36 @@ void Machine::computeScalar(Opcode opcode, const Instruction& instruction) {
   define(result, clears ? Type::I64 : type);
 }
 
+void Machine::computeVector(const Instruction& instruction) {
+  inputs_.clear();
+  for (const Operand& use : instruction.uses()) inputs_.push_back(readWhole(use));
+  defineWhole(instruction.def(), computeLanes(instruction, inputs_, nans));
+}
+
+/// Makes a lane of a sum arbitrary if it would differ had a product in it not been rounded.
+void Machine::allowFusion(const Instruction& sum) {
+  Type type = sum.type;
+  Vector& result = placeOf(sum.def());
+  bool subtracts = sum.opcode == FSub || sum.opcode == VectorSub;
+  for (unsigned side = 0; side < 2; ++side) {
+    const Instruction* product = function().definition(sum.use(side));
+    if (!product || (product->opcode != FMul && product->opcode != VectorMul)) continue;
+    for (unsigned start = 0; start < bitsOf(sum.def().type); start += bitsOf(type)) {
+      auto lane = [&](const Operand& operand, bool isNegated) {
+        uint64_t bits = readWhole(operand)[start / 64].bits >> start % 64;
+        return Operand::ofBits(type, bits).floatNumber() * (isNegated ? -1 : 1);
+      };
+      double a = lane(product->use(0), subtracts && side == 1);
+      double b = lane(product->use(1), false);
+      double c = lane(sum.use(1 - side), subtracts && side == 0);
+      double fused =
+          type == Type::F32 ? std::fmaf(float(a), float(b), float(c)) : std::fma(a, b, c);
+      if (Operand::ofFloat(type, fused) != Operand::ofFloat(type, lane(sum.def(), false)))
+        result[start / 64].undefined |= zeroExtend(-1, type) << start % 64;
+    }
+  }
+}
+
 uint64_t Machine::placeTable(const Instruction& table) {
   uint64_t& address = tables_[&table];
   if (address) return address;
@@ -250,7 +278,7 @@ void Machine::accessMemory(Opcode opcode, const Instruction& instruction) {
   if (opcode == Load) return defineWhole(instruction.def(), wholeInput(0, type));
   uint64_t address = readAddress(*instruction.address());
   switch (opcode) {
-    case Store: return storeWhole(address, type, readWhole(instruction.use(0)));
+    case Store: return storeWhole(memory, address, type, readWhole(instruction.use(0)));
     case SetMemory: return memory.fill(address, input(1), instruction.use(2).number);
     case CopyMemory:
       return memory.copy(address, readAddress(instruction.use(1)), instruction.use(2).number);
@@ -291,7 +319,7 @@ void Machine::fetchArgument(const Instruction& instruction) {
   const Parameter& wanted = function().signatureOf(instruction).results[0];
   ArgumentCursor cursor = cursorAt(readAddress(instruction.use(0)));
   if (wanted.aggregate) return cursor.next(wanted, readAddress(instruction.use(1)));
-  define(cursor.next(wanted.type), wanted.type);
+  defineWhole(instruction.def(), cursor.nextWhole(wanted.type));
 }
 
 uint32_t Machine::chooseCase(Opcode opcode, const Instruction& terminator) {
@@ -328,11 +356,11 @@ uint32_t Machine::chooseLabel() {
 void Machine::follow(uint32_t successor) {
   Edge edge = function().blockOf(instruction()).successors[successor];
   const Instruction* next = function().block(edge.block).first;
-  phiInputs_.clear();
+  inputs_.clear();
   for (const Instruction* phi = next; phi->isPhi(); phi = phi->next) {
-    phiInputs_.push_back(readWhole(phi->use(edge.index)));
+    inputs_.push_back(readWhole(phi->use(edge.index)));
   }
-  for (const Vector& input : phiInputs_) {
+  for (const Vector& input : inputs_) {
     defineWhole(next->def(), input);
     next = next->next;
   }

@@ -157,11 +157,11 @@ class Machine {
   void step();
   Vector readWhole(const Operand& operand);
   Scalar read(const Operand& operand) { return readWhole(operand)[0]; }
-  Vector loadWhole(uint64_t address, Type type);
-  void storeWhole(uint64_t address, Type type, const Vector& value);
   Vector& placeOf(const Operand& value);
   uint64_t addressOf(SlotId slot);
   void computeScalar(Opcode opcode, const Instruction& instruction);
+  void computeVector(const Instruction& instruction);
+  void allowFusion(const Instruction& sum);
   uint64_t placeTable(const Instruction& table);
   void accessMemory(Opcode opcode, const Instruction& instruction);
   void executeF80(const Instruction& instruction);
@@ -181,7 +181,7 @@ class Machine {
   Transfer returned_;
   uint64_t callCount_ = 0;
   std::vector<Mark> marks_;
-  std::vector<Vector> phiInputs_;
+  std::vector<Vector> inputs_;  ///< Scratch space.
   std::unordered_map<const Instruction*, uint64_t> tables_;
 };
 

@@ -2,16 +2,28 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "mir/interpreter/arithmetic.h"
+#include "mir/ir/instruction.h"
 
 namespace minicc::interpreter {
 
-/// The low and the high eight bytes. A scalar is the low half alone.
-using Vector = std::array<Scalar, 2>;
+/// What a register holds, eight bytes at a time. A scalar is in the first alone.
+using Vector = std::array<Scalar, sizeOf(Type::V256) / sizeof(uint64_t)>;
 
-/// The result of an instruction that means `opcode`, a vector opcode that does not access memory.
-Vector computeLanes(Opcode opcode, const Instruction& instruction, const Vector& a, const Vector& b,
-                    Nans nans);
+/// `first`, and then arbitrary bits.
+constexpr Vector inLowWord(Scalar first) {
+  constexpr Scalar kArbitrary = {0, UINT64_MAX};
+  return {first, kArbitrary, kArbitrary, kArbitrary};
+}
+constexpr Vector kArbitraryVector = inLowWord({0, UINT64_MAX});
+constexpr unsigned wordsIn(Type type) { return (sizeOf(type) + 7) / sizeof(uint64_t); }
+
+Vector loadWhole(Memory& memory, uint64_t address, Type type);
+void storeWhole(Memory& memory, uint64_t address, Type type, const Vector& value);
+
+/// The result of a generic instruction of the family Vector, given the values of its uses.
+Vector computeLanes(const Instruction& instruction, std::span<const Vector> inputs, Nans nans);
 
 }  // namespace minicc::interpreter

@@ -7,7 +7,7 @@
 namespace minicc {
 
 /// Memory in either eightbyte puts the whole aggregate there.
-enum class EightbyteClass : uint8_t { None, Sse, Integer, X87, X87Up, Memory };
+enum class EightbyteClass : uint8_t { None, SseUp, Sse, Integer, X87, X87Up, Memory };
 
 /// The class of an eightbyte that two fields share.
 constexpr EightbyteClass merge(EightbyteClass a, EightbyteClass b) {
@@ -15,6 +15,7 @@ constexpr EightbyteClass merge(EightbyteClass a, EightbyteClass b) {
   if (a == b || b == None) return a;
   if (a == None) return b;
   if (a == Memory || b == Memory) return Memory;
+  if (a <= Sse && b <= Sse) return Sse;
   return a == Integer || b == Integer ? Integer : Memory;
 }
 

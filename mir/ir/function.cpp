@@ -17,6 +17,11 @@ uint32_t capacityFor(Opcode opcode, uint32_t operandCount) {
   return opcode == Opcode::Phi ? std::bit_ceil(operandCount) : operandCount;
 }
 
+[[noreturn]] void refuseOperandCount(Location location) {
+  throw CompileError{location, concat("an instruction exceeds the limit of ", Instruction::kMaxDefs,
+                                      " results or ", Instruction::kMaxOperands, " operands")};
+}
+
 }  // namespace
 
 Function::Function(Module& module, SymbolId symbol, const Signature& signature)
@@ -27,6 +32,11 @@ Function::Function(Module& module, SymbolId symbol, const Signature& signature)
       opcodes_(target_->opcodes.data()) {}
 
 Function::~Function() = default;
+
+void Function::setFeatures(Features features) {
+  features_ = features;
+  opcodes_ = (features.has(Feature::Avx) ? target_->threeAddressOpcodes : target_->opcodes).data();
+}
 
 Location Function::withoutState(Location at) const {
   return hasState(at) ? variableStates->placeOf(at) : at;
@@ -71,11 +81,8 @@ void Function::unlink(BlockId id) {
 }
 
 Instruction& Function::create(Opcode opcode, Type type, uint32_t defCount, uint32_t useCount) {
-  if (defCount > Instruction::kMaxDefs || defCount + useCount > Instruction::kMaxOperands) {
-    throw CompileError{location,
-                       concat("an instruction exceeds the limit of ", Instruction::kMaxDefs,
-                              " results or ", Instruction::kMaxOperands, " operands")};
-  }
+  if (defCount > Instruction::kMaxDefs || defCount + useCount > Instruction::kMaxOperands)
+    refuseOperandCount(location);
   Instruction& instruction = *new (arena_.allocate<Instruction>(1)) Instruction;
   instruction.firstOperand = arena_.allocate<Operand>(capacityFor(opcode, defCount + useCount));
   instruction.id = InstructionId(instructionCount_++);
@@ -171,6 +178,7 @@ void Function::rewrite(Instruction& instruction, Opcode opcode,
 
 void Function::resize(Instruction& instruction, uint32_t operandCount) {
   if (operandCount > capacityFor(instruction.opcode, instruction.operandCount)) {
+    if (operandCount > Instruction::kMaxOperands) refuseOperandCount(location);
     Operand* larger = arena_.allocate<Operand>(capacityFor(instruction.opcode, operandCount));
     std::copy_n(instruction.firstOperand, instruction.operandCount, larger);
     instruction.firstOperand = larger;
@@ -192,8 +200,9 @@ bool Function::mayRaise(const Instruction& instruction) const {
   const OpcodeInfo& row = info(instruction);
   if (!row.is(Trait::RaisesFloatException)) return false;
   if (row.is(Trait::Conditional)) return signalsOnNan(instruction.condition);
+  if (row.is(Trait::Intrinsic)) return true;
   if (row.family == Family::Vector)
-    return isFloat(instruction.type) || instruction.opcode == Opcode::VectorConvert;
+    return isFloat(instruction.type) || !row.types.contains(Type::I8);
   // A double holds every float, and every integer of up to 32 bits.
   return row.family == Family::F80 || instruction.def().type != Type::F64 ||
          sizeOf(instruction.type) == sizeOf(Type::F64);
@@ -204,7 +213,7 @@ bool Function::hasSideEffects(const Instruction& instruction) const {
       (mayRaise(instruction) || has(instruction, Trait::Call))) [[unlikely]] {
     return true;
   }
-  return has(instruction, Trait::Terminator) || writesMemory(instruction) ||
+  return has(instruction, {Trait::Terminator, Trait::Hint}) || writesMemory(instruction) ||
          (has(instruction, Trait::Loads) && instruction.access().isOrdered());
 }
 

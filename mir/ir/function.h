@@ -133,6 +133,10 @@ class Function {
   std::string_view name() const;
   Arena& arena() { return arena_; }
   bool is(FunctionFlags any) const { return flags.has(any); }
+  /// The instructions beyond SSE2 that it may use.
+  Features features() const { return features_; }
+  /// Only until instructions are selected.
+  void setFeatures(Features features);
 
   SymbolId symbol;
   const Signature* signature;
@@ -321,6 +325,7 @@ class Function {
   Module* module_;
   const Target* target_;
   const OpcodeInfo* opcodes_;
+  Features features_;
   Arena arena_;
   IdVector<ValueId, ValueInfo> values_;
   IdVector<BlockId, Block*> blocks_;

@@ -50,6 +50,10 @@ enum class FunctionFlag : uint32_t {
   NoJumpTables = 1 << 18,
   /// It may hold opcodes of the family Question.
   Unsettled = 1 << 19,
+  /// A product that is only added to something need not be rounded first.
+  FusesFloats = 1 << 20,
+  /// Sums and products of floats may be regrouped.
+  ReordersFloats = 1 << 21,
 };
 using FunctionFlags = Flags<FunctionFlag>;
 
@@ -73,6 +77,8 @@ inline constexpr std::string_view kFunctionFlagWords[] = {"inline_only",
                                                           "zeroes_only_arguments",
                                                           "general_registers_only",
                                                           "no_jump_tables",
-                                                          "unsettled"};
+                                                          "unsettled",
+                                                          "fuses_floats",
+                                                          "reorders_floats"};
 
 }  // namespace minicc

@@ -20,11 +20,16 @@ constexpr OperandRule kPointer = kAny.of(Type::I64);
 constexpr OperandRule kCount = kAny.of(kIntegers);
 constexpr OperandRule kSize{Accept::Immediate, Type::I64};
 constexpr OperandRule kNumber{Accept::Immediate, Type::I32};
-constexpr OperandRule kVector{{Accept::Value, Accept::Undef}, Type::V128};
-constexpr OperandRule kVectorValue = kValue.of(Type::V128);
+constexpr OperandRule kVector{{Accept::Value, Accept::Immediate, Accept::Undef}, kVectors};
+constexpr OperandRule kVectorValue = kValue.of(kVectors);
+constexpr OperandRule kV128 = kVector.of(Type::V128);
+constexpr OperandRule kV128Value = kValue.of(Type::V128);
+constexpr OperandRule kLaneCount = kAny.of(kVectors | Type::I32);
+
 constexpr TypeSet kUntyped = Type::None;
 constexpr TypeSet kShortLanes{Type::I16, Type::I32};
-constexpr TypeSet kComparedLanes = kShortLanes | kFloats | Type::I8;
+constexpr TypeSet kWordLanes{Type::I32, Type::F32};
+constexpr TypeSet kWideLanes = kWideIntegers | kFloats;
 
 using enum Opcode;
 using enum Family;
@@ -95,8 +100,8 @@ inline constexpr OpcodeInfo kRows[] = {
   {Compare, "cmp",    Special, kScalars, {kValue.of(Type::I32)}, {kAny, kAny},                                       kFloatOperation | T::Conditional, {2}},
   {Select,  "select", Special, kScalars, {kValue.of(kScalars)},  {kAny, kAny, kAny.of(kScalars), kAny.of(kScalars)}, kFloatOperation | T::Conditional, {2}},
 
-  {Load,            "load",        Memory, kScalars,  {kValue}, {kAddress},                           {T::Loads, T::PlainAccess}},
-  {Store,           "store",       Memory, kScalars,  {},       {kAny, kAddress},                     {T::Stores, T::PlainAccess}},
+  {Load,            "load",        Memory, kRegisterTypes, {kValue}, {kAddress},                      {T::Loads, T::PlainAccess}},
+  {Store,           "store",       Memory, kRegisterTypes, {},  {kAny, kAddress},                     {T::Stores, T::PlainAccess}},
   {CopyMemory,      "memcopy",     Memory, kUntyped,  {},       {kAddress, kAddress, kSize},          {T::Loads, T::Stores, T::PlainAccess}, {3}},
   {SetMemory,       "memset",      Memory, kUntyped,  {},       {kAddress, kAny.of(Type::I8), kSize}, {T::Stores, T::PlainAccess},           {3}},
   {AtomicExchange,  "atomic.swap", Memory, kIntegers, {kValue}, {kAny, kAddress},                     T::Opaque},
@@ -114,25 +119,37 @@ inline constexpr OpcodeInfo kRows[] = {
   {F80From,    "f80.from", F80, kScalars, {},                     {kAny, kAddress},               {T::Stores, T::RaisesFloatException}},
   {F80To,      "f80.to",   F80, kUntyped, {kValue.of(kScalars)},  {kAddress},                     {T::Loads, T::RaisesFloatException}},
 
-  {VectorLoad,       "v.load",       Vector, Type::V128,              {kVectorValue}, {kAddress},          T::Loads},
-  {VectorStore,      "v.store",      Vector, Type::V128,              {},             {kVector, kAddress}, T::Stores},
-  {VectorAdd,        "v.add",        Vector, kScalars,                {kVectorValue}, {kVector, kVector},  kFloatOperation | T::Commutative,  {}, {Add, FAdd}},
-  {VectorSub,        "v.sub",        Vector, kScalars,                {kVectorValue}, {kVector, kVector},  kFloatOperation,                   {}, {Sub, FSub}},
-  {VectorMul,        "v.mul",        Vector, kShortLanes | kFloats,   {kVectorValue}, {kVector, kVector},  kFloatOperation | T::Commutative,  {}, {Mul, FMul}},
-  {VectorDiv,        "v.div",        Vector, kFloats,                 {kVectorValue}, {kVector, kVector},  kFloatOperation,                   {}, {.onFloats = FDiv}},
-  {VectorAnd,        "v.and",        Vector, kScalars,                {kVectorValue}, {kVector, kVector},  {T::Commutative, T::Speculatable}, {}, {And, And}},
-  {VectorOr,         "v.or",         Vector, kScalars,                {kVectorValue}, {kVector, kVector},  {T::Commutative, T::Speculatable}, {}, {Or, Or}},
-  {VectorXor,        "v.xor",        Vector, kScalars,                {kVectorValue}, {kVector, kVector},  {T::Commutative, T::Speculatable}, {}, {Xor, Xor}},
-  {VectorShl,        "v.shl",        Vector, kShortLanes | Type::I64, {kVectorValue}, {kVector, kNumber},  T::Speculatable,                   {}, {Shl}},
-  {VectorLShr,       "v.lshr",       Vector, kShortLanes | Type::I64, {kVectorValue}, {kVector, kNumber},  T::Speculatable,                   {}, {LShr}},
-  {VectorAShr,       "v.ashr",       Vector, kShortLanes,             {kVectorValue}, {kVector, kNumber},  T::Speculatable,                   {}, {AShr}},
-  {VectorCompare,    "v.cmp",        Vector, kComparedLanes,          {kVectorValue}, {kVector, kVector},  kFloatOperation | T::Conditional,  {}, {Compare, Compare}},
-  {VectorInterleave, "v.interleave", Vector, kIntegers,               {kVectorValue}, {kVector, kVector},  T::Speculatable},
-  {VectorPack,       "v.pack",       Vector, kShortLanes,             {kVectorValue}, {kVector, kVector},  T::Speculatable},
-  {VectorConvert,    "v.convert",    Vector, {Type::I32, Type::F32},  {kVectorValue}, {kVector},           kFloatOperation,                   {}, {SignedToFloat, FloatToSigned}},
-  {VectorShuffle,    "v.shuffle",    Vector, Type::I32,               {kVectorValue}, {kVector, kNumber},  T::Speculatable},
-  {VectorFrom,       "v.from",       Vector, kWideIntegers,           {kVectorValue}, {kAny},              T::Speculatable},
-  {VectorFirst,      "v.first",      Vector, kWideIntegers,           {kValue},       {kVector},           T::Speculatable},
+  {VectorAdd,        "v.add",        Vector, kScalars,               {kVectorValue}, {kVector, kVector},          kFloatOperation | T::Commutative,  {}, {Add, FAdd}},
+  {VectorSub,        "v.sub",        Vector, kScalars,               {kVectorValue}, {kVector, kVector},          kFloatOperation,                   {}, {Sub, FSub}},
+  {VectorMul,        "v.mul",        Vector, kScalars,               {kVectorValue}, {kVector, kVector},          kFloatOperation | T::Commutative,  {}, {Mul, FMul}},
+  {VectorSMulHigh,   "v.smulhigh",   Vector, kShortLanes,            {kVectorValue}, {kVector, kVector},          {T::Commutative, T::Speculatable}, {}, {SMulHigh}},
+  {VectorUMulHigh,   "v.umulhigh",   Vector, kShortLanes,            {kVectorValue}, {kVector, kVector},          {T::Commutative, T::Speculatable}, {}, {UMulHigh}},
+  {VectorDiv,        "v.div",        Vector, kFloats,                {kVectorValue}, {kVector, kVector},          kFloatOperation,                   {}, {.onFloats = FDiv}},
+  {VectorSqrt,       "v.sqrt",       Vector, kFloats,                {kVectorValue}, {kVector},                   kFloatOperation,                   {}, {.onFloats = FSqrt}},
+  {VectorAnd,        "v.and",        Vector, kScalars,               {kVectorValue}, {kVector, kVector},          {T::Commutative, T::Speculatable}, {}, {And, And}},
+  {VectorOr,         "v.or",         Vector, kScalars,               {kVectorValue}, {kVector, kVector},          {T::Commutative, T::Speculatable}, {}, {Or, Or}},
+  {VectorXor,        "v.xor",        Vector, kScalars,               {kVectorValue}, {kVector, kVector},          {T::Commutative, T::Speculatable}, {}, {Xor, Xor}},
+  {VectorShl,        "v.shl",        Vector, kIntegers,              {kVectorValue}, {kVector, kLaneCount},       T::Speculatable,                   {}, {Shl}},
+  {VectorLShr,       "v.lshr",       Vector, kIntegers,              {kVectorValue}, {kVector, kLaneCount},       T::Speculatable,                   {}, {LShr}},
+  {VectorAShr,       "v.ashr",       Vector, kIntegers,              {kVectorValue}, {kVector, kLaneCount},       T::Speculatable,                   {}, {AShr}},
+  {VectorCompare,    "v.cmp",        Vector, kScalars,               {kVectorValue}, {kVector, kVector},          kFloatOperation | T::Conditional,  {}, {Compare, Compare}},
+  {VectorSelect,     "v.select",     Vector, kScalars,               {kVectorValue}, {kVector, kVector, kVector}, T::Speculatable},
+  {VectorConvert,    "v.convert",    Vector, kWordLanes,             {kVectorValue}, {kVector},                   kFloatOperation,                   {}, {SignedToFloat, FloatToSigned}},
+  {VectorDot,        "v.dot",        Vector, Type::I16,              {kVectorValue}, {kVector, kVector},          {T::Commutative, T::Speculatable}},
+  {VectorSad,        "v.sad",        Vector, Type::I8,               {kVectorValue}, {kVector, kVector},          {T::Commutative, T::Speculatable}},
+  {VectorSExt,       "v.sext",       Vector, kShortLanes | Type::I8, {kVectorValue}, {kV128},                     T::Speculatable},
+  {VectorZExt,       "v.zext",       Vector, kShortLanes | Type::I8, {kVectorValue}, {kV128},                     T::Speculatable},
+  {VectorToDouble,   "v.todouble",   Vector, kWordLanes,             {kVectorValue}, {kV128},                     T::Speculatable},
+  {VectorFromDouble, "v.fromdouble", Vector, kWordLanes,             {kV128Value},   {kVector},                   kFloatOperation},
+  {VectorBuild,      "v.build",      Vector, kScalars,               {kVectorValue}, {kAny},                      {T::Variadic, T::Speculatable}},
+  {VectorPermute,    "v.permute",    Vector, kScalars,               {kVectorValue}, {kVector, kVector, kNumber}, {T::Variadic, T::Speculatable}},
+  {VectorExtract,    "v.extract",    Vector, kScalars,               {kValue},       {kVector, kNumber},          T::Speculatable},
+  {VectorInsert,     "v.insert",     Vector, kScalars,               {kVectorValue}, {kVector, kAny, kNumber},    T::Speculatable},
+  {VectorInterleave, "v.interleave", Vector, kIntegers,              {kV128Value},   {kV128, kV128},              T::Speculatable},
+  {VectorPack,       "v.pack",       Vector, kShortLanes,            {kV128Value},   {kV128, kV128},              T::Speculatable},
+  {VectorShuffle,    "v.shuffle",    Vector, Type::I32,              {kV128Value},   {kV128, kNumber},            T::Speculatable},
+  {VectorFrom,       "v.from",       Vector, kWideLanes,             {kV128Value},   {kAny},                      T::Speculatable},
+  {VectorFirst,      "v.first",      Vector, kWideLanes,             {kValue},       {kV128},                     T::Speculatable},
 
   {Table, "table", Special, kIntegers, {kValue.of(Type::I64)}, {kSize}, {T::Variadic, T::Speculatable}},
 
@@ -163,7 +180,7 @@ inline constexpr OpcodeInfo kRows[] = {
 /// A target's whole table: the generic rows, then its own, each at the index of its opcode. A
 /// row that has a generic meaning takes its family from there.
 template <size_t kCount>
-consteval auto withGenericOpcodes(const OpcodeInfo (&targetRows)[kCount]) {
+consteval auto withGenericOpcodes(const std::array<OpcodeInfo, kCount>& targetRows) {
   std::array<OpcodeInfo, size_t(Opcode::FirstTarget) + kCount> table{};
   size_t next = 0;
   for (const OpcodeInfo& row : generic_rows::kRows) {

@@ -62,7 +62,8 @@ struct Instruction {
   Operand* firstOperand = nullptr;
   InstructionId id;
   BlockId block;  ///< None once erased.
-  uint32_t operandCount : 24 = 0;
+  uint32_t operandCount : 19 = 0;
+  Condition condition : 5 = Condition::Eq;
   uint32_t defCount : 8 = 0;
 
   Location location;
@@ -70,10 +71,9 @@ struct Instruction {
   uint32_t detail = 0;
   Opcode opcode = Opcode::Unreachable;
   Type type = Type::None;
-  Condition condition = Condition::Eq;
   Flags<InstructionFlag> flags;
 
-  static constexpr uint32_t kMaxOperands = (1 << 24) - 1;
+  static constexpr uint32_t kMaxOperands = (1 << 19) - 1;
   static constexpr uint32_t kMaxDefs = 255;
 
   std::span<Operand> operands() { return {firstOperand, operandCount}; }

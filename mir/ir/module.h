@@ -53,6 +53,8 @@ struct Symbol {
   bool isRetained = false;     ///< The linker keeps its named section, even with --gc-sections.
   bool isStored = false;       ///< Its bytes are in the object file, even if they are all zero.
   bool avoidsPlt = false;      ///< Unless it `isDirect`, a call finds its address in the GOT.
+  /// An alias, whose address is what the function `aliasOf` returns when the program is loaded.
+  bool isIndirect = false;
   /// Whether code can reach it relative to the program counter. See Module::noteUse.
   bool isDirect = false;
   bool isUseNoted = false;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "mir/ir/features.h"
 #include "mir/ir/operand.h"
 
 namespace minicc {
@@ -13,7 +14,7 @@ namespace minicc {
 /// An instruction's type is the type that it operates on: of a conversion's input, of what a
 /// compare compares, of the memory that a load reads. Its operands are its definitions, then its
 /// uses. `[a]` is an Address operand.
-enum class Opcode : uint8_t {
+enum class Opcode : uint16_t {
   // In every form.
   Parameters,   ///< d... = parameters       first in the entry block, and nowhere else
   Phi,          ///< d = phi x...            use i comes along predecessor edge i
@@ -98,23 +99,42 @@ enum class Opcode : uint8_t {
   F80From,     ///< f80.from x, [to]      x is a float or a signed integer
   F80To,       ///< d = f80.to [a]        d is a float or a signed integer
 
-  // Vectors: 16 bytes, as lanes of the instruction's type. The first lane is the lowest.
-  VectorLoad,   ///< d = v.load [a]
-  VectorStore,  ///< v.store x, [a]
+  // Vectors, as lanes of the instruction's type. The first lane is the lowest. The result is as
+  // wide as the vectors that are used, unless the comment says otherwise.
   VectorAdd,
   VectorSub,
   VectorMul,
+  VectorSMulHigh,
+  VectorUMulHigh,
   VectorDiv,
+  VectorSqrt,
   VectorAnd,
   VectorOr,
   VectorXor,
-  VectorShl,  ///< d = v.shl x, count     the count is a constant
+  /// d = v.shl x, count. An unsigned i32 counts for all lanes, and from their width up it shifts
+  /// all bits out. A vector counts for each lane, as in `shl`.
+  VectorShl,
   VectorLShr,
   VectorAShr,
-  VectorCompare,     ///< d = v.cmp a, b          all ones where the condition holds, else zeros
+  VectorCompare,  ///< d = v.cmp a, b          all ones where the condition holds, else zeros
+  VectorSelect,   ///< d = v.select m, x, y    x where m is all ones, y where it is zeros
+  VectorConvert,  ///< d = v.convert x         from i32 to f32, or back
+  VectorDot,      ///< d = v.dot a, b          each i32 adds two products of signed i16
+  VectorSad,      ///< d = v.sad a, b          each i64 adds eight distances of unsigned i8
+  // The type is that of the narrow lanes, which are the first in a V128. The others are twice as
+  // wide, in a vector of either width. Narrowing leaves zeros in the lanes that are to spare.
+  VectorSExt,
+  VectorZExt,
+  VectorToDouble,
+  VectorFromDouble,
+  // Moving lanes.
+  VectorBuild,    ///< d = v.build x...        one scalar for each lane
+  VectorPermute,  ///< d = v.permute a, b, i...  lanes of a, then b, or -1 for any; d has any width
+  VectorExtract,  ///< d = v.extract x, i
+  VectorInsert,   ///< d = v.insert x, y, i    x, but for the scalar y in lane i
+  // Of a V128 only.
   VectorInterleave,  ///< d = v.interleave a, b   a[0], b[0], a[1], b[1]...
   VectorPack,        ///< d = v.pack a, b         the lanes of a, then b, clamped to half the width
-  VectorConvert,     ///< d = v.convert x         from i32 to f32, or back
   VectorShuffle,     ///< d = v.shuffle x, order  lane k is x[order >> 2 * k & 3]
   VectorFrom,        ///< d = v.from x            x, then zeros
   VectorFirst,       ///< d = v.first x           the first lane
@@ -196,6 +216,10 @@ enum class Trait : uint32_t {
   PlainAccess = 1 << 18,      ///< Only reads or writes bytes at its addresses.
   Move = 1 << 19,             ///< Each definition holds what the use in the same position held.
   ClearsUpperHalf = 1 << 20,  ///< On I32, it leaves zeros in the rest of its register.
+  /// A target's opcode that generic code may hold too, with any operands and no constraints.
+  Intrinsic = 1 << 21,
+  AlignedMemory = 1 << 22,  ///< In memory, its operand can only be a literal or a spilled value.
+  Hint = 1 << 23,           ///< It stays, though no program can tell whether it runs.
 };
 using Traits = Flags<Trait>;
 
@@ -230,7 +254,7 @@ struct OperandRule {
 
 /// A short list of rules, which ends at the first that accepts nothing.
 struct OperandRules {
-  static constexpr unsigned kCapacity = 5;
+  static constexpr unsigned kCapacity = 6;
   OperandRule rules[kCapacity] = {};
   uint8_t count = 0;
 
@@ -267,11 +291,13 @@ struct OpcodeInfo {
   Opcode meaning = Opcode::FirstTarget;
   /// Registers destroyed after the uses are read and before the definitions are written.
   RegisterSet clobbers = {};
+  Features needs = {};
+  Features needsForV256 = {};  ///< Instead, if it has such an operand.
 
   constexpr bool is(Traits any) const { return traits.has(any); }
 };
 
-constexpr bool isGeneric(Opcode opcode) { return uint8_t(opcode) < uint8_t(Opcode::FirstTarget); }
+constexpr bool isGeneric(Opcode opcode) { return uint16_t(opcode) < uint16_t(Opcode::FirstTarget); }
 
 /// The rows of the generic opcodes, for code that has no function at hand; see Function::info.
 std::span<const OpcodeInfo> genericOpcodes();

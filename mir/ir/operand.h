@@ -20,7 +20,7 @@ using SymbolId = Id<struct SymbolTag>;
 enum class OperandKind : uint8_t {
   None,       ///< No operand at all; never inside an instruction.
   Value,      ///< The value `id`.
-  Immediate,  ///< `number`: an integer, sign-extended from its type, or a float's bits.
+  Immediate,  ///< `number`: a sign-extended integer, a float's bits, or each 8 bytes of a vector.
   Symbol,     ///< The address of symbol `id`, plus `number`.
   Slot,       ///< The address of stack slot `id`, plus `number`.
   Undef,      ///< Any bits at all.
@@ -64,7 +64,7 @@ struct Operand {
   static constexpr Operand ofInteger(Type type, int64_t number) {
     return make(OperandKind::Immediate, type, 0, signExtend(number, type));
   }
-  /// An immediate of any scalar type, from its bits.
+  /// An immediate of any type, from its bits.
   static constexpr Operand ofBits(Type type, uint64_t bits) {
     return ofInteger(type, int64_t(bits));
   }

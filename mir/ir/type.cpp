@@ -3,8 +3,8 @@
 namespace minicc {
 
 std::string_view nameOf(Type type) {
-  static constexpr std::string_view kNames[kTypeCount] = {"void", "i8",  "i16", "i32", "i64",
-                                                          "f32",  "f64", "f80", "v128"};
+  static constexpr std::string_view kNames[kTypeCount] = {"void", "i8",  "i16", "i32",  "i64",
+                                                          "f32",  "f64", "f80", "v128", "v256"};
   return kNames[unsigned(type)];
 }
 

@@ -7,14 +7,16 @@
 namespace minicc {
 
 /// An address is an I64. F80 is never the type of a value: it describes memory, for the `f80`
-/// opcodes and for aggregates. V128 is a vector, which only phis, copies and the `v` opcodes take.
-enum class Type : uint8_t { None, I8, I16, I32, I64, F32, F64, F80, V128 };
-constexpr unsigned kTypeCount = 9;
+/// opcodes and for aggregates. A vector's type is only its width: each `v` opcode says what lanes
+/// it sees.
+enum class Type : uint8_t { None, I8, I16, I32, I64, F32, F64, F80, V128, V256 };
+constexpr unsigned kTypeCount = 10;
 
 constexpr bool isInteger(Type type) { return type >= Type::I8 && type <= Type::I64; }
 constexpr bool isFloat(Type type) { return type == Type::F32 || type == Type::F64; }
+constexpr bool isVector(Type type) { return type >= Type::V128; }
 
-inline constexpr uint8_t kTypeSizes[kTypeCount] = {0, 1, 2, 4, 8, 4, 8, 16, 16};
+inline constexpr uint8_t kTypeSizes[kTypeCount] = {0, 1, 2, 4, 8, 4, 8, 16, 16, 32};
 constexpr unsigned sizeOf(Type type) { return kTypeSizes[unsigned(type)]; }
 constexpr unsigned bitsOf(Type type) { return 8 * sizeOf(type); }
 
@@ -23,13 +25,13 @@ constexpr Type integerOfSize(uint64_t bytes) {
   return bytes == 1 ? Type::I8 : bytes == 2 ? Type::I16 : bytes == 4 ? Type::I32 : Type::I64;
 }
 
-/// The low bits of `number` that fit in `type`, read as signed or as unsigned.
+/// The low bits of `number` that fit in `type`, read as signed or as unsigned. A vector keeps all.
 constexpr int64_t signExtend(int64_t number, Type type) {
-  unsigned unused = 64 - bitsOf(type);
+  unsigned unused = -bitsOf(type) % 64;
   return int64_t(uint64_t(number) << unused) >> unused;
 }
 constexpr uint64_t zeroExtend(int64_t number, Type type) {
-  unsigned unused = 64 - bitsOf(type);
+  unsigned unused = -bitsOf(type) % 64;
   return uint64_t(number) << unused >> unused;
 }
 constexpr bool fitsIn32Bits(int64_t number) { return number == int32_t(number); }
@@ -59,7 +61,8 @@ constexpr TypeSet kIntegers{Type::I8, Type::I16, Type::I32, Type::I64};
 constexpr TypeSet kWideIntegers{Type::I32, Type::I64};
 constexpr TypeSet kFloats{Type::F32, Type::F64};
 constexpr TypeSet kScalars = kIntegers | kFloats;
-constexpr TypeSet kRegisterTypes = kScalars | Type::V128;
+constexpr TypeSet kVectors{Type::V128, Type::V256};
+constexpr TypeSet kRegisterTypes = kScalars | kVectors;
 
 /// Each condition stands beside its negation. A comparison with a NaN satisfies FNe, the FNot
 /// conditions and Unordered, and no other.

@@ -14,6 +14,7 @@ class Flags {
 
   /// Whether any of `flags` is in the set.
   constexpr bool has(Flags flags) const { return (bits_ & flags.bits_) != 0; }
+  constexpr bool hasAll(Flags flags) const { return (bits_ & flags.bits_) == flags.bits_; }
   constexpr void set(Flags flags, bool on = true) {
     bits_ = on ? bits_ | flags.bits_ : bits_ & ~flags.bits_;
   }

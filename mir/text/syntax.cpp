@@ -64,6 +64,7 @@ std::string symbolAttributes(const Symbol& symbol) {
   if (symbol.isKept) text += " kept";
   if (symbol.isRetained) text += " retained";
   if (symbol.isStored) text += " stored";
+  if (symbol.isIndirect) text += " indirect";
   if (symbol.avoidsPlt) text += " no_plt";
   if (!symbol.section.empty()) append(text, " section ", quoted(symbol.section));
   bool hasContents = symbol.kind == SymbolKind::Data && symbol.isDefined && !symbol.aliasOf;
@@ -76,6 +77,8 @@ Position::Position(const Function& function, const Instruction& instruction, boo
     : function_(function), instruction_(instruction), isDef_(isDef), index_(index) {
   const OperandRules& rules =
       isDef ? function.info(instruction).defs : function.info(instruction).uses;
+  if (function.info(instruction).family == Family::Vector)
+    index = std::min(index, rules.count - 1U);
   rule_ = index < rules.count ? &rules[index] : nullptr;
 }
 
@@ -94,13 +97,21 @@ Type Position::impliedType(OperandKind kind) const {
   for (Type type : {Type::I8, Type::I32, Type::I64, Type::V128}) {
     if (rule_->types == type) return type;
   }
-  bool isChoice = !isDef_ && index_ >= 2 && instruction_.defCount == 1;
+  if (rule_->types.contains(Type::V256) && function_.info(instruction_).family == Family::Vector &&
+      instruction_.defCount == 1) {
+    if (kind == OperandKind::Value) return isDef_ ? Type::V128 : Type::None;
+    if (rule_->types.contains(Type::I32)) return Type::I32;  // a count
+    return isVector(instruction_.def().type) ? instruction_.def().type : Type::V128;
+  }
+  bool isChoice = !isDef_ && index_ >= 2 && instruction_.defCount == 1 &&
+                  !function_.has(instruction_, Trait::Intrinsic);
   if (isChoice) return instruction_.def().type;
   if (kind == OperandKind::Value && !isDef_) return Type::None;
   return rule_->types.contains(instruction_.type) ? instruction_.type : Type::None;
 }
 
 OperandFlags Position::impliedFlags(bool hasRegister) const {
+  if (function_.form == Form::Generic && function_.has(instruction_, Trait::Intrinsic)) return {};
   OperandFlags flags = rule_ ? rule_->flags : OperandFlags();
   const OpcodeInfo& info = function_.info(instruction_);
   bool followsConvention = !rule_ && (info.is(Trait::Call) || info.meaning == Opcode::Return ||

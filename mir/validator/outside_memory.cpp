@@ -153,7 +153,7 @@ uint64_t OutsideMemory::fetch(Cell cell, bool isWrite) {
   const OpcodeInfo& info = machine_.function().info(instruction);
   cell.type = sizeOf(instruction.type) == cell.size ? instruction.type : integerOfSize(cell.size);
   if (info.family == Family::F80 || instruction.type == Type::F80) cell.type = Type::F80;
-  bool isLoad = info.meaning == Opcode::Load && instruction.type != Type::V128;
+  bool isLoad = info.meaning == Opcode::Load && !isVector(instruction.type);
   return read(cell, isLoad ? runningVersion().roleOf(instruction.def().value()) : Role::Unknown);
 }
 

@@ -18,6 +18,7 @@ std::unique_ptr<Function> copyOf(const Function& from) {
   to.location = from.location;
   to.form = from.form;
   to.flags = from.flags;
+  to.setFeatures(from.features());
   to.frame = from.frame;
   to.slots = from.slots;
   to.callSites = from.callSites;

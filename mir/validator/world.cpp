@@ -35,6 +35,9 @@ constexpr std::string_view kPureFunctions[] = {"floor", "ceil", "sin", "cos",
 
 constexpr RegisterClass kClasses[] = {RegisterClass::Integer, RegisterClass::Float};
 
+/// The further words of a vector are named as registers that no argument takes.
+size_t turnOfWord(size_t turn, size_t word) { return turn + word * kMaxRegisters; }
+
 }  // namespace
 
 World::World(const Target& target, const Processor& processor)
@@ -102,6 +105,14 @@ Transfer World::makeArguments(const Signature& signature) {
     size_t turn = arguments.inRegisters(classOf(type)).size();
     if (isRestrict && type == Type::I64)
       return arguments.add({{addressIn(Region::Restricted, turn)}});
+    if (isVector(type)) {
+      Vector value = kArbitraryVector;
+      for (size_t i = 0; i < wordsIn(type); ++i) {
+        Cell cell = {registerAddress(classOf(type), turnOfWord(turn, i)), 0, kWord, Type::I64};
+        value[i] = {outside_.read(cell, Role::Unknown)};
+      }
+      return arguments.add(Argument::of(value, type));
+    }
     // Before aggregates are split, this may ask about the wrong parameter. It is only a guess.
     Role role = Role::Unknown;
     size_t seen = 0;
@@ -150,7 +161,7 @@ Transfer World::callOutside(uint64_t address, const Transfer& arguments) {
   uint32_t shape = arguments.isVariadic;
   for (RegisterClass registerClass : kClasses) {
     std::span<const Argument> given = arguments.inRegisters(registerClass);
-    for (size_t i = 0; i < given.size(); ++i) show(registerClass, i, given[i].scalar);
+    for (size_t i = 0; i < given.size(); ++i) show(i, given[i]);
     shape = shape << 8 | given.size();
   }
   if (const Memory::Object* stack = machine_.memory.objectAt(arguments.stack)) {
@@ -167,8 +178,8 @@ Transfer World::callOutside(uint64_t address, const Transfer& arguments) {
 Transfer World::callPure(uint64_t address, const Transfer& arguments) {
   uint64_t key = address;
   for (RegisterClass registerClass : kClasses) {
-    for (auto [scalar, type] : arguments.inRegisters(registerClass)) {
-      if (scalar.as(type).undefined) return {};
+    for (auto [scalar, type, upper] : arguments.inRegisters(registerClass)) {
+      if (scalar.as(type).undefined || isVector(type)) return {};
       bool isOwn = machine_.memory.wasAllocated(scalar.bits);
       key = combined(key, isOwn ? Memory::offsetOf(scalar.bits) : scalar.bits);
     }
@@ -183,12 +194,14 @@ Transfer World::makeResults(uint64_t epoch) {
   Transfer results;
   auto add = [&](Type type, const Operand* wanted) {
     size_t turn = results.inRegisters(classOf(type)).size();
+    if (isVector(type)) type = Type::F64;
     Cell cell = {registerAddress(classOf(type), turn), epoch, uint8_t(sizeOf(type)), type};
     if (wanted) outside_.read(cell, outside_.runningVersion().roleOf(wanted->value()));
     cell.size = kWord;
     cell.bits = combined(cell.address, epoch) % 4;
     run_.input->set(cell);
-    results.add({{cell.bits}, isFloat(type) ? Type::V128 : Type::I64});
+    Scalar word = {cell.bits};
+    results.add(Argument::of({word, word, word, word}, isFloat(type) ? Type::V256 : Type::I64));
   };
   for (const Operand& def : call.defs()) add(def.type, &def);
   for (Type type : {Type::I64, Type::F64}) {
@@ -202,7 +215,8 @@ void World::showResults(const Signature& signature, const Transfer& results) {
   auto showNext = [&](Type type) {
     std::span<const Argument> given = results.inRegisters(classOf(type));
     size_t turn = turns[unsigned(classOf(type))]++;
-    if (turn < given.size()) show(classOf(type), turn, given[turn].scalar.inRegister(type));
+    if (turn < given.size())
+      show(turn, {given[turn].scalar.inRegister(type), type, given[turn].upper});
   };
   for (const Parameter& result : signature.results) {
     Passing passing = processor_.passingOf(result);
@@ -215,6 +229,11 @@ void World::showResults(const Signature& signature, const Transfer& results) {
       show(kFloatStack, half, machine_.memory.load(scratch + half % 2 * kWord, kWord));
     }
   }
+}
+
+void World::show(size_t turn, const Argument& argument) {
+  for (size_t i = 0; i < wordsIn(argument.type); ++i)
+    show(classOf(argument.type), turnOfWord(turn, i), argument.whole()[i]);
 }
 
 void World::show(RegisterClass registerClass, size_t turn, Scalar value) {

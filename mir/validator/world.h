@@ -34,6 +34,7 @@ class World final : interpreter::Environment, interpreter::Watcher {
   Transfer makeResults(uint64_t epoch);
   Transfer callPure(uint64_t address, const Transfer& arguments);
   void showResults(const Signature& signature, const Transfer& results);
+  void show(size_t turn, const interpreter::Argument& argument);
   void show(RegisterClass registerClass, size_t turn, Scalar value);
   void showObject(const Memory::Object& object, uint64_t name);
   void finishEvent(Event event);

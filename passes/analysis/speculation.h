@@ -21,9 +21,7 @@ inline bool canRunAnywhere(const Function& function, const Instruction& instruct
 }
 
 inline bool isLoadOrStore(const Instruction& instruction) {
-  using enum Opcode;
-  Opcode opcode = instruction.opcode;
-  return opcode == Load || opcode == Store || opcode == VectorLoad || opcode == VectorStore;
+  return instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store;
 }
 
 inline bool isPlainLoad(const Instruction& instruction) {

@@ -34,7 +34,8 @@ bool Folder::mustRun(const Instruction& instruction) const {
   const Operand& a = instruction.use(0);
   const Operand& b = instruction.use(instruction.useCount() > 1);
   return a.isImmediate() && b.isImmediate() && !a.isAddress() && !b.isAddress() &&
-         !function_.is(FunctionFlag::QuietFloats) && raisesException(instruction, a, b);
+         !isVector(a.type) && !function_.is(FunctionFlag::QuietFloats) &&
+         raisesException(instruction, a, b);
 }
 
 bool Folder::applyRule(Instruction& instruction) {
@@ -77,7 +78,7 @@ bool Folder::applyRule(Instruction& instruction) {
     case IsConstant:
     case ObjectSize:
     case ObjectWithin: return foldQuestion(instruction);
-    default: return false;
+    default: return function_.info(instruction).family == Family::Vector && foldVector(instruction);
   }
 }
 

@@ -125,6 +125,15 @@ class Folder {
   std::optional<bool> outcome(Condition condition, const Operand& a, const Operand& b) const;
   bool compareInstead(Condition condition, Operand a, Operand b);
 
+  // vectors.cpp
+  bool foldVector(Instruction& instruction);
+  bool evaluateLanes(Instruction& instruction);
+  bool foldBuild(Instruction& build);
+  bool foldPermutation(Instruction& permutation);
+  bool foldExtract(Instruction& extract);
+  bool foldInsert(Instruction& insert);
+  bool replaceWithNew(Operand replacement);
+
   // questions.cpp
   bool foldQuestion(Instruction& question);
 

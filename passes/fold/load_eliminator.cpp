@@ -12,6 +12,7 @@
 
 #include <algorithm>
 
+#include "mir/ir/vectors.h"
 #include "passes/edit/ssa_updater.h"
 
 namespace minicc {
@@ -131,6 +132,12 @@ Operand LoadEliminator::extract(Instruction& access, Instruction& load) {
   }
   Operand bits = valueOf(access);
   if (bits.type == load.type) return bits;
+  if (isVector(bits.type)) {
+    if (access.opcode == Opcode::Load || offset % sizeOf(load.type) != 0) return {};
+    auto part = unsigned(offset / sizeOf(load.type));
+    return isVector(load.type) ? halfOf(builder, bits, part)
+                               : extractLane(builder, load.type, bits, part);
+  }
   // Loading again is cheaper than taking a loaded word apart.
   if (access.opcode == Opcode::Load && (offset != 0 || isFloat(bits.type) || isFloat(load.type)))
     return {};

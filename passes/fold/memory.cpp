@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mir/ir/vectors.h"
 #include "passes/analysis/module_facts.h"
 #include "passes/fold/folder.h"
 
@@ -55,6 +56,15 @@ const Symbol* Folder::readOnlyData(const Operand& address) const {
 bool Folder::foldLoad(Instruction& load) {
   const Symbol* data = readOnlyData(load.use(0));
   if (!data || load.access().isOrdered()) return false;
+  if (isVector(load.type)) {
+    VectorBits bits = {};
+    for (unsigned i = 0; i < laneCount(load.type, Type::I64); ++i) {
+      Operand word = contentsOf(*data, load.use(0).number + int64_t{8} * i, Type::I64);
+      if (!word.isImmediate()) return false;
+      bits[i] = word.number;
+    }
+    return replaceWith(vectorConstant(builder_, load.type, bits));
+  }
   Operand contents = contentsOf(*data, load.use(0).number, load.type);
   // A label means nothing outside its function.
   if (!contents || (contents.isSymbol() &&

@@ -64,6 +64,9 @@ constexpr FunctionFlags kRestrictions{FunctionFlag::KeepsLoops, FunctionFlag::Ke
 FunctionFlags flagsAfterInlining(const Function& caller, const Function& callee) {
   FunctionFlags flags = caller.flags | (callee.flags & kRestrictions);
   if (!callee.is(FunctionFlag::QuietFloats)) flags.clear(FunctionFlag::QuietFloats);
+  if (!callee.is(FunctionFlag::ReordersFloats)) flags.clear(FunctionFlag::ReordersFloats);
+  if (!callee.is(FunctionFlag::FusesFloats) && callee.features().has(Feature::Fma))
+    flags.clear(FunctionFlag::FusesFloats);
   return flags;
 }
 
@@ -148,6 +151,7 @@ class Inliner {
     if (!callee.obstacle.empty()) return callee.obstacle;
     if (!matchesCallee(function_, *site.call, body))
       return "the call's types differ from the function's";
+    if (!function_.features().hasAll(body.features())) return "it uses more of the processor";
     uint32_t callSize = codeSizeOf(*site.call);
     bool isForced =
         body.inlining == Inlining::Always && growth_ + callee.size <= kForcedGrowthLimit;

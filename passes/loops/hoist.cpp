@@ -98,17 +98,19 @@ class Hoister {
 };
 
 /// A small integer costs no more to make than a register costs to copy.
-bool isWorthARegister(const Instruction& instruction) {
+bool isWorthARegister(const Function& function, const Instruction& instruction) {
+  if (function.info(instruction).meaning == Opcode::VectorBuild) return true;
   if (instruction.opcode != Opcode::Copy || !instruction.use(0).isConstant()) return false;
   const Operand& constant = instruction.use(0);
-  return constant.isSymbol() ||
+  return constant.isSymbol() || isVector(constant.type) ||
          (constant.isImmediate() &&
           (isFloat(constant.type) ? constant.number != 0 : !fitsIn32Bits(constant.number)));
 }
 
 auto keyOfConstant(const Instruction* copy) {
   const Operand& constant = copy->use(0);
-  return std::tuple(constant.kind, constant.type, constant.id, constant.number);
+  return std::tuple(constant.kind, constant.type, constant.id, constant.number, copy->useCount(),
+                    copy->uses().back().number);
 }
 
 bool makesCalls(const Function& function, const Block& block) {
@@ -146,7 +148,7 @@ void hoistConstants(Function& function, PassContext& context) {
     for (BlockId block : loop.blocks()) {
       if (!loop.owns(block)) continue;
       for (Instruction& copy : function.block(block).body()) {
-        if (isWorthARegister(copy) && !isHoisted[copy.id]) copies.push_back(&copy);
+        if (isWorthARegister(function, copy) && !isHoisted[copy.id]) copies.push_back(&copy);
       }
     }
     // Together the copies may run often though each is rare, as in the handlers of an interpreter.
@@ -154,7 +156,7 @@ void hoistConstants(Function& function, PassContext& context) {
     size_t count = 0;
     for (auto first = copies.begin(), end = first; first != copies.end(); first = end) {
       float frequency = 0;
-      for (; end != copies.end() && (*end)->use(0) == (*first)->use(0); ++end) {
+      for (; end != copies.end() && std::ranges::equal((*end)->uses(), (*first)->uses()); ++end) {
         frequency += frequencies.of((*end)->block);
       }
       if (frequency < often || count == kMostConstants) continue;

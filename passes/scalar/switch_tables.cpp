@@ -112,6 +112,7 @@ class Tabulator {
     for (const Instruction& phi : function_.block(join_).phis()) {
       const Operand& model = operandAlong(phi, block_.successors[1]);
       const Operand& operand = operandAlong(phi, edge);
+      if (isVector(phi.type)) return false;
       if (model.isImmediate() ? !operand.isImmediate() || ++count > kMostTables : operand != model)
         return false;
     }

@@ -20,6 +20,7 @@
 
 #include "mir/ir/builder.h"
 #include "mir/ir/forwarding.h"
+#include "mir/ir/vectors.h"
 #include "passes/edit/ssa_updater.h"
 #include "passes/ssa/promotion_budget.h"
 #include "passes/ssa/slot_pieces.h"
@@ -54,6 +55,13 @@ Operand shifted(Builder& builder, Type to, Operand x, int64_t bytes) {
   if (bytes < 0) x = builder.binary(Opcode::LShr, x, -8 * bytes);
   x = builder.resizeInteger(to, x, false);
   return bytes > 0 ? builder.binary(Opcode::Shl, x, 8 * bytes) : x;
+}
+
+/// `vector`, with a lane or a half at `offset` replaced by `part`.
+Operand inserted(Builder& builder, Operand vector, Operand part, int64_t offset) {
+  if (!isVector(part.type)) return insertLane(builder, vector, part, offset / sizeOf(part.type));
+  Operand other = halfOf(builder, vector, offset == 0);
+  return offset == 0 ? joinHalves(builder, part, other) : joinHalves(builder, other, part);
 }
 
 /// What is known of the part of a block's access that lies `offset` bytes in.
@@ -165,7 +173,10 @@ class Promoter {
       suggestName(function_, value.value(), function_.slots[address.slot()].name);
     for (const Piece& piece : piecesAt(address, sizeOf(store.type))) {
       Operand part = value;
-      if (piece.type != value.type) {
+      if (piece.type != value.type && isVector(piece.type)) {
+        Builder builder(function_, store);
+        part = inserted(builder, valueOf(builder, piece), value, address.number - piece.offset);
+      } else if (piece.type != value.type) {
         Builder builder(function_, store);
         Type bits = integerOfSize(sizeOf(piece.type));
         part = bitcast(builder, piece.type,
@@ -186,7 +197,9 @@ class Promoter {
                           : builder.binary(Opcode::Mul, byte, kOneInEachByte);
     for (const Piece& piece : piecesAt(fill.use(0), fill.use(2).number)) {
       Operand bits = builder.resizeInteger(integerOfSize(sizeOf(piece.type)), pattern, false);
-      assign(piece, fill.block, bitcast(builder, piece.type, bits));
+      assign(piece, fill.block,
+             isVector(piece.type) ? splat(builder, piece.type, bits)
+                                  : bitcast(builder, piece.type, bits));
     }
     function_.erase(fill);
   }
@@ -212,20 +225,48 @@ class Promoter {
     function_.erase(copy);
   }
 
+  Operand valueOf(Builder& builder, const Piece& piece) {
+    if (Operand value = ssa_.localValue(variableOf(piece), builder.block())) return value;
+    Operand placeholder = builder.copy(Operand::undef(piece.type));
+    awaitValue(builder.last(), piece);
+    return placeholder;
+  }
+
   /// Puts together what a load from a promoted slot would give.
   Operand read(Builder& builder, Type type, const Operand& address) {
+    std::span<const Piece> pieces = piecesAt(address, sizeOf(type));
+    int64_t offset = address.number - pieces[0].offset;
+    if (offset == 0 && pieces[0].type == type) return valueOf(builder, pieces[0]);
+    if (pieces.size() == 1 && isVector(pieces[0].type) && offset % sizeOf(type) == 0) {
+      Operand vector = valueOf(builder, pieces[0]);
+      auto part = unsigned(offset / sizeOf(type));
+      return isVector(type) ? halfOf(builder, vector, part)
+                            : extractLane(builder, type, vector, part);
+    }
+    if (isVector(type)) return readLanes(builder, type, address, pieces[0].type);
+
     Operand bits;
-    for (const Piece& piece : piecesAt(address, sizeOf(type))) {
-      Operand value = ssa_.localValue(variableOf(piece), builder.block());
-      if (!value) {
-        value = builder.copy(Operand::undef(piece.type));
-        awaitValue(builder.last(), piece);
-      }
-      if (piece.offset == address.number && piece.type == type) return value;
-      value = shifted(builder, integerOfSize(sizeOf(type)), value, piece.offset - address.number);
+    auto add = [&](Operand value, int64_t start) {
+      value = shifted(builder, integerOfSize(sizeOf(type)), value, start - address.number);
       bits = bits ? builder.binary(Opcode::Or, bits, value) : value;
+    };
+    for (const Piece& piece : pieces) {
+      Operand value = valueOf(builder, piece);
+      if (!isVector(piece.type)) add(value, piece.offset);
+      for (int64_t start = piece.offset; isVector(piece.type) && start < piece.end(); start += 8) {
+        if (start < address.number + sizeOf(type) && start + 8 > address.number)
+          add(extractLane(builder, Type::I64, value, (start - piece.offset) / 8), start);
+      }
     }
     return bitcast(builder, type, bits);
+  }
+
+  Operand readLanes(Builder& builder, Type type, const Operand& address, Type firstPiece) {
+    Type lanes = isVector(firstPiece) ? Type::I64 : firstPiece;
+    std::vector<Operand> scalars;
+    for (int64_t offset = 0; offset < sizeOf(type); offset += sizeOf(lanes))
+      scalars.push_back(read(builder, lanes, address.at(offset)));
+    return buildVector(builder, scalars);
   }
 
   /// Makes `placeholder` stand for the value that the piece has on entry to its block.

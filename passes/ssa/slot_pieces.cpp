@@ -8,6 +8,7 @@
 //
 // A load cuts too, unless that would split what one store writes: reading half of a double is a
 // shift. Slots that are copied to one another share their cuts. Each set of offsets is one word.
+// Nothing cuts a vector: its lanes and halves are inserted and extracted.
 
 #include "passes/ssa/slot_pieces.h"
 
@@ -37,6 +38,10 @@ struct Usage {
   Offsets insideStores = 0;
   Offsets f32Starts = 0;
   Offsets f64Starts = 0;
+  Offsets v128Starts = 0;
+  Offsets v256Starts = 0;
+  /// Where an access begins or ends that could not be a lane: a block's, or a misaligned one.
+  Offsets hardCuts = 0;
   /// The first instruction that keeps the slot in memory, and how.
   const Instruction* obstacle = nullptr;
   const char* reason = nullptr;
@@ -116,6 +121,10 @@ class SlotCutter {
     if (instruction.opcode == Opcode::Store) usage.insideStores |= range(begin + 1, end);
     if (instruction.type == Type::F32) usage.f32Starts |= only(begin);
     if (instruction.type == Type::F64) usage.f64Starts |= only(begin);
+    if (instruction.type == Type::V128) usage.v128Starts |= only(begin);
+    if (instruction.type == Type::V256) usage.v256Starts |= only(begin);
+    if (instruction.type == Type::None || (begin & (end - begin - 1)) != 0)
+      usage.hardCuts |= only(begin) | only(end);
   }
 
   void shareCuts(const Operand& to, const Operand& from, int64_t size) {
@@ -128,6 +137,22 @@ class SlotCutter {
     target.loadCuts |= moved(source.cuts());
     target.f32Starts |= moved(source.f32Starts);
     target.f64Starts |= moved(source.f64Starts);
+    auto whole = [&](Type type) { return range(to.number, to.number + size + 1 - sizeOf(type)); };
+    if (size >= sizeOf(Type::V128))
+      target.v128Starts |= moved(source.v128Starts) & whole(Type::V128);
+    if (size >= sizeOf(Type::V256))
+      target.v256Starts |= moved(source.v256Starts) & whole(Type::V256);
+  }
+
+  /// Whether each vector is aligned, and is accessed only as a whole, by halves or by lanes.
+  static bool hasCleanVectors(const Usage& usage) {
+    for (auto [starts, size] : {std::pair(usage.v128Starts, 16), std::pair(usage.v256Starts, 32)}) {
+      for (; starts; starts &= starts - 1) {
+        int begin = std::countr_zero(starts);
+        if (begin % size != 0 || (usage.hardCuts & range(begin + 1, begin + size))) return false;
+      }
+    }
+    return true;
   }
 
   void cut(SlotId slot) {
@@ -136,15 +161,22 @@ class SlotCutter {
       result_.ranges[slot] = {.obstacle = usage.reason, .location = usage.obstacle->location};
       return;
     }
+    if (!hasCleanVectors(usage)) {
+      result_.ranges[slot].obstacle = "an access cuts through a vector";
+      return;
+    }
     uint32_t first = result_.pieces.size();
     for (Offsets rest = usage.accessed; rest;) {
       unsigned begin = std::countr_zero(rest);
-      unsigned end = std::countr_zero((usage.cuts() | ~rest) & ~below(begin + 1));
+      unsigned end = std::countr_zero((usage.cuts() | usage.v128Starts | usage.v256Starts | ~rest) &
+                                      ~below(begin + 1));
       unsigned size = std::bit_floor(std::min(end - begin, 8U));
       bool isFloat = size >= 4 && only(begin) & (size == 4 ? usage.f32Starts : usage.f64Starts);
       Type type = !isFloat ? integerOfSize(size) : size == 4 ? Type::F32 : Type::F64;
+      if (only(begin) & usage.v128Starts) type = Type::V128;
+      if (only(begin) & usage.v256Starts) type = Type::V256;
       result_.pieces.push_back({uint8_t(begin), type});
-      rest &= ~below(begin + size);
+      rest &= ~below(begin + sizeOf(type));
     }
     uint32_t count = result_.pieces.size() - first;
     if (count <= kMostPieces) {

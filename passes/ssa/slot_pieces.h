@@ -15,7 +15,8 @@ struct Piece {
   int64_t end() const { return offset + sizeOf(type); }
 };
 
-/// Every write to a promoted slot covers whole pieces. A read may cover parts of several.
+/// Every write to a promoted slot covers whole pieces, or a lane or half of a vector. A read may
+/// cover parts of several.
 struct SlotPieces {
   struct Range {
     uint32_t first = 0;

@@ -1,4 +1,5 @@
 #include "passes/vector/lane_builder.h"
+#include "mir/ir/vectors.h"
 
 #include <algorithm>
 
@@ -13,13 +14,6 @@ constexpr Operand kFirstEverywhere = Operand::ofInteger(Type::I32, 0);
 constexpr Operand kHalvesExchanged = Operand::ofInteger(Type::I32, 0b01'00'11'10);
 constexpr Operand kNeighboursExchanged = Operand::ofInteger(Type::I32, 0b10'11'00'01);
 
-Opcode vectorOpcodeFor(Opcode opcode) {
-  auto isTwin = [&](const OpcodeInfo& row) {
-    return row.lanes.onIntegers == opcode || row.lanes.onFloats == opcode;
-  };
-  return std::ranges::find_if(genericOpcodes(), isTwin)->opcode;
-}
-
 uint64_t signBitOf(Type type) { return uint64_t{1} << (bitsOf(type) - 1); }
 
 }  // namespace
@@ -33,7 +27,11 @@ Operand LaneBuilder::fail() {
 }
 
 Operand LaneBuilder::emit(Opcode opcode, Type type, Builder::Operands uses) {
-  if (!genericInfo(opcode).types.contains(type)) return fail();
+  bool isSlow =
+      (opcode == VectorMul || opcode == VectorAShr || opcode == VectorCompare) && type == Type::I64;
+  isSlow |= type == Type::I8 && (opcode == VectorMul || opcode == VectorShl ||
+                                 opcode == VectorLShr || opcode == VectorAShr);
+  if (!genericInfo(opcode).types.contains(type) || isSlow) return fail();
   return body.compute(opcode, type, Type::V128, uses);
 }
 
@@ -211,7 +209,7 @@ Operand LaneBuilder::compute(const Instruction& instruction) {
 
 Operand LaneBuilder::load(const Instruction& model, const Operand& address) {
   if (sizeOf(model.type) == sizeOf(lanes_)) {
-    Operand vector = emit(VectorLoad, Type::V128, {address});
+    Operand vector = emit(Load, Type::V128, {address});
     body.last().setAccess(model.access());
     return vector;
   }
@@ -228,8 +226,7 @@ Operand LaneBuilder::load(const Instruction& model, const Operand& address) {
 
 void LaneBuilder::store(const Instruction& model, const Operand& address) {
   if (sizeOf(model.type) == sizeOf(lanes_)) {
-    body.add(VectorStore, Type::V128, {}, {vectorOf(model.use(0)), address})
-        .setAccess(model.access());
+    body.add(Store, Type::V128, {}, {vectorOf(model.use(0)), address}).setAccess(model.access());
     return;
   }
   // A value that fits is not clamped.

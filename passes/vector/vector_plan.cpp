@@ -45,7 +45,7 @@ class Planner {
     for (Instruction& access : loop_.header().body()) {
       if (onlyComputes(function_, access)) continue;
       if ((access.opcode != Opcode::Load && access.opcode != Opcode::Store) ||
-          access.access().isOrdered()) {
+          isVector(access.type) || access.access().isOrdered()) {
         return "it does more than load, compute and store";
       }
       const Access& each = plan_.accesses.emplace_back(loop_, access);

@@ -18,6 +18,10 @@ Piece pieceOf(const Aggregate& aggregate, uint32_t offset, Class eightbyte) {
 
 Classification classifyAggregate(const Aggregate& aggregate) {
   if (aggregate.isInMemory) return {Classification::Memory};
+  if (aggregate.fields.size() == 1 && isVector(aggregate.fields[0].type) &&
+      sizeOf(aggregate.fields[0].type) == aggregate.size) {
+    return classify({aggregate.fields[0].type});
+  }
   if (aggregate.size > uint64_t{2} * kEightbyte) {
     bool isComplexF80 =
         aggregate.isComplex && !aggregate.fields.empty() && aggregate.fields[0].type == Type::F80;
@@ -34,6 +38,9 @@ Classification classifyAggregate(const Aggregate& aggregate) {
     if (field.type == Type::F80) {
       eightbyte = merge(eightbyte, Class::X87);
       classes[1] = merge(classes[1], Class::X87Up);
+    } else if (field.type == Type::V128) {
+      eightbyte = merge(eightbyte, Class::Sse);
+      classes[1] = merge(classes[1], Class::SseUp);
     } else {
       eightbyte = merge(eightbyte, isInteger(field.type) ? Class::Integer : Class::Sse);
     }
@@ -41,6 +48,7 @@ Classification classifyAggregate(const Aggregate& aggregate) {
   if (classes[0] == Class::X87 && classes[1] == Class::X87Up) return {Classification::X87};
   if (classes[0] >= Class::X87 || classes[1] >= Class::X87) return {Classification::Memory};
 
+  if (classes[0] == Class::Sse && classes[1] == Class::SseUp) return classify({Type::V128});
   Classification result;
   for (unsigned i = 0; i < 2; ++i) {
     if (classes[i] == Class::None) continue;
@@ -80,16 +88,17 @@ Register ArgumentPlacer::takeRegister(Type type) {
 
 uint64_t ArgumentPlacer::takeStack(const Parameter& parameter) {
   const Aggregate* aggregate = parameter.aggregate;
-  uint32_t alignment = aggregate ? std::max(aggregate->alignment, kEightbyte) : kEightbyte;
+  uint32_t alignment =
+      std::max(aggregate ? aggregate->alignment : sizeOf(parameter.type), kEightbyte);
   uint64_t offset = alignUp(stackSize_, alignment);
-  stackSize_ = offset + (aggregate ? alignUp(aggregate->size, kEightbyte) : kEightbyte);
+  stackSize_ = offset + alignUp(aggregate ? aggregate->size : sizeOf(parameter.type), kEightbyte);
   stackAlignment_ = std::max(stackAlignment_, alignment);
   return offset;
 }
 
 Register resultRegister(std::span<const Parameter> results, unsigned index) {
-  bool isFloatResult = isFloat(results[index].type);
-  unsigned position = index == 1 && isFloat(results[0].type) == isFloatResult;
+  bool isFloatResult = !isInteger(results[index].type);
+  unsigned position = index == 1 && isInteger(results[0].type) != isFloatResult;
   return isFloatResult ? kFloatResults[position] : kIntegerResults[position];
 }
 

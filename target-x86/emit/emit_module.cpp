@@ -81,7 +81,7 @@ class ModuleEmitter {
   void noteReference(const NativeOperand& operand) {
     Anchor anchor = Anchor::of(operand, 0);
     if (anchor.kind == Anchor::Kind::Symbol) referTo(anchor.symbol());
-    if (anchor.kind == Anchor::Kind::Literal) literals_.insert(anchor.number);
+    if (anchor.kind == Anchor::Kind::Literal) literals_.emplace(anchor.function, anchor.number);
   }
 
   void noteReferences(const PreparedFunction& function) {
@@ -112,7 +112,7 @@ class ModuleEmitter {
     for (uint32_t i = 0; i < tables.size(); ++i) {
       Anchor table{Anchor::Kind::Table, function, i};
       output_.switchTo(sections_.sectionFor(owner, sections::kReadOnly));
-      output_.align(kAddressSize);
+      output_.align(tables[i].alignment);
       output_.define(table);
       for (int64_t number : tables[i].numbers) {
         output_.put({.target = {}, .addend = number, .size = tables[i].entrySize});
@@ -174,12 +174,14 @@ class ModuleEmitter {
   }
 
   void emitLiterals() {
-    if (literals_.empty()) return;
-    output_.switchTo(sections::kLiterals);
-    output_.align(sections::kLiterals.entrySize);
-    for (uint64_t bits : literals_) {
-      output_.define({Anchor::Kind::Literal, 0, bits});
-      output_.put({.target = {}, .addend = int64_t(bits)});
+    for (uint32_t previous = 0; auto [size, bits] : literals_) {
+      if (std::exchange(previous, size) != size) {
+        output_.switchTo(*std::ranges::find(sections::kLiterals, size, &Section::entrySize));
+        output_.align(size);
+      }
+      output_.define({Anchor::Kind::Literal, size, bits});
+      for (uint32_t done = 0; done < size; done += sizeof bits)
+        output_.put({.target = {}, .addend = int64_t(bits)});
     }
   }
 
@@ -272,7 +274,7 @@ class ModuleEmitter {
   SectionChooser sections_;
   std::vector<bool> isReferenced_;
   std::vector<bool> isEmitted_;
-  std::set<uint64_t> literals_;
+  std::set<std::pair<uint32_t, uint64_t>> literals_;  ///< Size and bits.
   uint64_t storedSize_ = 0;
 };
 

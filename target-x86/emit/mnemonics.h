@@ -1,10 +1,12 @@
 // One row for each mnemonic, from which it is encoded and spelled in both assembly languages.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <iterator>
 #include <string_view>
 
+#include "target-x86/instructions.h"
 #include "target-x86/native/native.h"
 
 namespace minicc::x86 {
@@ -29,7 +31,7 @@ enum class Shape : uint8_t {
   Scalar,
   MoveBits,
   Convert,
-  Lanes,  ///< SSE registers, and perhaps a last operand of 8 bits.
+  Row,  ///< See instructions.h.
   X87,
   Pseudo,
 };
@@ -114,52 +116,7 @@ inline constexpr MnemonicInfo kRows[] = {
   {ScalarToInt,    Shape::Convert,      "cvtt",         0x0f2c},
   {ScalarToScalar, Shape::Convert,      "cvt",          0x0f5a},
 
-  {Paddb,          Shape::Lanes,        "paddb",        0x660ffc},
-  {Paddw,          Shape::Lanes,        "paddw",        0x660ffd},
-  {Paddd,          Shape::Lanes,        "paddd",        0x660ffe},
-  {Paddq,          Shape::Lanes,        "paddq",        0x660fd4},
-  {Addps,          Shape::Lanes,        "addps",        0x0f58},
-  {Addpd,          Shape::Lanes,        "addpd",        0x660f58},
-  {Psubb,          Shape::Lanes,        "psubb",        0x660ff8},
-  {Psubw,          Shape::Lanes,        "psubw",        0x660ff9},
-  {Psubd,          Shape::Lanes,        "psubd",        0x660ffa},
-  {Psubq,          Shape::Lanes,        "psubq",        0x660ffb},
-  {Subps,          Shape::Lanes,        "subps",        0x0f5c},
-  {Subpd,          Shape::Lanes,        "subpd",        0x660f5c},
-  {Pmullw,         Shape::Lanes,        "pmullw",       0x660fd5},
-  {Pmuludq,        Shape::Lanes,        "pmuludq",      0x660ff4},
-  {Mulps,          Shape::Lanes,        "mulps",        0x0f59},
-  {Mulpd,          Shape::Lanes,        "mulpd",        0x660f59},
-  {Divps,          Shape::Lanes,        "divps",        0x0f5e},
-  {Divpd,          Shape::Lanes,        "divpd",        0x660f5e},
-  {Pand,           Shape::Lanes,        "pand",         0x660fdb},
-  {Por,            Shape::Lanes,        "por",          0x660feb},
-  {Pxor,           Shape::Lanes,        "pxor",         0x660fef},
-  {Pcmpeqb,        Shape::Lanes,        "pcmpeqb",      0x660f74},
-  {Pcmpeqw,        Shape::Lanes,        "pcmpeqw",      0x660f75},
-  {Pcmpeqd,        Shape::Lanes,        "pcmpeqd",      0x660f76},
-  {Pcmpgtb,        Shape::Lanes,        "pcmpgtb",      0x660f64},
-  {Pcmpgtw,        Shape::Lanes,        "pcmpgtw",      0x660f65},
-  {Pcmpgtd,        Shape::Lanes,        "pcmpgtd",      0x660f66},
-  {Punpcklbw,      Shape::Lanes,        "punpcklbw",    0x660f60},
-  {Punpcklwd,      Shape::Lanes,        "punpcklwd",    0x660f61},
-  {Punpckldq,      Shape::Lanes,        "punpckldq",    0x660f62},
-  {Punpcklqdq,     Shape::Lanes,        "punpcklqdq",   0x660f6c},
-  {Packsswb,       Shape::Lanes,        "packsswb",     0x660f63},
-  {Packssdw,       Shape::Lanes,        "packssdw",     0x660f6b},
-  {Cvtdq2ps,       Shape::Lanes,        "cvtdq2ps",     0x0f5b},
-  {Cvttps2dq,      Shape::Lanes,        "cvttps2dq",    0xf30f5b},
-  {Cmpps,          Shape::Lanes,        "cmpps",        0x0fc2},
-  {Cmppd,          Shape::Lanes,        "cmppd",        0x660fc2},
-  {Pshufd,         Shape::Lanes,        "pshufd",       0x660f70},
-  {Psllw,          Shape::Lanes,        "psllw",        0x660f71, 6},
-  {Pslld,          Shape::Lanes,        "pslld",        0x660f72, 6},
-  {Psllq,          Shape::Lanes,        "psllq",        0x660f73, 6},
-  {Psrlw,          Shape::Lanes,        "psrlw",        0x660f71, 2},
-  {Psrld,          Shape::Lanes,        "psrld",        0x660f72, 2},
-  {Psrlq,          Shape::Lanes,        "psrlq",        0x660f73, 2},
-  {Psraw,          Shape::Lanes,        "psraw",        0x660f71, 4},
-  {Psrad,          Shape::Lanes,        "psrad",        0x660f72, 4},
+  {Vzeroupper,     Shape::Fixed,        "vzeroupper",   0xc5f877},
 
   // AT&T's assembler had the two directions of fsubp and fdivp mixed up, and GNU's follows it.
   {Fld,            Shape::X87,          "fld",          0xdb, 5},
@@ -188,6 +145,7 @@ inline constexpr MnemonicInfo kRows[] = {
   {CfiFrameAddress, Shape::Pseudo},
   {CfiSaved,        Shape::Pseudo},
   {CfiRestored,     Shape::Pseudo},
+  {FirstRow,        Shape::Row},
 };
 // clang-format on
 
@@ -202,7 +160,31 @@ static_assert(areInOrder());
 }  // namespace mnemonic_rows
 
 constexpr const MnemonicInfo& infoOf(Mnemonic mnemonic) {
-  return mnemonic_rows::kRows[size_t(mnemonic)];
+  return mnemonic_rows::kRows[std::min(size_t(mnemonic), size_t(Mnemonic::FirstRow))];
+}
+
+constexpr Mnemonic mnemonicOfRow(Opcode opcode) {
+  return Mnemonic(size_t(Mnemonic::FirstRow) + rowNumberOf(opcode));
+}
+constexpr const InstructionRow& rowOf(Mnemonic mnemonic) {
+  return instruction_rows::kRows[size_t(mnemonic) - size_t(Mnemonic::FirstRow)];
+}
+
+using SpelledOperands = std::array<NativeOperand, 4>;
+
+/// Its operands, with the fourth if it has one.
+constexpr SpelledOperands spelledOperands(const NativeInstruction& instruction) {
+  const auto& [first, second, third] = instruction.operands;
+  SpelledOperands operands{first, second, third};
+  if (infoOf(instruction.mnemonic).shape != Shape::Row) return operands;
+  const InstructionRow& row = rowOf(instruction.mnemonic);
+  for (unsigned i = 0, count = 0; i < row.operandCount(); ++i) {
+    if (!row.isSpelled(i, instruction.isVex) || ++count < operands.size()) continue;
+    operands.back() = row.operand(i).role == 'L'
+                          ? NativeOperand::ofRegister(xmm(instruction.fourthOperand), first.size)
+                          : NativeOperand::ofImmediate(instruction.fourthOperand, 1);
+  }
+  return operands;
 }
 
 /// Whether it is anything but one machine instruction.

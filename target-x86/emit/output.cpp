@@ -1,5 +1,6 @@
 #include "target-x86/emit/output.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "mir/support/prefix_map.h"
@@ -11,7 +12,9 @@ Anchor Anchor::of(const NativeOperand& operand, uint32_t function) {
   switch (operand.kind) {
     case NativeKind::Label: return {Kind::Label, function, operand.id};
     case NativeKind::Table: return {Kind::Table, function, operand.id};
-    case NativeKind::Literal: return {Kind::Literal, 0, uint64_t(operand.number)};
+    case NativeKind::Literal:
+      return {Kind::Literal, std::max<uint32_t>(operand.size, sizeof(uint64_t)),
+              uint64_t(operand.number)};
     case NativeKind::Callee:
     case NativeKind::SymbolMemory:
     case NativeKind::GotEntry:
@@ -46,6 +49,7 @@ void appendName(std::string& text, Anchor anchor, const Module& module) {
     case Anchor::Kind::Literal: {
       char digits[16];
       char* end = std::to_chars(digits, std::end(digits), anchor.number, 16).ptr;
+      if (anchor.function > sizeof(uint64_t)) append(text, "vector", anchor.function, '_');
       return append(text, "literal_", std::string_view(digits, end));
     }
   }

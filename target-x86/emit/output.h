@@ -25,7 +25,7 @@ struct Anchor {
     Table,
     CallSites,    ///< The table of `function`'s landing pads.
     Personality,  ///< A pointer to the routine that reads such tables.
-    Literal,      ///< `number` is its bits.
+    Literal,      ///< `number` is each 8 bytes of it, and `function` its size.
     Debug,        ///< The start of a debug section.
   };
   Kind kind = Kind::None;

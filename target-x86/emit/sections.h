@@ -30,7 +30,10 @@ constexpr uint32_t kData = Section::kLoaded | Section::kWritable;
 
 constexpr Section kText{".text", Section::kLoaded | Section::kExecutable};
 constexpr Section kReadOnly{".rodata", Section::kLoaded};
-constexpr Section kLiterals{".rodata.cst8", Section::kLoaded | Section::kMerged, Section::Bits, 8};
+constexpr Section kLiterals[] = {
+    {".rodata.cst8", Section::kLoaded | Section::kMerged, Section::Bits, 8},
+    {".rodata.cst16", Section::kLoaded | Section::kMerged, Section::Bits, 16},
+    {".rodata.cst32", Section::kLoaded | Section::kMerged, Section::Bits, 32}};
 /// Read-only once the dynamic linker has filled in its addresses.
 constexpr Section kRelocated{".data.rel.ro", kData};
 constexpr Section kInitArray{".init_array", kData, Section::InitArray};

@@ -19,6 +19,9 @@ void Expander::expandComputation(const Instruction& instruction) {
     if (y.isMemory()) return emit(mnemonic, x, y);
     emit(mnemonic, widened(x), widened(y));
   };
+  auto onFloats = [&](Mnemonic mnemonic) {
+    result.reg == x.reg ? emit(mnemonic, x, y) : emit(mnemonic, result, x, y);
+  };
   auto shift = [&](Mnemonic mnemonic) { emit(mnemonic, x, y.sized(1)); };
 
   switch (Op(instruction.opcode)) {
@@ -64,14 +67,14 @@ void Expander::expandComputation(const Instruction& instruction) {
     case OrTo: return emit(M::Or, y, x);
     case XorTo: return emit(M::Xor, y, x);
 
-    case FAdd: return emit(M::AddScalar, x, y);
-    case FSub: return emit(M::SubScalar, x, y);
-    case FMul: return emit(M::MulScalar, x, y);
-    case FDiv: return emit(M::DivScalar, x, y);
-    case FMin: return emit(M::MinScalar, x, y);
-    case FMax: return emit(M::MaxScalar, x, y);
-    case FAnd: return emit(M::Andps, x, y);
-    case FXor: return emit(M::Xorps, x, y);
+    case FAdd: return onFloats(M::AddScalar);
+    case FSub: return onFloats(M::SubScalar);
+    case FMul: return onFloats(M::MulScalar);
+    case FDiv: return onFloats(M::DivScalar);
+    case FMin: return onFloats(M::MinScalar);
+    case FMax: return onFloats(M::MaxScalar);
+    case FAnd: return onFloats(M::Andps);
+    case FXor: return onFloats(M::Xorps);
     case FSqrt: return expandScalarConversion(M::SqrtScalar, result, x);
     case IntToFloat: return expandScalarConversion(M::IntToScalar, result, x);
     case FloatResize: return expandScalarConversion(M::ScalarToScalar, result, x);

@@ -1,6 +1,7 @@
 // The walk over a function, its operands, and the instructions that only move values.
 
 #include "mir/ir/module.h"
+#include "target-x86/instructions.h"
 #include "target-x86/native/expander.h"
 
 namespace minicc::x86 {
@@ -13,7 +14,9 @@ constexpr int64_t kLargestAddend = 1 << 25;
 }  // namespace
 
 void expandFunction(const Function& function, NativeCode& code) {
-  Expander(function, code).expandBlocks();
+  Expander expander(function, code);
+  expander.expandBlocks();
+  if (function.features().has(Feature::Avx)) expander.useVex();
 }
 
 void expandSample(const Function& function, const Instruction& instruction, NativeCode& code) {
@@ -29,7 +32,9 @@ void expandSample(const Function& function, const Instruction& instruction, Nati
 
   Instruction sample = instruction;
   sample.firstOperand = operands.data();
-  Expander(function, code).expand(sample);
+  Expander expander(function, code);
+  expander.expand(sample);
+  if (function.features().has(Feature::Avx)) expander.useVex();
   for (NativeInstruction& native : code.instructions) native.origin = &instruction;
 }
 
@@ -111,7 +116,11 @@ void Expander::expand(const Instruction& instruction) {
       Type whole = type < Type::I32 ? Type::I32 : type;
       return move(whole, take(def), take(use));
     }
-    case unsigned(G::Swap): return expandSwap(N::ofRegister(use[0].reg), N::ofRegister(use[1].reg));
+    case unsigned(G::Swap): {
+      unsigned size =
+          use[0].type == Type::V256 || use[1].type == Type::V256 ? sizeOf(Type::V256) : 8;
+      return expandSwap(N::ofRegister(use[0].reg, size), N::ofRegister(use[1].reg, size));
+    }
     case Load: return move(type, registerOf(*def), take(use));
     case Store: {
       N value = take(use);
@@ -156,9 +165,10 @@ void Expander::expand(const Instruction& instruction) {
       return emit(M::ThreadCall, callee(*use), N::ofImmediate(function_.module().avoidsPlt));
 
     case Table: return expandTable(instruction);
+    case VectorConstant: return expandVectorConstant(instruction);
+    case Resize: return;
     default:
-      bool isVector = function_.info(instruction).family == Family::Vector;
-      return isVector ? expandVector(instruction) : expandComputation(instruction);
+      return hasRow(instruction.opcode) ? expandRow(instruction) : expandComputation(instruction);
   }
 }
 
@@ -195,7 +205,7 @@ void Expander::move(Type type, N to, N from) {
     if (to.reg == from.reg) return;
     return emit(isInteger(type) ? M::Mov : M::Movaps, widened(to), widened(from));
   }
-  if (!isInteger(type)) return emit(type == Type::V128 ? M::Movups : M::MovScalar, to, from);
+  if (!isInteger(type)) return emit(isVector(type) ? M::Movups : M::MovScalar, to, from);
   if (to.isRegister() && type < Type::I32) return emit(M::Movzx, widened(to), from);
   emit(M::Mov, to, from);
 }
@@ -206,6 +216,7 @@ void Expander::expandCopy(const Operand& def, const Operand& source) {
   if (source.isUndef()) return;
   if (!source.isImmediate()) return loadAddress(def.reg, source);
   if (isInteger(def.type)) return loadInteger(def.reg, source.number, def.type);
+  if (isVector(def.type)) return loadRepeatedBits(to, source.number);
   if (source.number == 0) return emit(M::Xorps, to, to);
   move(def.type, to, N::of(NativeKind::Literal, 0, source.number));
 }

@@ -17,4 +17,8 @@ void expandSample(const Function& function, const Instruction& instruction, Nati
 /// Where a slot of a Framed function is, between prologue and epilogue.
 NativeOperand slotAddress(const Function& function, SlotId slot);
 
+/// Appends what an opcode of instructions.h becomes. `operands` are in the order of its form.
+void expandRow(Opcode opcode, Type type, bool hasAvx, std::span<const NativeOperand> operands,
+               const Instruction* origin, std::vector<NativeInstruction>& code);
+
 }  // namespace minicc::x86

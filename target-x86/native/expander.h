@@ -25,6 +25,8 @@ class Expander {
 
   void expandBlocks();
   void expand(const Instruction& instruction);
+  /// Rewrites the finished code for a processor with AVX.
+  void useVex();
 
  private:
   using N = NativeOperand;
@@ -66,7 +68,9 @@ class Expander {
   void expandScalarConversion(Mnemonic mnemonic, N result, N x);
 
   // vectors.cpp
-  void expandVector(const Instruction& instruction);
+  void expandRow(const Instruction& instruction);
+  void expandVectorConstant(const Instruction& instruction);
+  void loadRepeatedBits(N to, int64_t bits);
 
   // control.cpp
   void findDestinations();

@@ -3,6 +3,7 @@
 // emitter chooses among its encodings.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -14,7 +15,7 @@ namespace minicc::x86 {
 
 // In the comments r is a register, m memory, i an immediate, x an SSE register and l a label.
 // clang-format off
-enum class Mnemonic : uint8_t {
+enum class Mnemonic : uint16_t {
   Mov,                                // r, r/m/i   m, r/i     only r64 takes a 64-bit immediate
   Movzx, Movsx,                       // r32/r64, narrower r/m; from 32 bits only Movsx
   Lea,                                // r32/r64, m
@@ -41,7 +42,7 @@ enum class Mnemonic : uint8_t {
 
   // The size of the operands, 4 or 8, chooses between the ss and sd forms.
   Movaps, Xorps, Andps,               // x, x
-  Movups,                             // x, m       m, x       16 bytes
+  Movups,                             // x, m       m, x       16 or 32 bytes
   MovScalar,                          // x, m       m, x
   MovBits,                            // x, r       r, x       movd or movq
   AddScalar, SubScalar, MulScalar, DivScalar, MinScalar, MaxScalar, SqrtScalar,  // x, x/m
@@ -50,21 +51,7 @@ enum class Mnemonic : uint8_t {
   ScalarToInt,                        // r, x/m                cvtts*2si, to 32 or 64 bits
   ScalarToScalar,                     // x, x/m                cvtss2sd or cvtsd2ss
 
-  // x, x
-  Paddb, Paddw, Paddd, Paddq, Addps, Addpd,
-  Psubb, Psubw, Psubd, Psubq, Subps, Subpd,
-  Pmullw, Pmuludq, Mulps, Mulpd,
-  Divps, Divpd,
-  Pand, Por, Pxor,
-  Pcmpeqb, Pcmpeqw, Pcmpeqd,
-  Pcmpgtb, Pcmpgtw, Pcmpgtd,
-  Punpcklbw, Punpcklwd, Punpckldq, Punpcklqdq,
-  Packsswb, Packssdw,
-  Cvtdq2ps, Cvttps2dq,
-  Cmpps, Cmppd, Pshufd,               // x, x, i
-  Psllw, Pslld, Psllq,                // x, i
-  Psrlw, Psrld, Psrlq,
-  Psraw, Psrad,
+  Vzeroupper,
 
   Fld, Fstp,                          // m of 4, 8 or 10 bytes
   Fild, Fistp,                        // m of 8 bytes
@@ -83,6 +70,8 @@ enum class Mnemonic : uint8_t {
   CfiFrameAddress,                    // r, i: the canonical frame address is now r + i
   CfiSaved,                           // r, i: the caller's r is at the frame address + i
   CfiRestored,                        // r: the caller's r is in r
+
+  FirstRow,                           // and on: the rows of instructions.h
 };
 
 // The order of the mnemonics means nothing. Ask their rows, in emit/mnemonics.h.
@@ -109,7 +98,7 @@ enum class NativeKind : uint8_t {
   GotEntry,       ///< [rip + symbol `id`@GOTPCREL]
   ThreadOffset,   ///< [rip + symbol `id`@GOTTPOFF]
   ThreadPointer,  ///< [fs:number]
-  Literal,        ///< [rip + 8 read-only bytes that hold `number`]
+  Literal,        ///< [rip + read-only bytes, each 8 of which hold `number`]
   Table,          ///< [rip + NativeCode::tables[id]]
 };
 
@@ -149,11 +138,22 @@ struct NativeOperand {
 };
 
 struct NativeInstruction {
+  NativeInstruction(Mnemonic mnemonic = {}, ConditionCode code = {},
+                    const Instruction* origin = nullptr,
+                    const std::array<NativeOperand, 3>& operands = {})
+      : mnemonic(mnemonic),
+        code(code),
+        origin(origin),
+        operands{operands[0], operands[1], operands[2]} {}
+
   Mnemonic mnemonic;
-  ConditionCode code = ConditionCode::O;
+  ConditionCode code;
+  /// An SSE instruction in AVX's encoding. If it has a VEX register, that is an operand of its own.
+  bool isVex = false;
+  uint8_t fourthOperand = 0;  ///< An immediate, or the number of a vector register.
   /// What this is part of: its location, its stage, whether it spills. Null for labels.
-  const Instruction* origin = nullptr;
-  NativeOperand operands[3] = {};
+  const Instruction* origin;
+  NativeOperand operands[3];
 };
 
 struct NativeAsm {
@@ -166,6 +166,7 @@ struct NativeTable {
   std::vector<uint32_t> labels;  ///< An entry is the label's address less the table's.
   std::vector<int64_t> numbers;
   uint8_t entrySize = 8;
+  uint8_t alignment = 8;
 };
 
 /// Labels: if the stack is unwound from the call between the first two, control comes to the third.

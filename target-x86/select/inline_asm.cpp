@@ -97,7 +97,8 @@ void Selector::selectInlineAsm(Instruction& instruction) {
       refuse(constraint, "is not supported");
     }
     bool wantsFloat = reg == Register::None ? constraint == "x" : kSseRegisters.contains(reg);
-    if (wantsFloat != isFloat(operand.type)) refuse(constraint, "does not suit its operand's type");
+    if (wantsFloat == isInteger(operand.type))
+      refuse(constraint, "does not suit its operand's type");
     if (reg != Register::None) operand = operand.fixedTo(reg);
   }
 }

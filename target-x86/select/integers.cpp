@@ -179,15 +179,19 @@ void Selector::selectShift(Instruction& shift, Op op) {
     return becomeTied(op, shift.use(0), {Operand::ofInteger(Type::I32, count.number & countMask)});
   }
 
-  // The machine reads only the low 5 or 6 bits of the count.
+  becomeTied(op, shift.use(0), {inRegister(shiftCount(shift)).fixedTo(kRcx)});
+}
+
+/// The machine reads only the low 5 or 6 bits of the count.
+Operand Selector::shiftCount(const Instruction& shift) const {
+  Operand count = shift.use(1);
   for (Opcode resizing : {Opcode::ZExt, Opcode::SExt}) {
     if (const Instruction* extension = matchSingle(count, resizing)) count = extension->use(0);
   }
   const Instruction* mask = match(count, Opcode::And);
-  if (mask && mask->use(1).isImmediate(countMask) && (!isNarrow(shift.type) || op == RotateLeft)) {
-    count = mask->use(0);
-  }
-  becomeTied(op, shift.use(0), {inRegister(count).fixedTo(kRcx)});
+  bool isImplied = mask && mask->use(1).isImmediate(bitsOf(shift.type) - 1) &&
+                   (!isNarrow(shift.type) || shift.opcode == Opcode::RotateLeft);
+  return isImplied ? mask->use(0) : count;
 }
 
 // The highest set bit is number n where there are (width - 1) - n leading zeros.

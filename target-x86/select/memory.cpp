@@ -41,6 +41,14 @@ void Selector::selectStore(Instruction& store) {
   Operand x = store.use(0);
   // A float is stored as its bits where those are at hand.
   if (const Instruction* cast = matchSingle(x, Opcode::Bitcast)) x = cast->use(0);
+  if (isVector(x.type)) return become(Store, {inRegister(x), address(store.use(1))});
+  // The first lane of a vector need not leave its register.
+  if (const Instruction* first =
+          store.access().isOrdered() ? nullptr : match(x, Opcode::VectorFirst);
+      first && first->use(0).isValue()) {
+    store.type = sizeOf(x.type) == sizeOf(Type::F32) ? Type::F32 : Type::F64;
+    return become(Store, {inRegister(first->use(0)).withType(store.type), address(store.use(1))});
+  }
   if (x.isImmediate() || store.access().ordering == Ordering::Sequential) {
     Type bits = integerOfSize(sizeOf(x.type));
     if (x.type != bits) {
@@ -160,6 +168,26 @@ void Selector::selectThreadAddress(Instruction& instruction) {
          {needsCall ? start.fixedTo(kRax) : start}, {Operand::ofSymbol(symbol.symbol())});
   if (symbol.number == 0) return becomeCopy(start);
   becomeCopy(builder_.binary(Opcode::PointerAdd, start, symbol.number));
+}
+
+/// A vector that has left its slot for a register needs no frame pointer to align that slot.
+void Selector::relaxUnusedSlots() {
+  uint32_t usual = function_.target().stackAlignment;
+  if (std::ranges::none_of(function_.slots,
+                           [&](const Slot& slot) { return slot.alignment > usual; }))
+    return;
+  IdVector<SlotId, uint8_t> isUsed(function_.slots.size());
+  for (BlockId block : function_.blocks()) {
+    for (const Instruction& instruction : function_.block(block).instructions()) {
+      for (const Operand& use : instruction.uses()) {
+        if (use.isSlot()) isUsed[use.slot()] = true;
+      }
+    }
+  }
+  for (uint32_t i = 0; i < isUsed.size(); ++i) {
+    uint32_t& alignment = function_.slots[SlotId(i)].alignment;
+    if (!isUsed[SlotId(i)]) alignment = std::min(alignment, usual);
+  }
 }
 
 // Once the stack pointer moves, slots are found from the frame pointer, which is only as aligned as

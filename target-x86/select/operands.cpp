@@ -66,6 +66,8 @@ Operand Selector::inRegister(Operand operand) {
   if (Instruction* truncation = match(operand, Opcode::Trunc)) {
     if (truncation->use(0).isValue()) return truncation->use(0).withType(operand.type);
   }
+  if (Operand whole = isInteger(operand.type) ? Operand() : wholeOf(operand))
+    return whole.withType(operand.type);
   return operand.isValue() ? operand : builder_.copy(operand);
 }
 

@@ -84,7 +84,8 @@ void Selector::selectBlock(BlockId id) {
     if (isDead(*instruction)) {
       countUses(*instruction, -1);
       function_.erase(*instruction);
-    } else if (instruction->opcode == Opcode::InlineAsm
+    } else if (instruction->opcode == Opcode::InlineAsm ||
+                       function_.has(*instruction, Trait::Intrinsic)
                    ? isFirstTime && instruction != current_
                    : isGeneric(instruction->opcode) &&
                          !function_.has(*instruction, Trait::AnyForm)) {
@@ -114,6 +115,7 @@ void Selector::selectBlock(BlockId id) {
 void Selector::finish() {
   if (function_.form != Form::Generic) return;
   selectParameters();
+  relaxUnusedSlots();
   if (movesStackPointer_) alignSlotsByHand();
   for (const Slot& slot : function_.slots) {
     if (slot.alignment > function_.target().stackAlignment) function_.frame.usesFramePointer = true;
@@ -147,6 +149,7 @@ void Selector::select(Instruction& instruction) {
   current_ = &instruction;
   builder_.moveBefore(instruction);
   builder_.location = instruction.location;
+  if (!function_.features().empty() && selectWithFeatures(instruction)) return;
   using G = Opcode;
   switch (instruction.opcode) {
     case G::Add:
@@ -241,6 +244,8 @@ void Selector::select(Instruction& instruction) {
       return become(IndirectJump, {registerOrMemory(instruction.use(0))});
 
     default:
+      if (instruction.opcode == Resize) return selectResize(instruction);
+      if (function_.has(instruction, Trait::Intrinsic)) return selectIntrinsic(instruction);
       if (function_.info(instruction).family == Family::Vector) return selectVector(instruction);
       throw CompileError{function_.sourceOf(instruction.location),
                          concat("'", function_.info(instruction).name,
@@ -265,8 +270,10 @@ void Selector::become(Op op, Sources uses) {
 }
 
 void Selector::becomeTied(Op op, Operand tied, Sources rest) {
-  become(op, {inRegister(tied).with(OperandFlag::Tied), rest.size() ? *rest.begin() : Source()});
-  current_->def().flags.set(OperandFlag::Tied);
+  become(op, {inRegister(tied), rest.size() ? *rest.begin() : Source()});
+  OperandFlags tie = function_.info(*current_).defs[0].flags;  // none for floats with AVX
+  current_->use(0).flags.set(tie);
+  current_->def().flags.set(tie);
 }
 
 /// Also truncates: the copy reads only as much of `x` as it defines.

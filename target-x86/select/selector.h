@@ -85,6 +85,7 @@ class Selector {
   void shareResult(const Instruction& wide, Instruction& twin, unsigned spare);
   void selectDivision(Instruction& division, bool isSigned, unsigned wanted);
   void selectShift(Instruction& shift, Op op);
+  Operand shiftCount(const Instruction& shift) const;
   void selectLeadingZeros(Instruction& instruction);
   void selectPopCount(Instruction& instruction);
   void selectByteSwap(Instruction& swap);
@@ -116,7 +117,20 @@ class Selector {
 
   // vectors.cpp
   void selectVector(Instruction& instruction);
-  void selectProductOfLanes(Instruction& multiply);
+  void selectResize(Instruction& resize);
+  /// The wider vector whose register holds `operand` already, if there is one.
+  Operand wholeOf(const Operand& operand) const;
+  /// Ends the current instruction, whose result the inserted ones have computed.
+  void becomeResult(Operand result);
+
+  // intrinsics.cpp: the rows of instructions.h.
+  void selectIntrinsic(Instruction& instruction);
+  Source foldedLoad(const Operand& operand, unsigned size);
+  /// Turns the current instruction into a row, if the features have it for that type.
+  bool tryRow(Opcode row, Builder::Operands uses);
+  bool selectWithFeatures(Instruction& instruction);
+  bool selectFused(Instruction& sum);
+  bool selectMask(Instruction& mask);
 
   // compares.cpp
   Comparison comparison(const Instruction& instruction, bool mayFoldLoad);
@@ -138,6 +152,7 @@ class Selector {
   void selectAlloca(Instruction& alloca);
   void selectThreadAddress(Instruction& instruction);
   void alignSlotsByHand();
+  void relaxUnusedSlots();
 
   // calls.cpp
   void selectCall(Instruction& call);

@@ -1,64 +1,63 @@
-// Selection of vector instructions. SSE2 has each of them, but for the product of 32-bit lanes.
+// Selection of generic vector instructions. vector_lowering.h writes each in terms of others, and
+// of the rows of instructions.h, which the walk then selects.
 
-#include <algorithm>
+#include "mir/ir/vectors.h"
 
 #include "target-x86/select/selector.h"
+#include "target-x86/select/vector_lowering.h"
 
 namespace minicc::x86 {
 
-namespace {
-
-// Orders for a shuffle, which has two bits for each lane.
-constexpr Operand kOddLanesDown = Operand::ofInteger(Type::I32, 0b11'11'01'01);
-constexpr Operand kEvenLanesFirst = Operand::ofInteger(Type::I32, 0b00'00'10'00);
-
-Op opThatMeans(const Target& target, Opcode generic) {
-  std::span<const OpcodeInfo> rows = target.opcodes.subspan(genericOpcodes().size());
-  auto row = std::ranges::find(rows, generic, &OpcodeInfo::meaning);
-  assert(row != rows.end());
-  return Op(row->opcode);
-}
-
-}  // namespace
-
 void Selector::selectVector(Instruction& instruction) {
-  using G = Opcode;
   Operand x = instruction.use(0);
-  if (instruction.opcode == G::VectorLoad) return become(Load, {address(x)});
-  if (instruction.opcode == G::VectorStore)
-    return become(Store, {inRegister(x), address(instruction.use(1))});
-  Op op = opThatMeans(function_.target(), instruction.opcode);
-  switch (instruction.opcode) {
-    case G::VectorShuffle: return become(op, {inRegister(x), instruction.use(1)});
-    case G::VectorConvert:
-    case G::VectorFirst: return become(op, {inRegister(x)});
-    case G::VectorFrom:
-      if (!matchLoad(x)) return become(op, {inRegister(x)});
-      // Loading a float clears the rest of its register too.
-      instruction.type = x.type == Type::I32 ? Type::F32 : Type::F64;
-      return become(Load, {registerOrMemory(x)});
-    default:
-      if (op == VectorMul && instruction.type == Type::I32)
-        return selectProductOfLanes(instruction);
-      return becomeTied(op, x, {registerOrImmediate(instruction.use(1))});
+  if (std::optional<VectorBits> bits = instruction.opcode == Opcode::VectorBuild
+                                           ? constantBits(function_, instruction.result())
+                                           : std::nullopt) {
+    Operand constant = vectorConstant(builder_, instruction.def().type, *bits);
+    if (constant.isValue()) builder_.last().opcode = opcode(VectorConstant);
+    return becomeResult(constant);
   }
+  if (instruction.opcode == Opcode::VectorFrom && matchLoad(x)) {
+    // Loading a float clears the rest of its register too.
+    instruction.type = sizeOf(x.type) == sizeOf(Type::F32) ? Type::F32 : Type::F64;
+    return become(Load, {registerOrMemory(x)});
+  }
+  becomeResult(lowerVector(builder_, instruction));
 }
 
-/// Multiplies the even lanes, then the odd ones, and gathers the low halves of the products.
-void Selector::selectProductOfLanes(Instruction& multiply) {
-  auto shuffled = [&](Operand x, Operand order) {
-    return builder_.compute(Opcode::VectorShuffle, Type::I32, Type::V128, {x, order});
-  };
-  auto productOfEvenLanes = [&](Operand x, Operand y) {
-    Operand product = function_.newValue(Type::V128);
-    insert(VectorMul, Type::I32, {product.with(OperandFlag::Tied)}, {x.with(OperandFlag::Tied), y});
-    return shuffled(product, kEvenLanesFirst);
-  };
-  Operand x = inRegister(multiply.use(0));
-  Operand y = inRegister(multiply.use(1));
-  Operand oddOfX = shuffled(x, kOddLanesDown);
-  Operand odd = productOfEvenLanes(oddOfX, shuffled(y, kOddLanesDown));
-  becomeTied(VectorInterleave, productOfEvenLanes(x, y), {odd});
+void Selector::becomeResult(Operand result) {
+  Instruction* last = current_->previous;
+  if (!result.isValue() || useCounts_.contains(result.value()) ||
+      function_.definition(result) != last)
+    return becomeCopy(result);
+  drop();
+  last->def() = current_->def();
+  function_.noteDefinitions(*last);
+}
+
+void Selector::selectResize(Instruction& resize) {
+  Operand x = resize.use(0);
+  Type type = resize.def().type;
+  if (x.isUndef() || type <= x.type) return becomeCopy(x);
+  if (const Instruction* load = isFloat(x.type) && type == Type::V128 ? matchLoad(x) : nullptr) {
+    resize.type = load->type;
+    return become(Load, {registerOrMemory(x)});
+  }
+  becomeTied(Resize, x, {});
+}
+
+Operand Selector::wholeOf(const Operand& operand) const {
+  const Instruction* part = function_.definition(operand);
+  if (!part || part->useCount() == 0 || !part->use(0).isValue() ||
+      part->use(0).type <= operand.type)
+    return {};
+  using G = Opcode;
+  bool isLowPart =
+      part->opcode == G::VectorFirst ||
+      (part->opcode == Resize && !part->def().is(OperandFlag::Tied)) ||
+      (part->opcode == G::VectorExtract && part->use(1).isImmediate(0)) ||
+      (part->opcode == G::VectorPermute && orderOf(*part) == laneSequence(part->useCount() - 2, 0));
+  return isLowPart ? part->use(0) : Operand();
 }
 
 }  // namespace minicc::x86

@@ -64,6 +64,9 @@ constexpr Choice<bool> kThreadModels[] = {{"global-dynamic", false},
                                           {"initial-exec", true},
                                           {"local-exec", true}};
 
+constexpr Choice<bool> kContractions[] = {{"fast", true}, {"on", false}, {"off", false}};
+constexpr Features kAllFeatures = Feature(UINT32_MAX);
+
 constexpr uint8_t kProtectsBoth = c::kProtectsBranches | c::kProtectsReturns;
 constexpr Choice<uint8_t> kProtections[] = {{"", kProtectsBoth},
                                             {"full", kProtectsBoth},
@@ -146,6 +149,35 @@ void setStackProtector(F f, U use) {
   f.flags.set(ProtectsAlways, use.word.ends_with("-all"));
 }
 
+void setProcessor(F f, U use) {
+  std::optional<Features> features = featuresOfProcessor(use.value);
+  if (!features) usageError(concat("-march names an unknown processor, '", use.value, "'"));
+  features->clear(f.chosenFeatures);
+  f.features = *features | (f.features & f.chosenFeatures);
+}
+
+void forbidFeatures(F f, Features unwanted) {
+  Features ruledOut = kAllFeatures;
+  ruledOut.clear(withoutFeature(kAllFeatures, unwanted));
+  f.features.clear(ruledOut);
+  f.chosenFeatures.set(ruledOut);
+}
+
+void setFeature(F f, U use) {
+  // As in gcc, this name is SSE4.2 when it is turned on, and SSE4.1 when it is turned off.
+  const FeatureInfo* feature = findFeature(use.value == "sse4" && !use.on ? "sse4.1" : use.value);
+  if (!feature) usageError(concat("unknown option '", use.word, "'"));
+  if (!use.on) return forbidFeatures(f, feature->own);
+  f.features = withFeature(f.features, *feature);
+  f.chosenFeatures = withFeature(f.chosenFeatures, *feature);
+}
+
+void allowSse(F f, bool isAllowed) {
+  using enum Feature;
+  f.flags.set(GeneralRegistersOnly, !isAllowed);
+  if (!isAllowed) forbidFeatures(f, {Sse3, Aes, Pclmul, Vaes, Vpclmulqdq, Sha});
+}
+
 void setParameter(S s, U use) {
   constexpr std::string_view kName = "ssp-buffer-size=";
   size_t start = use.value.starts_with('=');
@@ -157,7 +189,7 @@ void setParameter(S s, U use) {
 void setLevel(F f, U use) {
   bool isHigher = parseNumber(use.value).value_or(0) > 2;
   f.level = isHigher ? c::Level::O2 : choose(kLevels, use.value, "optimization level");
-  if (use.value == "fast") f.flags.set(QuietFloats);
+  if (use.value == "fast") f.flags.set({QuietFloats, ReordersFloats});
 }
 
 void defineFastMath(S s, U use) {
@@ -281,14 +313,16 @@ constexpr Flag kFlags[] = {
   perFunction("-f[no-]unsafe-math-optimizations", "implies `-fno-trapping-math`",
               [](F f, U u) { f.flags.set(QuietFloats, u.on); }),
   obeyed("-f[no-]fast-math", "implies that too, and defines its macros", defineFastMath,
-         [](F f, U u) { f.flags.set(QuietFloats, u.on); }),
+         [](F f, U u) { f.flags.set({QuietFloats, ReordersFloats}, u.on); }),
+  perFunction("-ffp-contract=*", "with `fast`, lets a product and a sum be [fused](vectors.md#features)",
+              [](F f, U u) { f.contracts = choose(kContractions, u.value, "contraction"); }),
   perFunction("-f[no-]rounding-math", "lets the program change the rounding mode",
               [](F f, U u) { f.flags.set(FloatEnvironment, u.on); }),
   tunes("-f[no-]finite-math-only", "sets `__FINITE_MATH_ONLY__`",
         [](S s, U u) { s.macros["__FINITE_MATH_ONLY__"] = u.on; }),
   tunes("-f[no-]math-errno", "sets `__NO_MATH_ERRNO__`",
         [](S s, U u) { s.macros["__NO_MATH_ERRNO__"] = !u.on; }),
-  harmless("-f[no-]associative-math -f[no-]reciprocal-math -f[no-]signed-zeros -ffp-contract=* "
+  harmless("-f[no-]associative-math -f[no-]reciprocal-math -f[no-]signed-zeros "
            "-f[no-]cx-limited-range -f[no-]cx-fortran-rules -fexcess-precision=* "
            "-f[no-]float-store -fno-signaling-nans -ffp-int-builtin-inexact",
            "minicc always rounds as the source says"),
@@ -350,13 +384,11 @@ constexpr Flag kFlags[] = {
   heading("The processor"),
   tunes("-mtune=* -mcpu=*", "schedules for an LLVM processor name, `native` or `textbook`",
         [](S s, U u) { s.pipeline.passes.tune = u.value == "generic" ? "" : u.value; }),
-  harmless("-march=* -m[no-]mmx -m[no-]sse3 -m[no-]ssse3 -m[no-]sse4* -m[no-]avx* "
-           "-m[no-]fma* -m[no-]bmi* -m[no-]lzcnt -m[no-]popcnt -m[no-]abm -m[no-]cx16 -m[no-]aes "
-           "-m[no-]vaes -m[no-]pclmul -m[no-]vpclmulqdq -m[no-]gfni -m[no-]sha -m[no-]adx "
-           "-m[no-]f16c -m[no-]movbe -m[no-]crc32 -m[no-]rdrnd -m[no-]rdseed -m[no-]xsave* "
-           "-m[no-]fxsr -m[no-]xop -m[no-]rtm -m[no-]prfchw -m[no-]3dnow* -m[no-]sahf "
-           "-mprefer-vector-width=* -mno-vzeroupper",
-           "it allows instructions that the code need not use"),
+  perFunction("-march=*", "allows the [features](vectors.md#features) of a processor or level",
+              setProcessor),
+  perFunction("-m[no-]*", "allows one of those, and what it needs", setFeature),
+  harmless("-mprefer-vector-width=* -m[no-]vzeroupper -m[no-]avx256-split-unaligned-*",
+           "it changes only speed"),
   harmless("-m64 -mfpmath=sse -mcmodel=small -masm=att -mieee-fp -mtls-dialect=* "
            "-m[no-]omit-leaf-frame-pointer", "the code that minicc makes anyway will do"),
   refused("-m32 -m16 -mx32 -mabi=* -masm=* -mcmodel=* -mfpmath=* -msoft-float "
@@ -414,9 +446,9 @@ constexpr Flag kFlags[] = {
   perFunction("-f[no-]jump-tables", "lets a `switch` be an indirect jump",
               [](F f, U u) { f.flags.set(NoJumpTables, !u.on); }),
   perFunction("-mgeneral-regs-only", "uses no SSE or x87 register",
-              [](F f, U) { f.flags.set(GeneralRegistersOnly); }),
+              [](F f, U) { allowSse(f, false); }),
   perFunction("-m[no-]sse -m[no-]sse2", "is the opposite",
-              [](F f, U u) { f.flags.set(GeneralRegistersOnly, !u.on); }),
+              [](F f, U u) { allowSse(f, u.on); }),
   harmless("-f[no-]stack-clash-protection -f[no-]stack-check -fstack-check=* -m[no-]red-zone",
            "every frame touches its pages, and nothing is kept below the stack pointer"),
 

@@ -195,6 +195,7 @@ std::string FunctionPrinter::header() const {
   for (unsigned bit = 0; bit < std::size(kFunctionFlagWords); ++bit) {
     if (function_.is(FunctionFlag(1U << bit))) append(text, ' ', kFunctionFlagWords[bit]);
   }
+  if (!function_.features().empty()) append(text, " features(", namesOf(function_.features()), ')');
   if (function_.form != Form::Generic) append(text, ' ', kForms[size_t(function_.form)]);
   append(text, locationText(function_, function_.location, options_), " {\n", frame());
 

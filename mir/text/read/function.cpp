@@ -77,6 +77,8 @@ void FunctionReader::readAttributes() {
       }
     } else if (unsigned bit = 0; scanner_.acceptOneOf(kFunctionFlagWords, bit)) {
       function_->flags.set(FunctionFlag(1U << bit));
+    } else if (scanner_.accept("features")) {
+      readFeatures();
     } else if (scanner_.sees("at")) {
       function_->location = function_->sourceOf(readLocation());
     } else if (!scanner_.acceptOneOf(kForms, function_->form) &&
@@ -84,6 +86,17 @@ void FunctionReader::readAttributes() {
       scanner_.expected("an attribute or '{'");
     }
   }
+}
+
+void FunctionReader::readFeatures() {
+  scanner_.expect("(");
+  do {
+    const FeatureInfo* feature = findFeature(scanner_.peek().text);
+    if (!feature) scanner_.expected("a feature such as avx2");
+    scanner_.take();
+    function_->setFeatures(withFeature(function_->features(), *feature));
+  } while (scanner_.accept(","));
+  scanner_.expect(")");
 }
 
 void FunctionReader::readLine() {

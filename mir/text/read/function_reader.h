@@ -47,6 +47,7 @@ class FunctionReader {
   // function.cpp
   void readSignature();
   void readAttributes();
+  void readFeatures();
   void readLine();
   void readFrame();
   void readSlot();
@@ -67,6 +68,7 @@ class FunctionReader {
   // instruction.cpp
   void readInstruction();
   const OpcodeInfo& readOpcode();
+  const OpcodeInfo* readOldSpelling(std::string_view name);
   Condition readCondition();
   void readUses(const OpcodeInfo& info);
   void readPhiOperands();

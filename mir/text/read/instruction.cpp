@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "mir/support/split.h"
 #include "mir/support/text.h"
 #include "mir/text/read/function_reader.h"
 #include "mir/text/syntax.h"
@@ -41,7 +42,7 @@ void FunctionReader::readInstruction() {
   const Token& opcode = scanner_.peek();
   const OpcodeInfo& info = readOpcode();
   Condition condition = info.is(Trait::Conditional) ? readCondition() : Condition::Eq;
-  Type type = scanner_.acceptType();
+  Type type = info.name == opcode.text ? scanner_.acceptType() : Type::V128;
   readUses(info);
   if (info.family == Family::Question) function_->flags.set(FunctionFlag::Unsettled);
 
@@ -71,8 +72,25 @@ const OpcodeInfo& FunctionReader::readOpcode() {
   if (!scanner_.sees(TokenKind::Word)) scanner_.expected("an opcode");
   const Token& name = scanner_.take();
   const OpcodeInfo* info = reader_.opcodeNamed(name.text);
+  if (!info) info = readOldSpelling(name.text);
   if (!info) fail(name, concat("unknown opcode '", name.text, "'"));
   return *info;
+}
+
+/// All that were renamed work on a V128. This takes their condition and type too.
+const OpcodeInfo* FunctionReader::readOldSpelling(std::string_view name) {
+  if (name == "v.load" || name == "v.store") {
+    scanner_.acceptType();
+    return reader_.opcodeNamed(name.substr(2));
+  }
+  for (auto [old, now] : function_->target().oldSpellings) {
+    std::vector<std::string_view> words = split(old, ' ');
+    if (words[0] != name || (words.size() > 1 && !scanner_.accept(words[1]))) continue;
+    Type lanes = scanner_.acceptType();
+    if (!kScalars.contains(lanes)) break;
+    return reader_.opcodeNamed(concat("x86.", split(now, ' ')[unsigned(lanes) - 1]));
+  }
+  return nullptr;
 }
 
 Condition FunctionReader::readCondition() {
@@ -246,7 +264,7 @@ Type FunctionReader::knownType(const ParsedOperand& parsed) const {
 
 Type FunctionReader::inferType(const Instruction& instruction, const Token& opcode) const {
   const OpcodeInfo& info = function_->info(instruction);
-  for (Type only : {Type::None, Type::I16, Type::I64, Type::V128}) {
+  for (Type only : {Type::None, Type::I16, Type::I64, Type::V128, Type::V256}) {
     if (info.types == only) return only;
   }
   for (bool isDef : {true, false}) {
@@ -309,7 +327,7 @@ Operand FunctionReader::settle(const ParsedOperand& parsed, const Instruction& i
   if (operand.type == Type::None) operand.type = position.impliedType(operand.kind);
   if (operand.isValue()) {
     operand.flags.set(position.impliedFlags(operand.reg != Register::None));
-    if (operand.reg == Register::None && function_->form < Form::Allocated) {
+    if (operand.reg == Register::None && function_->form == Form::Selected) {
       operand.reg = position.requiredRegister();
     }
     return operand;

@@ -276,6 +276,8 @@ bool ModuleReader::acceptSymbolAttribute(Symbol& symbol) {
     symbol.isRetained = true;
   } else if (scanner.accept("stored")) {
     symbol.isStored = true;
+  } else if (scanner.accept("indirect")) {
+    symbol.isIndirect = true;
   } else if (scanner.accept("no_plt")) {
     symbol.avoidsPlt = true;
   } else if (scanner.accept("section")) {

@@ -90,7 +90,8 @@ Operand Number::as(Type type) const {
   if (nanBits && isFloat(type)) return Operand::ofBits(type, *nanBits);
   if (type == Type::F32) return floatOf<float>(*this, type);
   if (type == Type::F64) return floatOf<double>(*this, type);
-  if (!isInteger(type)) fail(*token, concat("there are no constants of type ", nameOf(type)));
+  if (!isInteger(type) && !isVector(type))
+    fail(*token, concat("there are no constants of type ", nameOf(type)));
 
   std::string_view text = token->text;
   uint64_t magnitude = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mir/ir/vectors.h"
 #include "mir/verifier/checks.h"
 
 namespace minicc::verifier {
@@ -52,13 +53,32 @@ void checkChoices(Report& report, const Instruction& select) {
   }
 }
 
-/// Exchanging the operands, or negating the result, gives the other conditions.
-void checkLaneCondition(Report& report, const Instruction& compare) {
-  using enum Condition;
-  for (Condition allowed : {Eq, SGt, FEq, FLt, FLe}) {
-    if (compare.condition == allowed) return;
+/// What the rows of the generic vector opcodes leave open: that widths agree, and which lanes
+/// exist.
+void checkLanes(Report& report, const Instruction& instruction) {
+  using enum Opcode;
+  const OpcodeInfo& info = report.function.info(instruction);
+  Opcode opcode = info.meaning;
+  Type result = instruction.def().type;
+  Type source = instruction.use(0).type;
+  bool keepsWidth = info.defs[0].types == info.uses[0].types && opcode != VectorPermute;
+  for (const Operand& use : instruction.uses()) {
+    Type expected = keepsWidth ? result : source;
+    if (!isVector(use.type) || use.type == expected) continue;
+    return report.add("width", {instruction, &use}, "expected ", expected, ", not ", use.type);
   }
-  report.add("condition", compare, "lanes are compared by eq, sgt, feq, flt or fle");
+  bool permutes = opcode == VectorPermute;
+  uint32_t given = instruction.useCount() - 2 * permutes;
+  if (info.is(Trait::Variadic) && given != laneCount(result, instruction.type)) {
+    return report.add("lanes", instruction, "the result has ", laneCount(result, instruction.type),
+                      " lanes, not ", given);
+  }
+  if (!permutes && opcode != VectorExtract && opcode != VectorInsert) return;
+  int64_t count = laneCount(source, instruction.type) << permutes;
+  for (const Operand& index : instruction.uses().last(permutes ? given : 1)) {
+    if (index.number < count && index.number >= (permutes ? kAnyLane : 0)) continue;
+    report.add("lanes", {instruction, &index}, "there is no lane ", index.number);
+  }
 }
 
 void checkCases(Report& report, const Instruction& terminator, bool isTable) {
@@ -183,7 +203,8 @@ void checkSwap(Report& report, const Instruction& swap) {
 }
 
 void checkScalar(Report& report, Site site, const Parameter& parameter) {
-  if (parameter.aggregate ? parameter.type == Type::I64 : kScalars.contains(parameter.type)) return;
+  if (parameter.aggregate ? parameter.type == Type::I64 : kRegisterTypes.contains(parameter.type))
+    return;
   report.add("signature", site, parameter.type, " cannot be passed as a scalar");
 }
 
@@ -219,6 +240,7 @@ void checkMeaning(Report& report, const Instruction& instruction) {
   bool isGenericCode = function.form == Form::Generic;
   // Two operands are compared, and one of the other two is chosen.
   if (info.is(Trait::Conditional) && info.uses.count == 4) return checkChoices(report, instruction);
+  if (info.family == Family::Vector) return checkLanes(report, instruction);
   switch (info.meaning) {
     case Phi: return checkPhi(report, instruction);
     case InlineAsm: return checkInlineAsm(report, instruction);
@@ -230,7 +252,6 @@ void checkMeaning(Report& report, const Instruction& instruction) {
     case FloatResize:
     case Bitcast: return checkConversion(report, instruction, info.meaning);
     case Load: return checkPassedOn(report, instruction, nullptr);
-    case VectorCompare: return checkLaneCondition(report, instruction);
     case Switch:
     case JumpTable: return checkCases(report, instruction, info.meaning == JumpTable);
     case CopyMemory:

@@ -2,6 +2,8 @@
 // runs over all code before emission, so the path of a good operand is kept short.
 
 #include "mir/text/syntax.h"
+
+#include <algorithm>
 #include "mir/verifier/checks.h"
 
 namespace minicc::verifier {
@@ -20,14 +22,12 @@ constexpr Flags<Accept> kAnyPlain{Accept::Value, Accept::Immediate, Accept::Symb
                                   Accept::Undef};
 constexpr OperandRule kPhiValue{Accept::Value};
 constexpr OperandRule kPhiOperand{kAnyPlain};
-constexpr OperandRule kResult{Accept::Value, kScalars};
-constexpr OperandRule kArgument{kAnyPlain, kScalars};
-constexpr OperandRule kInConvention{Accept::Value, kScalars, Fixed};
-/// A variadic function saves whole vector registers.
-constexpr OperandRule kReceived = kInConvention.of(kRegisterTypes);
+constexpr OperandRule kResult{Accept::Value, kRegisterTypes};
+constexpr OperandRule kArgument{kAnyPlain, kRegisterTypes};
+constexpr OperandRule kInConvention{Accept::Value, kRegisterTypes, Fixed};
 constexpr OperandRule kRenamed{{Accept::Value, Accept::SpilledValue, Accept::Undef},
                                kRegisterTypes};
-constexpr OperandRule kAsmOperand{kAnyPlain | Accept::Address, kScalars};
+constexpr OperandRule kAsmOperand{kAnyPlain | Accept::Address, kRegisterTypes};
 
 std::string describe(Flags<Accept> accepts) {
   constexpr std::string_view kWords[] = {"a value",    "a 32-bit integer", "a number",
@@ -97,10 +97,19 @@ class InstructionChecker {
     }
     if (flagsSeen_.has(Tied)) checkTies();
     if (form_ >= Form::Allocated && instruction.opcode != Opcode::Rename) checkWrites();
+    if (info_->is(Trait::Intrinsic)) checkFeatures();
     checkMeaning(report_, instruction);
     if (info_->meaning == Opcode::Call && function_.siteOf(instruction).cleanup) {
       unwindingCalls_.push_back(&instruction);
     }
+  }
+
+  void checkFeatures() {
+    bool isWide = std::ranges::count(instruction_->operands(), Type::V256, &Operand::type) != 0;
+    Features missing = isWide ? info_->needsForV256 : info_->needs;
+    missing.clear(function_.features());
+    if (missing.empty()) return;
+    report_.add("feature", *instruction_, "'", info_->name, "' needs ", namesOf(missing));
   }
 
   void checkCleanups(const Instruction& call) {
@@ -117,7 +126,7 @@ class InstructionChecker {
   bool suitsForm() const {
     if (info_->is(Trait::AnyForm)) return form_ < Form::Allocated || !instruction_->isPhi();
     if (info_->is(Trait::AllocatedOnly)) return form_ >= Form::Allocated;
-    return isGeneric(info_->opcode) == (form_ == Form::Generic);
+    return isGeneric(info_->opcode) == (form_ == Form::Generic) || info_->is(Trait::Intrinsic);
   }
 
   void checkOpcode() {
@@ -141,13 +150,14 @@ class InstructionChecker {
       case Opcode::Phi: return isDef ? &kPhiValue : &kPhiOperand;
       case Opcode::Rename: return &kRenamed;
       case Opcode::InlineAsm: return isDef ? &kResult : &kAsmOperand;
-      case Opcode::Table: return isDef ? nullptr : &info_->uses[0];
+      case Opcode::Table:
+      case Opcode::VectorBuild:
+      case Opcode::VectorPermute: return isDef ? nullptr : &info_->uses[info_->uses.count - 1];
       case Opcode::Switch:
       case Opcode::JumpTable: return nullptr;
       default:
         bool isEntry = info_->opcode == Opcode::Parameters;
         if (isDef ? info_->is(Trait::Terminator) : isEntry) return nullptr;
-        if (isEntry && form_ != Form::Generic) return &kReceived;
         return form_ != Form::Generic ? &kInConvention : isDef ? &kResult : &kArgument;
     }
   }
@@ -163,7 +173,10 @@ class InstructionChecker {
       }
       const OperandRule* rule = position < rules.count ? &rules[position] : furtherRule(isDef);
       ++position;
-      if (rule) {
+      if (rule && form_ == Form::Generic && info_->is(Trait::Intrinsic)) {
+        bool isPointer = rule->accepts == Accept::Address;
+        checkOperand(operand, {kAnyPlain, isPointer ? Type::I64 : rule->types}, isDef);
+      } else if (rule) {
         checkOperand(operand, *rule, isDef);
       } else if (isDef || !syntax::hasCases(*info_)) {  // checkMeaning sees to cases
         hasTooMany = true;
@@ -185,6 +198,8 @@ class InstructionChecker {
     TypeSet types = operand.isAddress()  ? Type::I64
                     : rule.types.empty() ? instruction_->type
                                          : rule.types;
+    if (operand.type == Type::V256 && !function_.features().has(Feature::Avx)) [[unlikely]]
+      return report_.add("feature", at(operand), "a v256 needs avx");
     if (!types.contains(operand.type)) {
       return report_.add("width", at(operand), "expected ", types, ", but ", operand, " is ",
                          operand.type);
@@ -206,8 +221,7 @@ class InstructionChecker {
     } else if (operand.isSymbol()) {
       checkSymbol(operand);
     } else if (operand.isImmediate() &&
-               (operand.type == Type::V128 ||
-                operand.number != signExtend(operand.number, operand.type))) {
+               operand.number != signExtend(operand.number, operand.type)) {
       report_.add("width", at(operand), operand, " is not a constant of type ", operand.type);
     } else if (!operand || operand.kind == OperandKind::Case) {
       report_.add("operand-kind", at(operand), "an address cannot start from ", operand);
@@ -244,6 +258,8 @@ class InstructionChecker {
       if (function_.writesMemory(*instruction_) && !info_->is(Trait::Opaque)) {
         report_.add("address", at(base), "a literal cannot be written");
       }
+    } else if (info_->is(Trait::AlignedMemory)) {
+      report_.add("address", at(base), "without AVX, the memory would have to be aligned");
     } else if (base.isSlot() &&
                (base.number > kFarthestFromSlot || base.number < -kFarthestFromSlot)) {
       report_.add("address", at(base), "the offset from a slot is over ", kFarthestFromSlot,

@@ -1,6 +1,7 @@
 #include "passes/regalloc/rewrite/rewriter.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace minicc::regalloc {
@@ -10,7 +11,6 @@ namespace {
 constexpr Interval kEverywhere{0, kNoPoint};
 /// Slots are as wide as a register, so that values of any width can share them.
 constexpr uint32_t kSmallestSlot = 8;
-constexpr uint32_t kLargestSlot = sizeOf(Type::V128);
 /// One store at the definition is less code than several at evictions, so it wins a near tie.
 constexpr float kDefinitionDiscount = 0.9F;
 
@@ -129,7 +129,7 @@ bool Rewriter::fold(Instruction& instruction, Operand& use, Point point) {
   if (isFloatCompare && position != 1) return false;
 
   if (const Operand* constant = constantOf(function, use.value())) {
-    bool isLiteral = constant->isImmediate() && isFloat(use.type);
+    bool isLiteral = constant->isImmediate() && !isInteger(use.type);
     if (!isLiteral || !rules[position].accepts.has(Accept::Address)) return false;
     use = Operand::ofLiteral(constant->number);
     return true;
@@ -191,17 +191,20 @@ void Rewriter::shareSlots() {
   std::ranges::sort(order, {}, [&](uint32_t i) { return std::pair(slots_[i].extent.start, i); });
 
   using Reservation = std::pair<Point, SlotId>;  // until when, and of what
-  std::vector<Reservation> heaps[2];             // by size
+  std::vector<Reservation> heaps[3];             // by size
   std::vector<SlotId> shared(slots_.size());
   for (uint32_t i : order) {
     auto [extent, size] = slots_[i];
-    std::vector<Reservation>& heap = heaps[size == kLargestSlot];
+    std::vector<Reservation>& heap = heaps[std::countr_zero(size / kSmallestSlot)];
     if (!heap.empty() && heap.front().first <= extent.start) {
       shared[i] = heap.front().second;
       std::ranges::pop_heap(heap, std::greater());
       heap.pop_back();
     } else {
-      shared[i] = function.slots.add({.size = size, .alignment = size, .kind = SlotKind::Spill});
+      // It is too late to ask for a frame that is aligned to more.
+      uint32_t alignment = std::min(size, sizeOf(Type::V128));
+      shared[i] =
+          function.slots.add({.size = size, .alignment = alignment, .kind = SlotKind::Spill});
     }
     heap.emplace_back(extent.end, shared[i]);
     std::ranges::push_heap(heap, std::greater());

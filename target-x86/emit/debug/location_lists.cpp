@@ -42,6 +42,7 @@ Place LocationListBuilder::placeOf(const Binding& binding) const {
     }
     return true;
   });
+  if (end.isImmediate() && isVector(end.type)) return {};
   if (end.isImmediate()) return {.base = Place::Base::Zero, .number = end.number};
   if (end.isSymbol() && !function_.module().symbol(end.symbol()).isThreadLocal) {
     return {.base = Place::Base::Symbol, .symbol = end.symbol(), .number = end.number};

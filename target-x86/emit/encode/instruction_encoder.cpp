@@ -4,7 +4,8 @@
 //              0100WRXB            mod field r/m   scale index base
 //
 // ModRM names a register in `field`, and a register or memory in `r/m`. REX holds the fourth bit of
-// each register number, and W for 64-bit operands.
+// each register number, and W for 64-bit operands. VEX stands for the prefix, REX and the opcode's
+// escape bytes, and adds a third register and the width of the vectors.
 //
 // MC has an encoder too, but it is general enough to cost more than instruction selection does. The
 // tests compare the two on every form.
@@ -13,6 +14,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 #include "target-x86/emit/mnemonics.h"
 
@@ -72,9 +74,34 @@ void InstructionEncoder::putNumber(int64_t number, unsigned size) {
 }
 
 inline void InstructionEncoder::putHead(Head head) {
+  if (head.isVex) return putVexHead(head);
   if (head.prefix) put(head.prefix);
   if (head.rex) put(head.rex);
-  if (head.opcode > 0xff) put(head.opcode >> 8);
+  if (head.opcode > 0xff) {
+    if (head.opcode > 0xffff) put(head.opcode >> 16);
+    put(head.opcode >> 8);
+  }
+  put(head.opcode);
+}
+
+void InstructionEncoder::putVexHead(Head head) {
+  constexpr unsigned kShort = 0xc5, kLong = 0xc4, kRexBits = 7, kW = 8;
+  unsigned escape = head.opcode >> 8;
+  unsigned map = escape == 0x0f ? 1 : escape == 0x0f38 ? 2 : 3;
+  unsigned prefix = head.prefix == 0                ? 0
+                    : head.prefix == kOperandSize16 ? 1
+                    : head.prefix == 0xf3           ? 2
+                                                    : 3;
+  unsigned last = (~head.vexRegister & 15U) << 3 | unsigned{head.isWide} << 2 | prefix;
+  unsigned extensions = (~head.rex & kRexBits) << 5;
+  if (map == 1 && (head.rex | kRexR) == kRexR) {
+    put(kShort);
+    put((extensions & 0x80) | last);
+  } else {
+    put(kLong);
+    put(extensions | map);
+    put((head.rex & kW) << 4 | last);
+  }
   put(head.opcode);
 }
 
@@ -250,12 +277,14 @@ void InstructionEncoder::transfer(const NativeInstruction& instruction) {
 }
 
 void InstructionEncoder::sse(const NativeInstruction& instruction) {
-  const auto& [to, from, unused] = instruction.operands;
+  const auto& [to, second, third] = instruction.operands;
+  const NativeOperand& from = third.kind == NativeKind::None ? second : third;
   const MnemonicInfo& info = infoOf(instruction.mnemonic);
   Head head{info.opcode};
   if (info.shape == Shape::MoveBits) {
     const NativeOperand& integer = isSse(to) ? from : to;
-    head = {isSse(to) ? 0x0f6eU : 0x0f7eU, kOperandSize16, rexForSize(integer.size)};
+    head = {isSse(to) ? 0x0f6eU : 0x0f7eU, kOperandSize16, rexForSize(integer.size),
+            instruction.isVex};
     return putForm(head, isSse(to) ? to : from, integer);
   }
   if (instruction.mnemonic == Mnemonic::UcomiScalar ||
@@ -268,18 +297,47 @@ void InstructionEncoder::sse(const NativeInstruction& instruction) {
   } else if (info.shape == Shape::Scalar) {
     head.prefix = scalarPrefix(operationSize(instruction));
   }
+  head.isVex = instruction.isVex;
+  head.isWide = to.size == sizeOf(Type::V256);
+  if (&from == &third) head.vexRegister = indexOf(second.reg);
+  // As assemblers do, since only the register field can be extended in the short form of VEX.
+  if (head.isVex && instruction.mnemonic == Mnemonic::Movaps && isExtended(from.reg) &&
+      !isExtended(to.reg))
+    return ++head.opcode, putForm(head, from, to);
   if (to.isRegister()) return putForm(head, to, from);
   ++head.opcode;  // The store follows the load.
   putForm(head, from, to);
 }
 
-void InstructionEncoder::lanes(const NativeInstruction& instruction) {
-  const auto& [to, from, third] = instruction.operands;
-  const MnemonicInfo& info = infoOf(instruction.mnemonic);
-  Head head{info.opcode & 0xffff, uint8_t(info.opcode >> 16)};
-  if (from.isImmediate()) return putImmediateForm(head, info.extension, to, from.number, 1);
-  putForm(head, to, from);
-  if (third.isImmediate()) putNumber(third.number, 1);
+void InstructionEncoder::row(const NativeInstruction& instruction) {
+  const InstructionRow& row = rowOf(instruction.mnemonic);
+  uint32_t bytes = instruction.isVex ? row.vexBytes : row.bytes;
+  unsigned opcodeBits = (bytes >> 8 & 0xff) == 0x0f ? 16 : 24;
+  Head head{bytes & ((1U << opcodeBits) - 1), uint8_t(bytes >> opcodeBits),
+            row.hasW ? kRexW : uint8_t(0), instruction.isVex};
+  NativeOperand reg;
+  NativeOperand other;
+  std::optional<unsigned> lastByte;
+  SpelledOperands spelled = spelledOperands(instruction);
+  for (unsigned i = 0, next = 0; i < row.operandCount(); ++i) {
+    FormOperand form = row.operand(i);
+    if (form.role == 'X') lastByte = row.extension;
+    if (!row.isSpelled(i, head.isVex)) continue;
+    const NativeOperand& operand = spelled[next++];
+    if (form.kind == 'r') head.rex |= rexForSize(operand.size);
+    if (form.kind == '2') put(kOperandSize16);
+    head.isWide |= operand.size == sizeOf(Type::V256);
+    switch (form.role) {
+      case 'R': reg = operand; break;
+      case 'I': lastByte = operand.number; break;
+      case 'L': lastByte = indexOf(operand.reg) << 4; break;
+      case 'V': head.vexRegister = indexOf(operand.reg); [[fallthrough]];
+      default: other = form.role == 'V' && head.isVex ? other : operand;
+    }
+  }
+  reg.isRegister() ? putForm(head, reg, other, bool(lastByte))
+                   : putExtendedForm(head, row.extension, other, bool(lastByte));
+  if (lastByte) put(*lastByte);
 }
 
 void InstructionEncoder::x87(const NativeInstruction& instruction) {
@@ -324,7 +382,7 @@ void InstructionEncoder::encode(const NativeInstruction& instruction) {
     case Shape::Scalar:
     case Shape::MoveBits:
     case Shape::Convert: return sse(instruction);
-    case Shape::Lanes: return lanes(instruction);
+    case Shape::Row: return row(instruction);
     case Shape::X87: return x87(instruction);
     case Shape::Extend: {
       uint32_t opcode = second.size == 4 ? 0x63 : info.opcode + (second.size == 2);

@@ -46,6 +46,9 @@ class InstructionEncoder {
     uint32_t opcode;
     uint8_t prefix = 0;
     uint8_t rex = 0;
+    bool isVex = false;
+    uint8_t vexRegister = 0;
+    bool isWide = false;  ///< Of 256 bits.
   };
   static Head sized(uint32_t opcode, unsigned size);
   static Head anySized(uint32_t byteOpcode, unsigned size);
@@ -53,6 +56,7 @@ class InstructionEncoder {
   void put(unsigned byte) { *next_++ = byte; }
   void putNumber(int64_t number, unsigned size);
   void putHead(Head head);
+  void putVexHead(Head head);
   void putFixup(FixupKind kind, const NativeOperand& target, unsigned immediateSize = 0);
   void putWithRegister(Head head, const NativeOperand& reg);
   void putForm(Head head, const NativeOperand& reg, const NativeOperand& other,
@@ -72,7 +76,7 @@ class InstructionEncoder {
   void exchange(const NativeInstruction& instruction);
   void transfer(const NativeInstruction& instruction);
   void sse(const NativeInstruction& instruction);
-  void lanes(const NativeInstruction& instruction);
+  void row(const NativeInstruction& instruction);
   void x87(const NativeInstruction& instruction);
   void threadCall(const NativeOperand& symbol, bool usesGot);
 

@@ -143,6 +143,7 @@ class ObjectOutput : public Output {
     }
     markVisibility(id);
     mark(id, isData ? llvm::MCSA_ELF_TypeObject : llvm::MCSA_ELF_TypeFunction);
+    if (symbol.isIndirect) mark(id, llvm::MCSA_ELF_TypeIndFunction);
     if (isData) streamer_.emitELFSize(symbolOf(id), constant(meaning.size));
   }
 

@@ -82,7 +82,10 @@ class GasOutput : public Output {
     if (!isData) text_ += '\n';
     if (!symbol.isLocal()) directive(symbol.linkage == Linkage::Weak ? ".weak" : ".globl", id);
     visibility(id);
-    directive(".type", id, isData ? ", @object" : ", @function");
+    directive(".type", id,
+              symbol.isIndirect ? ", @gnu_indirect_function"
+              : isData          ? ", @object"
+                                : ", @function");
     if (isData) directive(".size", id, concat(", ", meaning.size));
   }
 

@@ -87,7 +87,7 @@ void GasPrinter::operand(const NativeOperand& operand) {
 }
 
 void GasPrinter::mnemonic(const NativeInstruction& instruction) {
-  const auto& [to, from, unused] = instruction.operands;
+  const auto& [to, from, third] = instruction.operands;
   const MnemonicInfo& info = infoOf(instruction.mnemonic);
   if (!info.gasName.empty()) return append(text_, info.gasName);
   if (info.shape == Shape::Extend) {
@@ -98,7 +98,8 @@ void GasPrinter::mnemonic(const NativeInstruction& instruction) {
     return append(text_, "movabsq");
   }
   appendMnemonic(text_, instruction);
-  if (instruction.mnemonic == Mnemonic::IntToScalar) text_ += sizeSuffix(from.size);
+  if (instruction.mnemonic == Mnemonic::IntToScalar)
+    text_ += sizeSuffix((instruction.isVex ? third : from).size);
   if (info.shape == Shape::X87) text_ += to.size == 4 ? 's' : to.size == 8 ? 'l' : 't';
   if (info.shape <= Shape::InOpcode) text_ += sizeSuffix(operationSize(instruction));
 }
@@ -110,8 +111,9 @@ void GasPrinter::instruction(const NativeInstruction& instruction) {
   text_ += '\t';
   mnemonic(encoded);
   std::string_view separator = "\t";
-  for (int i = std::size(encoded.operands) - 1; i >= 0; --i) {
-    const NativeOperand& next = encoded.operands[i];
+  SpelledOperands operands = spelledOperands(encoded);
+  for (int i = operands.size() - 1; i >= 0; --i) {
+    const NativeOperand& next = operands[i];
     if (next.kind == NativeKind::None) continue;
     text_ += std::exchange(separator, ", ");
     if (shape == Shape::Transfer && (next.isRegister() || next.isMemory())) text_ += '*';

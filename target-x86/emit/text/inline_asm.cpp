@@ -34,8 +34,11 @@ bool GasPrinter::modifiedOperand(char modifier, const NativeOperand& value) {
     return whole(value.sized(1 << sizeLog2));
   }
   switch (modifier) {
-    case kNoModifier:
-    case 'x': return whole(value);
+    case kNoModifier: return whole(value);
+    case 'x':
+    case 't':  // An xmm or a ymm register.
+      return whole(isGeneral ? value
+                             : value.sized(sizeOf(modifier == 'x' ? Type::V128 : Type::V256)));
     case 'h':  // The second byte.
       if (!isGeneral || value.reg > kRbx) return false;
       append(text_, '%', registerName(value.reg, 2)[0], 'h');

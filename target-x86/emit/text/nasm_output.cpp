@@ -54,7 +54,7 @@ bool needsSize(const NativeInstruction& instruction) {
   bool isControlWord =
       instruction.mnemonic == Mnemonic::Fnstcw || instruction.mnemonic == Mnemonic::Fldcw;
   return first.isMemory() && (!second.isRegister() || shape == Shape::Shift) &&
-         shape != Shape::Transfer && !isControlWord;
+         shape != Shape::Transfer && shape != Shape::Row && !isControlWord;
 }
 
 /// A number that tells the files of a program apart, even those with the same name.
@@ -129,6 +129,8 @@ class NasmOutput : public Output {
 
   void declare(SymbolId id, const Symbol& meaning) override {
     const Symbol& symbol = module_.symbol(id);
+    if (symbol.isIndirect)
+      refuse(symbol.location, "a function that is chosen when the program is loaded");
     if (symbol.isRetained) refuse(symbol.location, "a section that the linker must retain");
     if (symbol.linkage == Linkage::Private && !symbol.isThreadLocal) return;
     bool isData = meaning.kind == SymbolKind::Data;
@@ -313,7 +315,7 @@ class NasmOutput : public Output {
     text_ += '\t';
     appendMnemonic(text_, instruction);
     std::string_view separator = "\t";
-    for (const NativeOperand& operand : instruction.operands) {
+    for (const NativeOperand& operand : spelledOperands(instruction)) {
       if (operand.kind == NativeKind::None) break;
       text_ += std::exchange(separator, ", ");
       if (operand.isMemory() && needsSize(instruction)) append(text_, sizeName(operand.size), ' ');

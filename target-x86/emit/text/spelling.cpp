@@ -24,6 +24,10 @@ constexpr std::string_view kSseNames[] = {
   "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7",
   "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
 };
+constexpr std::string_view kAvxNames[] = {
+  "ymm0", "ymm1", "ymm2", "ymm3", "ymm4", "ymm5", "ymm6", "ymm7",
+  "ymm8", "ymm9", "ymm10", "ymm11", "ymm12", "ymm13", "ymm14", "ymm15",
+};
 constexpr std::string_view kConditionNames[] = {
   "o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g",
 };
@@ -36,7 +40,8 @@ std::string_view scalarSuffix(unsigned size) { return size == 4 ? "ss" : "sd"; }
 }  // namespace
 
 std::string_view registerName(Register reg, unsigned size) {
-  if (kSseRegisters.contains(reg)) return kSseNames[indexOf(reg) - indexOf(xmm(0))];
+  if (kSseRegisters.contains(reg))
+    return (size == sizeOf(Type::V256) ? kAvxNames : kSseNames)[indexOf(reg) - indexOf(xmm(0))];
   return kGeneralNames[std::countr_zero(size)][indexOf(reg)];
 }
 
@@ -57,9 +62,15 @@ std::string_view visibilityName(Visibility visibility) {
 }
 
 void appendMnemonic(std::string& text, const NativeInstruction& instruction) {
-  const auto& [to, from, unused] = instruction.operands;
+  const auto& [to, second, third] = instruction.operands;
+  const NativeOperand& from = third.kind == NativeKind::None ? second : third;
   const MnemonicInfo& info = infoOf(instruction.mnemonic);
-  text += info.name;
+  if (info.shape == Shape::Row) {
+    const InstructionRow& row = rowOf(instruction.mnemonic);
+    return append(text, instruction.isVex && row.coding != InstructionRow::Vex ? "v" : "",
+                  row.mnemonic());
+  }
+  append(text, instruction.isVex ? "v" : "", info.name);
   switch (instruction.mnemonic) {
     case Mnemonic::Set:
     case Mnemonic::Cmov:

@@ -15,6 +15,7 @@
 #include "mir/support/text.h"
 #include "target-x86/emit/mnemonics.h"
 #include "target-x86/emit/output.h"
+#include "target-x86/native/expand.h"
 #include "target-x86/target.h"
 
 namespace minicc::x86 {
@@ -88,18 +89,46 @@ class Sampler {
     for (Mnemonic mnemonic : {Fnstcw, Fldcw}) add(mnemonic, memory(2));
     for (const MnemonicInfo& info : mnemonic_rows::kRows) {
       if (info.shape == Shape::Fixed) add(info.mnemonic);
-      if (info.shape == Shape::Lanes) addLaneForm(info.mnemonic);
     }
   }
 
-  void addLaneForm(Mnemonic mnemonic) {
-    bool isCompare = mnemonic == Cmpps || mnemonic == Cmppd;
-    N number = N::ofImmediate(below(isCompare ? 3 : 256), 1);
-    if (infoOf(mnemonic).extension != 0) {  // a shift
-      add(mnemonic, sse(16), number);
-    } else {
-      add(mnemonic, sse(16), sse(16), isCompare || mnemonic == Pshufd ? number : N());
+  /// The SSE forms from `first` on once more, as AVX has them.
+  void addVexForms(size_t first) {
+    constexpr Mnemonic kTwoOperands[] = {Movaps,      Movups,     MovScalar,  MovBits,
+                                         UcomiScalar, ComiScalar, ScalarToInt};
+    for (size_t i = first, end = instructions.size(); i < end; ++i) {
+      NativeInstruction copy = instructions[i];
+      Shape shape = infoOf(copy.mnemonic).shape;
+      if (shape < Shape::Packed || shape > Shape::Convert) continue;
+      copy.isVex = true;
+      auto& [to, second, third] = copy.operands;
+      if (shape == Shape::Packed && below(2)) to.size = second.size = 32;
+      if (std::ranges::count(kTwoOperands, copy.mnemonic) == 0)
+        third = std::exchange(second, sse(to.size));
+      instructions.push_back(copy);
     }
+  }
+
+  void addRow(Opcode opcode, bool hasAvx) {
+    const InstructionRow& row = rowOf(opcode);
+    TypeSet types = target().opcodes[size_t(opcode)].types;
+    bool isLarge = below(2) && (row.usesVex(hasAvx) || types == kWideIntegers);
+    Type type = types.contains(Type::I32) ? (isLarge ? Type::I64 : Type::I32)
+                : isLarge                 ? Type::V256
+                                          : Type::V128;
+    std::vector<N> operands;
+    for (unsigned i = 0; i < row.operandCount() && row.operand(i).role != 'X'; ++i) {
+      FormOperand form = row.operand(i);
+      bool isMemory = form.role == 'A' || (form.role == 'M' && below(2));
+      operands.push_back(form.kind == 'i'  ? N::ofImmediate(below(256))
+                         : isMemory        ? memory(8)
+                         : form.isVector() ? sse(16)
+                                           : reg(8));
+    }
+    // An assembler may exchange these to shorten VEX.
+    if (row.name == "movq.low" || row.name == "movss" || row.name == "movsd")
+      operands.back() = N::ofRegister(xmm(below(8)));
+    expandRow(opcode, type, hasAvx, operands, nullptr, instructions);
   }
 
   /// Scatters labels, and jumps to them that are about as far as a short jump reaches.
@@ -146,10 +175,13 @@ class Sampler {
 NativeCode everyForm() {
   Sampler sampler;
   for (int round = 0; round < 40; ++round) {
+    size_t first = sampler.instructions.size();
     for (unsigned size : {1, 2, 4, 8}) sampler.addIntegerForms(size);
     for (unsigned size : {4, 8}) sampler.addWideForms(size);
     for (unsigned size : {4, 8}) sampler.addScalarForms(size);
     sampler.addOtherForms();
+    sampler.addVexForms(first);
+    for (size_t row = 0; row < kRowCount; ++row) sampler.addRow(opcodeOfRow(row), round % 2);
   }
   NativeCode code;
   code.labelCount = 400;

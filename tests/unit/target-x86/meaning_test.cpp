@@ -30,10 +30,11 @@ namespace {
 using namespace interpreter;
 
 /// These need symbols, tables or a frame. tests/files/interpreter/forms.test runs them both ways.
-constexpr Op kNeedAProgram[] = {Table,        Alloca,    StackSave,     StackRestore,
-                                FrameAddress, Prologue,  ThreadAddress, ThreadAddressCall,
-                                Epilogue,     SetCanary, Call,          CheckCanary,
-                                TailCall,     Return,    JumpTable,     IndirectJump};
+constexpr Op kNeedAProgram[] = {VectorConstant,    Table,        Alloca,    StackSave,
+                                StackRestore,      FrameAddress, Prologue,  ThreadAddress,
+                                ThreadAddressCall, Epilogue,     SetCanary, Call,
+                                CheckCanary,       TailCall,     Return,    JumpTable,
+                                IndirectJump};
 
 constexpr int kFormsOfEachType = 24;
 constexpr int kFormsOfEachComparison = 60;
@@ -316,6 +317,7 @@ class MeaningTest : public testing::Test {
 TEST_F(MeaningTest, EachOpcodeDoesWhatTheProcessorDoes) {
   for (const OpcodeInfo& info : target().opcodes) {
     if (isGeneric(info.opcode) || std::ranges::count(kNeedAProgram, Op(info.opcode))) continue;
+    if (info.is(Trait::Intrinsic)) continue;  // The interpreter asks the processor itself.
     for (Type type : membersOf(info.types)) {
       runs_ = definedRuns_ = 0;
       int forms = info.is(Trait::Conditional) ? kFormsOfEachComparison : kFormsOfEachType;

@@ -51,7 +51,7 @@ constexpr OpcodeInfo kRows[] = {
 };
 // clang-format on
 
-constexpr auto kOpcodes = withGenericOpcodes(kRows);
+constexpr auto kOpcodes = withGenericOpcodes(std::to_array(kRows));
 
 constexpr Target kTarget{.name = "tiny",
                          .opcodes = kOpcodes,
