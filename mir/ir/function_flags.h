@@ -54,6 +54,10 @@ enum class FunctionFlag : uint32_t {
   FusesFloats = 1 << 20,
   /// Sums and products of floats may be regrouped.
   ReordersFloats = 1 << 21,
+  /// Its size matters more than its speed.
+  Small = 1 << 22,
+  /// Its body relies on constants that all of its calls pass.
+  Specialized = 1 << 23,
 };
 using FunctionFlags = Flags<FunctionFlag>;
 
@@ -79,6 +83,8 @@ inline constexpr std::string_view kFunctionFlagWords[] = {"inline_only",
                                                           "no_jump_tables",
                                                           "unsettled",
                                                           "fuses_floats",
-                                                          "reorders_floats"};
+                                                          "reorders_floats",
+                                                          "small",
+                                                          "specialized"};
 
 }  // namespace minicc
