@@ -58,6 +58,8 @@ enum class FunctionFlag : uint32_t {
   Small = 1 << 22,
   /// Its body relies on constants that all of its calls pass.
   Specialized = 1 << 23,
+  /// It also preserves rsi, rdi and xmm6 to xmm15, as functions on Windows do.
+  PreservesWindowsRegisters = 1 << 24,
 };
 using FunctionFlags = Flags<FunctionFlag>;
 
@@ -85,6 +87,7 @@ inline constexpr std::string_view kFunctionFlagWords[] = {"inline_only",
                                                           "fuses_floats",
                                                           "reorders_floats",
                                                           "small",
-                                                          "specialized"};
+                                                          "specialized",
+                                                          "preserves_windows_registers"};
 
 }  // namespace minicc
