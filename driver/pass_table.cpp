@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "mir/machine/model.h"
 #include "mir/text/printer.h"
 #include "passes/fold/fold.h"
 #include "passes/fold/propagate_constants.h"
@@ -43,7 +44,8 @@ Analyses* analysesIfOptimizing(PassContext& context) {
 void lowerAbi(Function& function, PassContext&) { x86::lowerAbi(function); }
 
 void select(Function& function, PassContext& context) {
-  x86::selectInstructions(function, analysesIfOptimizing(context));
+  bool isInOrder = context.machine && context.machine->isInOrder();
+  x86::selectInstructions(function, analysesIfOptimizing(context), !isInOrder);
 }
 
 void layOutFrame(Function& function, PassContext& context) {
@@ -113,6 +115,7 @@ constexpr Pass kPasses[] = {
                           /*after=*/"lower-abi lower-switch"},
   {"hoist-constants",     hoistConstants,      1, Late,  Selected,  "make addresses and long constants before loops"},
   {"modulo-schedule",     scheduleLoops,       1, Late,  Selected,  "overlap the iterations of inner loops"},
+  {"list-schedule",       scheduleBlocks,      1, Late,  Selected,  "order each block for a machine that runs in order"},
   {"modulo-expand",       expandSchedules,     0, Late,  Selected,  "check schedules; make prologs, kernels and epilogs",
                           /*after=*/"modulo-schedule"},
 

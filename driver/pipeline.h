@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@
 
 namespace minicc {
 
+struct FunctionReport;
+class MachineModel;
 class SourceManager;
 
 struct PipelineResult {
@@ -28,6 +31,11 @@ class Pipeline {
   Pipeline(Module& module, const SourceManager& sources, const PipelineOptions& options);
   /// Abandons any work that is left.
   ~Pipeline();
+
+  /// The one that -mtune names.
+  const MachineModel& machine() const;
+  /// Once it has finished, if `reportsFunctions`: one for each function, in order.
+  std::span<const FunctionReport> functionReports() const;
 
   /// Hands over the next function. Work on it may begin at once, while the module still grows.
   void add(std::unique_ptr<Function> function);

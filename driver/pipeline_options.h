@@ -45,6 +45,9 @@ struct PipelineOptions {
   std::string onlyFunction;  ///< Narrows dumps and remarks.
   bool timePasses = false;
   bool statistics = false;
+  bool reportsFunctions = false;  ///< See Pipeline::functionReports.
+  /// For the simulator: the finished functions go back into the module.
+  bool keepsFunctions = false;
 
   PassObserver* observer = nullptr;
 

@@ -1,5 +1,5 @@
-// What passes know and the code does not show, for the explorer to draw. A pass adds to it only if
-// PassContext::explanations is set.
+// What passes know and the code does not show, for the explorer and for --report. A pass adds to it
+// only if PassContext::explanations is set.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "mir/ir/operand.h"
-#include "mir/machine_model.h"
+#include "mir/machine/model.h"
 #include "mir/support/location.h"
 
 namespace minicc {
@@ -19,13 +19,21 @@ struct SpillExplanation {
   std::string reason;         ///< Such as "the call at line 9 clobbers rcx".
 };
 
+/// A value that is in a spill slot somewhere.
+struct SpilledValue {
+  ValueId value;
+  Location location;
+  std::string reason;
+};
+
 /// What the modulo scheduler made of one loop. It is filled in as far as the scheduler got.
 struct LoopExplanation {
   struct Node {
     std::string text;  ///< The instruction, as it read before the loop was changed.
     Location location;
     Timing timing;
-    int32_t start = -1;  ///< stage * II + cycle, if there is a schedule.
+    int32_t start = -1;      ///< stage * II + cycle, if there is a schedule.
+    int32_t plainStart = 0;  ///< Within an iteration of the loop as it is.
   };
   struct Dependence {
     uint32_t from;  ///< An index into `nodes`.
@@ -44,13 +52,19 @@ struct LoopExplanation {
   std::vector<Node> nodes;
   std::vector<Dependence> dependences;
   uint32_t resourceBound = 0;
+  std::string busiestUnits;  ///< In words.
   uint32_t recurrenceBound = 0;
   uint32_t initiationInterval = 0;  ///< 0 if no schedule was found.
   std::string whyNotShorter;        ///< What stood in the way, if the bounds allow a shorter one.
+  uint32_t stageCount = 0;
+  // Predicted, for each iteration.
+  float cyclesAsItIs = 0;
+  float cyclesPipelined = 0;
 };
 
 struct Explanations {
   std::vector<SpillExplanation> spills;
+  std::vector<SpilledValue> spilledValues;
   std::vector<LoopExplanation> loops;
 };
 

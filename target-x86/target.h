@@ -14,8 +14,9 @@ const Target& target();
 /// Generic to generic: splits the aggregates that travel in registers, and expands `va.arg`.
 void lowerAbi(Function& function);
 
-/// Generic to Selected. With analyses it takes more care, and more time.
-void selectInstructions(Function& function, Analyses* analyses);
+/// Generic to Selected. With analyses it takes more care, and more time. A scheduler for a machine
+/// that runs in order wants loads apart from their users, and so no `foldsLoads`.
+void selectInstructions(Function& function, Analyses* analyses, bool foldsLoads = true);
 
 /// Allocated to Framed. With analyses it keeps the prologue off paths that need no frame, and
 /// returns whether it could.

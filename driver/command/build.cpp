@@ -59,12 +59,17 @@ Sources selectSources(const Invocation& invocation) {
   if (invocation.goal == Goal::Interpret && sources.size() != 1) {
     usageError("'--interpret' takes exactly one C or MIR file");
   }
+  bool simulates = invocation.goal == Goal::Simulate;
+  if (simulates && sources.size() != 1) usageError("'--simulate' takes exactly one C or MIR file");
   if (invocation.goal == Goal::Compile && !invocation.output.empty() && sources.size() > 1) {
     usageError("'-o' names one file, but each of several inputs has an output of its own");
   }
-  bool runsPasses = links || invocation.goal == Goal::Compile;
+  bool runsPasses = links || simulates || invocation.goal == Goal::Compile;
   if (!invocation.explorerPage.empty() && !runsPasses) {
     usageError("'--explore' shows the passes, but -E, -fsyntax-only and --interpret run none");
+  }
+  if (!invocation.report.empty() && !runsPasses) {
+    usageError("'--report' tells of the passes, but -E, -fsyntax-only and --interpret run none");
   }
   if (invocation.pipeline.validate && !runsPasses) {
     usageError("'--validate' checks the passes, but -E, -fsyntax-only and --interpret run none");
@@ -121,6 +126,7 @@ class Outputs {
  public:
   Outputs(const Invocation& invocation, std::span<const Compilation> compilations)
       : inputs_(invocation.responseFiles) {
+    inputs_.push_back(invocation.pipeline.passes.tune);
     for (const Input& input : invocation.inputs) {
       if (input.kind != InputKind::LinkerFlag) inputs_.push_back(input.name);
     }
@@ -215,9 +221,11 @@ int build(Invocation invocation) {
                     (preprocesses && invocation.dependencies.mode != DependencyOptions::Instead);
   Outputs outputs(invocation, compilations);
   int status = kSuccess;
+  std::vector<ReportPart> parts;
   for (size_t i = 0; i < sources.size(); ++i) {
     Compilation& compilation = compilations[i];
     status = std::max(status, compilation.status);
+    if (compilation.report) parts.push_back(compilation.report);
     if (compilation.status != kSuccess) continue;
     if (compilation.rule) outputs.add(std::move(*compilation.rule), true);
     if (writesEach) {
@@ -226,8 +234,11 @@ int build(Invocation invocation) {
     }
   }
   // As in gcc, one file's error does not cost the others their objects.
-  if (status != kSuccess && invocation.goal != Goal::Compile) return status;
-  if (explorer && status == kSuccess) {
+  bool isComplete = status == kSuccess || (invocation.goal == Goal::Simulate && parts.size() == 1);
+  if (!isComplete && invocation.goal != Goal::Compile) return status;
+  if (isComplete && !invocation.report.empty())
+    outputs.add({invocation.report, joinReport(parts)}, false);
+  if (isComplete && explorer) {
     outputs.add({invocation.explorerPage, explorer->makePage(sources[0]->name)}, false);
     printMessages(explorer->describeOmissions());
   }

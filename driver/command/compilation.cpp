@@ -10,10 +10,12 @@
 #include "driver/command/flags/arguments.h"
 #include "driver/command/heap.h"
 #include "driver/command/original.h"
+#include "driver/function_report.h"
 #include "driver/pipeline.h"
 #include "driver/pipeline/runner.h"
 #include "frontend/frontend.h"
 #include "mir/interpreter/interpreter.h"
+#include "mir/machine/simulator.h"
 #include "mir/support/large_stack.h"
 #include "mir/support/split.h"
 #include "mir/support/text.h"
@@ -52,6 +54,9 @@ class SourceCompiler {
     cOptions_.preprocessor.preprocessed = input.kind == InputKind::PreprocessedC;
     pipelineOptions_.threads = threads;
     pipelineOptions_.emission.assembler.filesRead = &result_.headers;
+    pipelineOptions_.keepsFunctions = invocation.goal == Goal::Simulate;
+    pipelineOptions_.reportsFunctions =
+        pipelineOptions_.keepsFunctions || !invocation.report.empty();
     pipelineOptions_.verifyInput = input.kind == InputKind::Mir;
     if (input.kind != InputKind::Mir) pipelineOptions_.startAfter.clear();
   }
@@ -96,7 +101,7 @@ class SourceCompiler {
       if (kind == InputKind::Mir || kind == InputKind::Assembly)
         refuse("is not for the preprocessor");
     } else if (kind == InputKind::Assembly || kind == InputKind::AssemblyWithMacros) {
-      if (goal == Goal::Interpret || pipelineOptions_.output != Output::Object) {
+      if (goal >= Goal::Interpret || pipelineOptions_.output != Output::Object) {
         refuse("is assembly, which can only become an object file");
       }
     } else if (kind == InputKind::Header && goal != Goal::Check) {
@@ -202,13 +207,35 @@ class SourceCompiler {
     result_.output = std::move(result.output);
     result_.messages += result.report;
     result_.lacksOnlyFunction = !result.hasOnlyFunction;
+    if (!pipelineOptions_.reportsFunctions || diagnostics_.hasErrors()) return;
+
+    Findings findings{sources_, pipeline.machine(), pipeline.functionReports(), nullptr};
+    std::optional<Simulation> simulation;
+    if (invocation_.goal == Goal::Simulate) {
+      findings.simulation = &simulation.emplace(runSimulator(pipeline.machine()));
+      result_.status = simulation->status;
+      result_.messages += describeSimulation(findings);
+    }
+    result_.report = makeReportPart(findings);
+  }
+
+  Simulation runSimulator(const MachineModel& machine) {
+    if (!machine.isInOrder()) {
+      usageError(concat("'--simulate' needs a machine that runs in order, which '", machine.name,
+                        "' does not; add -mtune=textbook or -mtune=FILE"));
+    }
+    return simulate(*module_, x86::processor(), machine, programArguments());
+  }
+
+  std::vector<std::string> programArguments() const {
+    std::vector<std::string> arguments = invocation_.programArguments;
+    arguments.emplace(arguments.begin(), stem(input_.name));
+    return arguments;
   }
 
   void interpretIfAsked(const Module& module) {
     if (invocation_.goal != Goal::Interpret) return;
-    std::vector<std::string> arguments = invocation_.programArguments;
-    arguments.emplace(arguments.begin(), stem(input_.name));
-    result_.status = interpret(module, x86::processor(), arguments);
+    result_.status = interpret(module, x86::processor(), programArguments());
   }
 
   const Input& input_;

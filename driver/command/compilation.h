@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "driver/command/invocation.h"
+#include "driver/command/report.h"
 #include "driver/system/files.h"
 
 namespace minicc {
@@ -16,11 +17,12 @@ constexpr int kFailure = 1;           ///< The input or the command line is wron
 constexpr int kInternalFailure = 70;  ///< minicc is wrong. This is EX_SOFTWARE.
 
 struct Compilation {
-  int status = kSuccess;  ///< Under --interpret, the program's.
+  int status = kSuccess;  ///< Under --interpret and --simulate, the program's.
   std::string messages;   ///< Diagnostics and reports, for standard error.
   std::string output;
   std::optional<OutputFile> rule;    ///< For make.
   std::vector<std::string> headers;  ///< All that were read.
+  ReportPart report;                 ///< Null unless the passes ran to their end, and it is wanted.
   bool lacksOnlyFunction = false;    ///< It was compiled, and has not what --function names.
 };
 

@@ -31,7 +31,7 @@ struct Input {
 };
 
 /// From the one that stops earliest.
-enum class Goal : uint8_t { Preprocess, Check, Compile, Link, Run, Interpret };
+enum class Goal : uint8_t { Preprocess, Check, Compile, Link, Run, Interpret, Simulate };
 
 /// The rule for make that says which headers an output depends on.
 struct DependencyOptions {
@@ -61,6 +61,7 @@ struct Invocation {
   std::vector<std::string> programArguments;
   std::vector<std::string> bisectTest;  ///< A command; empty without --bisect.
   std::string explorerPage;             ///< Where --explore writes.
+  std::string report;                   ///< Where --report writes.
   std::string original;                 ///< MIR that the MIR inputs must agree with.
 
   bool positionIndependent = false;  ///< -fPIC

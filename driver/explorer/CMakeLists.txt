@@ -1,5 +1,4 @@
 # The explorer is a part of the command, not of the back end's library.
-find_package(nlohmann_json 3.11 REQUIRED)
 find_file(MINICC_DAGRE dagre.min.js PATHS /usr/share/nodejs/dagre/dist REQUIRED
           DOC "The dagre graph layout library, from the package node-dagre-layout")
 

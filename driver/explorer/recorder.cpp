@@ -73,19 +73,18 @@ Changed FunctionRecorder::runStep(const Step& step, Function& function, PassCont
   }
 
   FunctionPrinter namesBefore(function);
-  size_t knownLoops = explanations_.loops.size();
-  context.explanations = &explanations_;
+  const Explanations& explanations = *context.explanations;
+  size_t knownLoops = explanations.loops.size();
   Changed changed = step.pass->run(function, context);
-  context.explanations = nullptr;
 
   addStage(step, function, remarks);
-  for (const LoopExplanation& loop : std::span(explanations_.loops).subspan(knownLoops)) {
+  for (const LoopExplanation& loop : std::span(explanations.loops).subspan(knownLoops)) {
     record_.loops.push_back(
         describeLoop(loop, namesBefore.block(loop.header), function, *context.machine, lister_));
   }
   if (allocates) {
     auto& chosen = *std::ranges::find(record_.allocations, true, &record::Allocation::isChosen);
-    describeAllocation(function, context.options, explanations_, lister_, chosen);
+    describeAllocation(function, context.options, explanations, lister_, chosen);
   }
   return changed;
 }

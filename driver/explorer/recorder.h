@@ -28,7 +28,6 @@ class FunctionRecorder {
   record::Function& record_;
   Lister lister_;
   record::Listing latest_;
-  Explanations explanations_;
 };
 
 }  // namespace minicc

@@ -41,7 +41,8 @@ class Pipeline::Implementation {
         runner_(plan_, options_, sources, tally_, validator_.get()),
         workers_(options.isSerial() ? 1 : options.threads) {
     // Text needs the sources and the symbols' attributes, which the front end is still changing.
-    startsEarly_ = options.printAfter.empty() && options.remarks.empty() && !options.isSerial();
+    startsEarly_ = options.printAfter.empty() && options.remarks.empty() &&
+                   !options.reportsFunctions && !options.isSerial();
     finishesEarly_ = startsEarly_ && !plan_.usesModuleFacts && options.output != Output::Mir;
   }
 
@@ -83,10 +84,17 @@ class Pipeline::Implementation {
     throwFirstFailure();
     PipelineResult result{
         .output = writeOutput(), .report = writeReport(), .hasOnlyFunction = hasOnlyFunction_};
-    for (const Job& job : jobs_)
+    for (Job& job : jobs_) {
       result.warnings.insert(result.warnings.end(), job.warnings.begin(), job.warnings.end());
+      if (job.findings) functionReports.push_back(std::move(*job.findings));
+      if (options_.keepsFunctions && job.function->form == Form::Framed)
+        module_.functions.push_back(std::move(job.function));
+    }
     return result;
   }
+
+  const MachineModel& machine() const { return runner_.machine(); }
+  std::vector<FunctionReport> functionReports;
 
  private:
   using Jobs = std::vector<Job*>;
@@ -232,6 +240,12 @@ Pipeline::Pipeline(Module& module, const SourceManager& sources, const PipelineO
     : implementation_(std::make_unique<Implementation>(module, sources, options)) {}
 
 Pipeline::~Pipeline() = default;
+
+const MachineModel& Pipeline::machine() const { return implementation_->machine(); }
+
+std::span<const FunctionReport> Pipeline::functionReports() const {
+  return implementation_->functionReports;
+}
 
 void Pipeline::add(std::unique_ptr<Function> function) {
   implementation_->add(std::move(function));

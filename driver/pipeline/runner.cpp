@@ -1,9 +1,12 @@
 #include "driver/pipeline/runner.h"
 
 #include <algorithm>
+#include <cerrno>
+#include <cstring>
 
 #include "driver/pipeline/observer.h"
 #include "mir/ir/edges.h"
+#include "mir/machine/description.h"
 #include "mir/support/error.h"
 #include "mir/support/source_manager.h"
 #include "mir/text/printer.h"
@@ -30,7 +33,26 @@ void blame(std::string_view phase, const Function& function, Work work) {
 
 std::shared_ptr<const MachineModel> machineFor(const PassOptions& options) {
   if (options.tune == "textbook") return {&textbookMachine(), [](const MachineModel*) {}};
-  return x86::makeProcessorModel(options.tune);
+  if (auto processor = x86::makeProcessorModel(options.tune)) return processor;
+  SourceManager files;
+  if (const SourceFile* file = files.readFile(options.tune))
+    return readMachine(options.tune, file->text);
+  throw CompileError{{},
+                     concat("-mtune names an unknown processor, '", options.tune,
+                            "', which cannot be read as a file either: ", std::strerror(errno))};
+}
+
+/// Adds what one pass has said. It had `knownLoops` explained to it already.
+void collect(FunctionReport& report, const Function& function, Explanations& explanations,
+             size_t knownLoops) {
+  if (explanations.loops.size() == knownLoops && explanations.spilledValues.empty()) return;
+  FunctionPrinter printer(function);
+  for (const LoopExplanation& loop : std::span(explanations.loops).subspan(knownLoops)) {
+    report.loops.push_back({printer.block(loop.header), loop});
+    report.loops.back().explanation.location = function.sourceOf(loop.location);
+  }
+  for (const auto& [value, location, reason] : std::exchange(explanations.spilledValues, {}))
+    report.spills.push_back({printer.value(value), function.sourceOf(location), reason});
 }
 
 }  // namespace
@@ -62,9 +84,15 @@ void Runner::run(Job& job, Stage stage, const ModuleFacts* facts) const {
   try {
     Function& function = *job.function;
     if (stage == Stage::Local) admit(function);
+    if (stage == Stage::Local && options_.reportsFunctions) {
+      job.findings = std::make_unique<FunctionReport>(
+          FunctionReport{std::string(function.name()), function.location});
+    }
     PassContext context(function, options_.passes);
     context.moduleFacts = facts;
     context.machine = machine_.get();
+    Explanations explanations;
+    if (job.findings || options_.observer) context.explanations = &explanations;
     bool isCompact = false;
     auto runIfSuited = [&](const Step& step) {
       if (step.stage != stage || step.pass->form != function.form) return Changed::No;
@@ -130,8 +158,10 @@ Changed Runner::runStep(Job& job, const Step& step, PassContext& context) const 
   std::vector<Statistic> statistics;
   bool showsRemarks = isShown && step.showsRemarks;
   PassObserver* observer = options_.observer;
-  context.remarks.direct(showsRemarks || observer ? &remarks : nullptr, name, &sources_);
-  context.statistics = options_.statistics ? &statistics : nullptr;
+  context.remarks.direct(showsRemarks || context.explanations ? &remarks : nullptr, name,
+                         &sources_);
+  context.statistics = options_.statistics || job.findings ? &statistics : nullptr;
+  size_t knownLoops = job.findings ? context.explanations->loops.size() : 0;
 
   Changed changed = Changed::No;
   blame(step.label, function, [&] {
@@ -141,6 +171,11 @@ Changed Runner::runStep(Job& job, const Step& step, PassContext& context) const 
   });
 
   if (!statistics.empty()) tally_.addCounts(name, statistics);
+  if (FunctionReport* findings = job.findings.get()) {
+    findings->remarks.insert(findings->remarks.end(), remarks.begin(), remarks.end());
+    for (const Statistic& each : statistics) findings->counts[name][each.name] += each.count;
+    collect(*findings, function, *context.explanations, knownLoops);
+  }
   if (showsRemarks) {
     for (const Remark& remark : remarks) job.report += describe(remark);
   }
@@ -177,7 +212,8 @@ void Runner::makeOutput(Job& job) const {
   }
   if (validator_) validator_->end(function);
   if (options_.observer) options_.observer->end(function);
-  job.function.reset();
+  if (job.findings) job.findings->isEmitted = true;
+  if (!options_.keepsFunctions) job.function.reset();
 }
 
 void Runner::check(const Function& function, Thoroughness thoroughness, std::string_view when,

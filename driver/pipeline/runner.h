@@ -4,6 +4,7 @@
 #include <exception>
 #include <memory>
 
+#include "driver/function_report.h"
 #include "driver/pipeline/plan.h"
 #include "driver/pipeline/tally.h"
 #include "mir/verifier/verifier.h"
@@ -19,6 +20,7 @@ struct Job {
   x86::PreparedPointer code = {};
   std::string mir = {};
   std::string report = {};
+  std::unique_ptr<FunctionReport> findings = {};  ///< If they are wanted.
   std::vector<Warning> warnings = {};
   std::exception_ptr failure = {};
   bool mayInline = false;  ///< It waits for the rest of the module, at any level.
@@ -41,6 +43,7 @@ class Runner {
   /// Throws the job's failure, if any, as a CompileError or InternalError. Describing one needs the
   /// sources, so the front end must be done.
   void throwIfFailed(const Job& job) const;
+  const MachineModel& machine() const { return *machine_; }
 
  private:
   void admit(Function& function) const;

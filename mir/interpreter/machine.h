@@ -41,6 +41,8 @@ class Watcher {
   virtual void willExecute(const Function& function, const Instruction& instruction) = 0;
   /// The current instruction compares `a` with `b`. One with several cases numbers them.
   virtual void compared(Scalar /*a*/, Scalar /*b*/, uint32_t /*number*/) {}
+  /// Where a whole program's loads and stores are to be noted, if anywhere.
+  virtual std::vector<Memory::Touch>* journal() { return nullptr; }
 };
 
 /// The stack of F80s, on which a target may compute and return them.

@@ -117,6 +117,7 @@ void Memory::failToLocate(uint64_t address, uint64_t size, Access access) {
 }
 
 Scalar Memory::load(uint64_t address, uint64_t size) {
+  if (journal) journal->push_back({address, size, false});
   const Byte* bytes = locate(address, size, Access::Read);
   if (!bytes) return foreign_->load(address, size);
   Scalar scalar;
@@ -128,6 +129,7 @@ Scalar Memory::load(uint64_t address, uint64_t size) {
 }
 
 void Memory::store(uint64_t address, uint64_t size, Scalar scalar) {
+  if (journal) journal->push_back({address, size, true});
   Byte* bytes = locate(address, size, Access::Write);
   if (!bytes) return foreign_->store(address, size, scalar);
   for (uint64_t i = 0; i < size; ++i) {

@@ -79,6 +79,13 @@ class Memory {
   void reset(ForeignMemory* foreign, uint32_t firstIndex);
   /// How many more bytes may be put to use, copied or filled.
   uint64_t allowance = UINT64_MAX;
+  struct Touch {
+    uint64_t address;
+    uint64_t size;
+    bool writes;
+  };
+  /// If set, `load` and `store` add to it.
+  std::vector<Touch>* journal = nullptr;
 
   /// A new object, all undefined. Messages call it `kind` and `name`, which must outlive it.
   uint64_t allocate(uint64_t size, Storage storage, std::string_view kind,

@@ -24,6 +24,7 @@ class Program final : public Environment {
         addresses_(module.symbolCount()),
         bodies_(module.symbolCount()) {
     machine_.watcher = watcher;
+    if (watcher) memory_.journal = watcher->journal();
     for (const auto& function : module.functions) bodies_[function->symbol] = function.get();
   }
 

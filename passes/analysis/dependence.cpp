@@ -32,6 +32,21 @@ bool areDisjointObjects(const Instruction& a, const Instruction& b, const AliasA
   return weaker != BaseKind::Parameter || stronger == BaseKind::Restrict;
 }
 
+int64_t sizeAccessed(const Function& function, const Instruction& instruction) {
+  // A target's select may load either what it compares or what it chooses.
+  bool isSelect = function.has(instruction, Trait::Conditional) && instruction.useCount() > 3;
+  return std::max(sizeOf(instruction.type), isSelect ? sizeOf(instruction.def().type) : 0);
+}
+
+/// An address without its offset: a base and an index.
+std::pair<Operand, Operand> variablePartOf(const Instruction& access) {
+  const Operand* address = access.address();
+  Operand base = address->plain();
+  base.number = 0;
+  bool isIndexed = address != &access.uses().back() && address[1].is(OperandFlag::Index);
+  return {base, isIndexed ? address[1] : Operand()};
+}
+
 MemoryDependence firstOverlap(const Access& from, const Access& to, int64_t least) {
   // They overlap if -to.size < gap + distance * stride < from.size.
   int64_t gap = to.address->start.constant - from.address->start.constant;
@@ -63,11 +78,8 @@ void extend(auto& range, int64_t low, int64_t high) {
 Access::Access(const LoopView& loop, const Instruction& instruction)
     : instruction(&instruction),
       writes(loop.function().writesMemory(instruction)),
-      size(sizeOf(instruction.type)),
+      size(sizeAccessed(loop.function(), instruction)),
       address(recurrenceOfAddress(loop, instruction)) {
-  // A target's select may load either what it compares or what it chooses.
-  if (loop.function().has(instruction, Trait::Conditional) && instruction.useCount() > 3)
-    size = std::max<int64_t>(size, sizeOf(instruction.def().type));
   auto isHuge = [](int64_t number) { return number < -kLargestOffset || number > kLargestOffset; };
   if (address &&
       (!address->step.terms.empty() || isHuge(address->start.constant) || isHuge(stride())))
@@ -85,6 +97,20 @@ MemoryDependence findDependence(const Access& from, const Access& to, int64_t le
     return {MemoryDependence::Independent};
   bool canCheck = moveInStep || (areRecurrences && trips.hasFormula);
   return {canCheck ? MemoryDependence::NeedsCheck : MemoryDependence::Unknown};
+}
+
+bool mayDependInBlock(const Function& function, const Instruction& earlier,
+                      const Instruction& later) {
+  auto accesses = [&](const Instruction& each) {
+    return function.writesMemory(each) ||
+           (function.readsMemory(each) && each.address()->kind != OperandKind::Literal);
+  };
+  if (!function.writesMemory(earlier) && !function.writesMemory(later)) return false;
+  if (!accesses(earlier) || !accesses(later)) return false;
+  if (variablePartOf(earlier) != variablePartOf(later))
+    return !areDisjointObjects(earlier, later, nullptr);
+  int64_t gap = later.address()->number - earlier.address()->number;
+  return gap > -sizeAccessed(function, later) && gap < sizeAccessed(function, earlier);
 }
 
 void requireApart(std::vector<OverlapCheck>& checks, const Access& a, const Access& b,

@@ -36,6 +36,11 @@ struct MemoryDependence {
 MemoryDependence findDependence(const Access& from, const Access& to, int64_t least,
                                 const TripCount& trips, const AliasAnalysis* aliases);
 
+/// Of two instructions in one block of selected code: whether they may touch the same bytes, one of
+/// them writing, so that `later` cannot go first.
+bool mayDependInBlock(const Function& function, const Instruction& earlier,
+                      const Instruction& later);
+
 /// A test, before a loop, that two streams of accesses keep out of each other's way.
 struct OverlapCheck {
   /// Accesses whose addresses differ by constants. They lie in [low, high) around a moving point.

@@ -19,16 +19,15 @@ bool isWithin(int64_t number, int64_t bound) { return number >= -bound && number
 std::optional<Obstacle> CountedLoop::findObstacle(const Function& function, BlockId id) {
   const Block& block = function.block(id);
   if (block.successor(0) == block.successor(1)) return Obstacle{kNotCounted};
-  if (block.predecessors.size() != 2 || block.label) return Obstacle{"it has several ways in"};
-
   uint32_t size = 0;
   for (const Instruction* at = block.first; at; at = at->next) {
-    if (++size > kLargestLoop) return Obstacle{"it is too long"};
+    if (++size > kLargestLoop) return Obstacle{"it has more than 200 instructions"};
     if (function.has(*at, Trait::Call)) return Obstacle{"it makes a call", at->location};
     if (function.has(*at, Trait::Opaque) || (at->address() && at->access().isOrdered())) {
       return Obstacle{"it has an instruction that must keep its order", at->location};
     }
   }
+  if (block.predecessors.size() != 2 || block.label) return Obstacle{kSeveralEntries};
   return {};
 }
 

@@ -32,13 +32,15 @@ struct Producer {
 
 /// Why a loop is left alone.
 struct Obstacle {
-  const char* reason;
+  std::string_view reason;
   Location location = {};
 };
 
 class CountedLoop {
  public:
-  static constexpr const char* kNotCounted = "it does not end by comparing a counter with a limit";
+  static constexpr std::string_view kNotCounted =
+      "it does not end by comparing an induction variable of constant step with a fixed limit";
+  static constexpr std::string_view kSeveralEntries = "it has several ways in";
 
   static bool isOwnSuccessor(const Function& function, BlockId id) {
     const Block& block = function.block(id);

@@ -40,20 +40,13 @@ DependenceGraph::DependenceGraph(const CountedLoop& loop, const MachineModel& ma
   markControl();
 }
 
-// An instruction with a folded load is scheduled when it operates, so the load counts against what
-// supplies its address.
-int32_t DependenceGraph::latencyOf(NodeId node) const {
-  return timings[node].latency ? timings[node].latency : timings[node].loadLatency;
-}
-
 void DependenceGraph::addRegisterDependences(NodeId user) {
   for (const Operand& use : loop.body[user]->uses()) {
     Producer origin = loop.producerOf(use);
     if (origin.node == kNoNode || loop.rebasableInduction(user, use)) continue;
-    int32_t latency = latencyOf(origin.node);
-    if (use.is({OperandFlag::Address, OperandFlag::Index}) && timings[user].latency) {
-      latency += timings[user].loadLatency;
-    }
+    int32_t latency = timings[origin.node].resultLatency();
+    if (use.is({OperandFlag::Address, OperandFlag::Index}))
+      latency += timings[user].foldedLoadLatency();
     dependences.push_back(
         {origin.node, user, latency, int32_t(origin.distance), DependenceKind::Register});
   }
@@ -92,8 +85,9 @@ void DependenceGraph::addMemoryDependences(NodeId earlier, NodeId later) {
 
 /// A store may share its cycle with an earlier load, but what follows a store waits for it.
 void DependenceGraph::addOrder(NodeId from, NodeId to, int64_t distance, DependenceKind kind) {
+  int32_t latency = accesses[from]->writes ? machine.cyclesAfterStore(timings[to]) : 0;
   if (distance < kLargestDistance)
-    dependences.push_back({from, to, accesses[from]->writes, int32_t(distance), kind});
+    dependences.push_back({from, to, latency, int32_t(distance), kind});
 }
 
 void DependenceGraph::index() {

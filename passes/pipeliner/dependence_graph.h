@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "mir/machine_model.h"
+#include "mir/machine/model.h"
 #include "passes/analysis/dependence.h"
 #include "passes/pipeliner/counted_loop.h"
 
@@ -52,8 +52,6 @@ class DependenceGraph {
         .subspan(firstFrom_[node], firstFrom_[node + 1] - firstFrom_[node]);
   }
   const std::vector<const Dependence*>& into(NodeId node) const { return into_[node]; }
-  /// The cycles until a result is ready.
-  int32_t latencyOf(NodeId node) const;
 
  private:
   void addRegisterDependences(NodeId user);

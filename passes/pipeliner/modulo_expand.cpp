@@ -82,6 +82,12 @@ class ScheduleExpander {
       throw Rejection{std::move(faults),
                       concat("in a modulo schedule for -mtune=", context_.machine->name), true};
     if (context_.explanations) explainIfGiven(graph, schedule);
+    if (int32_t least = context_.remarks.areOn() ? findBounds(graph).minimum() : 0;
+        least > schedule.initiationInterval) {
+      context_.remarks.missed(
+          *loop.body.back(), "the kernel will take ", least,
+          " cycles, which is more than II, because a folded load waits for a store");
+    }
     function_.block(block).initiationInterval = 0;
     expand(graph, schedule);
   }
@@ -117,12 +123,12 @@ class ScheduleExpander {
     uint32_t unrollFactor = chooseUnrollFactor(graph, schedule);
     if (unrollFactor > 1) {
       unroll(expansion, unrollFactor);
-      context_.remarks.done(loop.location(), "unrolled the kernel ", unrollFactor,
+      context_.remarks.done(*loop.body.back(), "unrolled the kernel ", unrollFactor,
                             " times, so that values stay in their registers");
       context_.count("kernels unrolled");
     }
     for (const OverlapCheck& check : checks) {
-      context_.remarks.done(loop.location(), "a test at run time keeps the access at ",
+      context_.remarks.done(*loop.body.back(), "a test at run time keeps the access at ",
                             LineOf{check.first.location}, " apart from the one at ",
                             LineOf{check.second.location});
     }

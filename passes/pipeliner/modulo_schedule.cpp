@@ -16,6 +16,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "mir/machine/description.h"
 #include "passes/edit/preheader.h"
 #include "passes/edit/tail_copier.h"
 #include "passes/pipeliner/pipeliner.h"
@@ -34,8 +35,7 @@ constexpr int32_t kLargestInterval = 4096;
 /// A loop that is known to be shorter than this spends most of its time in the prolog and epilog.
 constexpr uint64_t kLeastTripCount = uint64_t{3} * kMostStages;
 
-constexpr std::string_view kTooManyStages = "there would be too many stages";
-constexpr const char* kOverlapsAsItIs = "its chains are so short that the processor overlaps them";
+constexpr std::string_view kTooLittle = ": too little to gain";
 
 int32_t rounded(float cycles) { return int32_t(std::lround(cycles)); }
 
@@ -48,56 +48,73 @@ class LoopScheduler {
         graph_(loop, *context.machine),
         bounds_(findBounds(graph_)),
         isForced_(context.options.pipelineAll),
-        cyclesBefore_(cyclesAsItIs(graph_.machine, bounds_)) {}
+        cyclesBefore_(runAsItIs(graph_, bounds_).cycles) {}
 
   void run() {
-    bool isAccepted = false;
-    if (isForced_ || cyclesBefore_ >= kLeastGain * float(bounds_.minimum())) {
-      isAccepted = search();
-    } else {
-      refusal_ = explainBound();
-    }
-    if (isAccepted) {
-      giveVerdict(context_, loop_.block, true, "II ", schedule_->initiationInterval, ", ",
-                  schedule_->stageCount(), " stages (bounds: ", bounds_.byResources, " by ",
-                  bounds_.busiestResource, ", ", bounds_.byRecurrences, " by recurrences); about ",
-                  rounded(cyclesPipelined(graph_.machine, bounds_, *schedule_)),
-                  " cycles an iteration instead of ", rounded(cyclesBefore_));
-    } else {
-      giveVerdict(context_, loop_.block, false, refusal_);
-    }
-    explainVerdict(context_, graph_, bounds_, schedule_ ? &*schedule_ : nullptr);
-    if (context_.explanations) context_.explanations->loops.back().whyNotShorter = whyNotShorter_;
-    if (isAccepted) commit();
+    if (!isForced_ && !mayGain()) return refuse(explainBound());
+    if (!search()) return refuse(refusal_);
+    if (wantsVerdicts(context_)) giveVerdict(context_, loop_.block, true, describeSchedule());
+    explain();
+    commit();
+  }
+
+  /// For a loop that another test has ruled out. What the model says of it is added.
+  void refuseUntried(const std::string& reason) {
+    refuse(mayGain() ? reason : concat(reason, "; besides, ", explainBound()));
+  }
+
+  /// hasOnlyShortChains is a shortcut to the answer of mayGain, which has the better reason.
+  void refuseShortChains() {
+    refuse(mayGain() ? "by a quick estimate, its chains of dependences are so short that the "
+                       "processor overlaps iterations by itself"
+                     : explainBound());
   }
 
  private:
+  bool mayGain() const { return cyclesBefore_ >= kLeastGain * float(bounds_.minimum()); }
+
+  void refuse(const std::string& reason) {
+    giveVerdict(context_, loop_.block, false, reason);
+    explain();
+  }
+
+  void explain() {
+    explainVerdict(context_, graph_, bounds_, schedule_ ? &*schedule_ : nullptr);
+    if (context_.explanations) context_.explanations->loops.back().whyNotShorter = whyNotShorter_;
+  }
+
   /// Leaves in `schedule_` the last schedule that it found, and returns whether that one will do.
   bool search() {
     int32_t interval =
         std::max(bounds_.minimum(), (bounds_.criticalPath + kMostStages - 1) / kMostStages);
-    refusal_ = "no schedule was found";
-    whyNotShorter_ = kTooManyStages;
+    auto tooManyStages = [](int32_t at) {
+      return concat("at II ", at, " it would have more than ", kMostStages, " stages");
+    };
+    std::string lastFailure = interval > bounds_.minimum() ? tooManyStages(interval - 1) : "";
     for (uint32_t attempt = 0; attempt < kMostAttempts && interval <= kLargestInterval;
          ++attempt, interval += 1 + interval / 10) {
       std::optional<ModuloSchedule> found = scheduleAt(graph_, interval);
       if (!found || found->stageCount() > kMostStages) {
-        whyNotShorter_ = found ? kTooManyStages : "the scheduler found no place for everything";
+        lastFailure = found ? tooManyStages(interval)
+                            : concat("at II ", interval,
+                                     " the scheduler found no cycle for some instruction");
         continue;
       }
       schedule_ = std::move(found);
+      whyNotShorter_ = lastFailure;
       if (schedule_->stageCount() == 1 || !gainsEnough(*schedule_)) {
-        if (!isShortOfRegisters_) refusal_ = explainBound();
+        refusal_ = explainSmallGain();
         return false;  // a longer interval overlaps even less
       }
       if (isForced_) return true;
-      if (!fitsInRegisters(*schedule_)) {
-        whyNotShorter_ = "the values would not fit in registers";
-        continue;
-      }
-      refusal_ = "too many arrays may overlap; `restrict` would help";
-      return findOverlapChecks(graph_, *schedule_).size() <= kMostOverlapChecks;
+      lastFailure = findShortageOfRegisters(*schedule_);
+      if (!lastFailure.empty()) continue;
+      size_t checks = findOverlapChecks(graph_, *schedule_).size();
+      refusal_ = concat("its arrays would need ", checks, " tests for overlap, and the limit is ",
+                        kMostOverlapChecks, "; `restrict` would help");
+      return checks <= kMostOverlapChecks;
     }
+    refusal_ = concat("no schedule was found", lastFailure.empty() ? "" : ": ", lastFailure);
     return false;
   }
 
@@ -113,46 +130,73 @@ class LoopScheduler {
            cyclesBefore_ >= kLeastGain * cyclesPipelined(graph_.machine, bounds_, schedule);
   }
 
-  bool fitsInRegisters(const ModuloSchedule& schedule) {
+  /// In words; empty if there is none.
+  std::string findShortageOfRegisters(const ModuloSchedule& schedule) const {
     RegisterNeeds needs = findRegisterNeeds(loop_, schedule);
-    const Function& function = loop_.function;
     for (RegisterClass each : {RegisterClass::Integer, RegisterClass::Float}) {
-      uint32_t available =
-          (function.target().registersOf(each) - function.reservedRegisters()).size();
-      if (uint32_t limit = context_.options.registerLimit) available = std::min(available, limit);
+      uint32_t available = countRegisters(loop_.function, each, context_.options.registerLimit);
       // One is kept free, for copies and for operands that are overwritten.
       uint32_t needed = needs.pressure[unsigned(each)] + 1;
       if (needed <= available) continue;
-      isShortOfRegisters_ = true;
-      refusal_ = concat("at II ", schedule.initiationInterval, " it needs ", needed,
-                        each == RegisterClass::Float ? " floating-point" : " integer",
-                        " registers, and there are ", available);
-      return false;
+      return concat("at II ", schedule.initiationInterval, " it needs ", needed,
+                    each == RegisterClass::Float ? " floating-point" : " integer",
+                    " registers, and there are ", available);
     }
-    return true;
+    return "";
   }
 
-  /// Why the loop cannot get much faster than it is.
+  std::string describeSchedule() const {
+    int32_t cycles = rounded(cyclesPipelined(graph_.machine, bounds_, *schedule_));
+    return concat(
+        "II ", schedule_->initiationInterval, ", ", schedule_->stageCount(),
+        " stages (bounds: ", bounds_.byResources, " by ",
+        graph_.machine.describe(bounds_.busiestResource), ", ", bounds_.byRecurrences,
+        " by recurrences", whyNotShorter_.empty() ? "" : "; but ", whyNotShorter_, "); about ",
+        cycles, " cycles an iteration instead of ", rounded(cyclesBefore_),
+        cycles < schedule_->initiationInterval
+            ? ", fewer than II because the processor runs out of order and overlaps the kernel too"
+            : "");
+  }
+
+  /// Why the schedule that was found is not worth having.
+  std::string explainSmallGain() const {
+    std::string gain =
+        schedule_->stageCount() == 1
+            ? "has one stage, so no iterations would overlap"
+            : concat("would take about ",
+                     rounded(cyclesPipelined(graph_.machine, bounds_, *schedule_)),
+                     " cycles an iteration instead of ", rounded(cyclesBefore_), kTooLittle);
+    return concat(whyNotShorter_, whyNotShorter_.empty() ? "" : "; ", "the schedule for II ",
+                  schedule_->initiationInterval, ' ', gain);
+  }
+
+  /// Why no schedule could be much faster than the loop is.
   std::string explainBound() const {
-    if (bounds_.byResources >= bounds_.byRecurrences) {
-      return concat("it takes about ", rounded(cyclesBefore_),
-                    " cycles an iteration as it is, and '", bounds_.busiestResource,
-                    "' alone needs ", bounds_.byResources);
-    }
-    auto lineOf = [&](NodeId node) {
-      return context_.remarks.spell(LineOf{loop_.body[node]->location});
+    if (!wantsVerdicts(context_)) return "";
+    std::string bound =
+        bounds_.byResources >= bounds_.byRecurrences
+            ? concat(graph_.machine.describe(bounds_.busiestResource), " must spend ")
+            : describeRecurrence() + " takes ";
+    return concat(bound, bounds_.minimum(), bounds_.minimum() == 1 ? " cycle" : " cycles",
+                  " on each iteration, and the loop takes about ", rounded(cyclesBefore_),
+                  " as it is", kTooLittle);
+  }
+
+  std::string describeRecurrence() const {
+    auto name = [&](NodeId node, std::string_view what) {
+      return concat("the ", what, " at ",
+                    context_.remarks.spell(LineOf{loop_.body[node]->location}));
     };
-    auto accessAt = [&](NodeId node) {
-      return concat(
-          loop_.function.writesMemory(*loop_.body[node]) ? "the store at " : "the load at ",
-          lineOf(node));
+    auto access = [&](NodeId node) {
+      return name(node, graph_.accesses[node]->writes ? "store" : "load");
     };
     for (const Dependence* step : bounds_.slowestRecurrence) {
       if (step->kind != DependenceKind::MaybeMemory || step->distance == 0) continue;
-      return concat(accessAt(step->from), " may alias ", accessAt(step->to));
+      return concat(access(step->from), " may alias ", access(step->to), ", so a recurrence");
     }
-    return concat("each iteration waits ", bounds_.byRecurrences, " cycles for the last, through ",
-                  lineOf(bounds_.slowestRecurrence.front()->from));
+    NodeId slowest = std::ranges::max(bounds_.slowestRecurrence, {}, &Dependence::latency)->from;
+    return concat("the recurrence through ",
+                  name(slowest, loop_.function.info(*loop_.body[slowest]).name));
   }
 
   const CountedLoop& loop_;
@@ -162,16 +206,15 @@ class LoopScheduler {
   bool isForced_;
   float cyclesBefore_;
   std::optional<ModuloSchedule> schedule_;
-  bool isShortOfRegisters_ = false;
   std::string refusal_;
-  std::string_view whyNotShorter_;
+  std::string whyNotShorter_;
 };
 
 /// Whether the processor is sure to be limited by how fast it issues instructions. It judges by
 /// twice the textbook's latencies, since the model of a real processor takes a millisecond to
 /// start.
 bool hasOnlyShortChains(const CountedLoop& loop, const MachineModel& machine) {
-  if (machine.window == 0) return false;
+  if (machine.isInOrder()) return false;
   int32_t longestChain = 2 * findCriticalPath(DependenceGraph(loop, textbookMachine()));
   return float(longestChain * machine.issueWidth) <
          kLeastGain * float(loop.size() + machine.window);
@@ -182,22 +225,37 @@ void consider(Function& function, BlockId block, PassContext& context) {
     if (!obstacle.location) return giveVerdict(context, block, false, obstacle.reason);
     giveVerdict(context, block, false, obstacle.reason, " at ", LineOf{obstacle.location});
   };
-  if (function.block(block).loopFacts.role != LoopRole::Main)
-    return refuse({"it only does what a faster version of it leaves"});
-  bool isForced = context.options.pipelineAll;
-  bool isShort = codeSize(function, block, kShortestPipelinedLoop) < kShortestPipelinedLoop;
-  if (isShort && !isForced && context.machine->window > 0) {
-    return refuse({kOverlapsAsItIs});
+  if (LoopRole role = function.block(block).loopFacts.role; role != LoopRole::Main) {
+    return refuse({role == LoopRole::Remainder
+                       ? "it is the remainder loop of a faster version"
+                       : "it is the fallback loop, for what a faster version cannot run"});
   }
-  if (function.block(block).predecessors.size() > 2) makePreheader(function, block, {block});
-  if (std::optional<Obstacle> obstacle = CountedLoop::findObstacle(function, block))
-    return refuse(*obstacle);
+  bool isChoosy = !context.options.pipelineAll;
+  bool isShort = isChoosy && !context.machine->isInOrder() &&
+                 codeSize(function, block, kShortestPipelinedLoop) < kShortestPipelinedLoop;
+  if (isShort && !wantsVerdicts(context)) return;
+  auto tooShort = [&] {
+    return concat("a processor that runs out of order gets no schedule for a loop of under ",
+                  kShortestPipelinedLoop, " instructions");
+  };
+
+  std::optional<Obstacle> obstacle = CountedLoop::findObstacle(function, block);
+  if (obstacle && obstacle->reason == CountedLoop::kSeveralEntries) {
+    if (isShort) return refuse({tooShort()});
+    if (function.block(block).predecessors.size() > 2) makePreheader(function, block, {block});
+    obstacle = CountedLoop::findObstacle(function, block);
+  }
+  if (obstacle) return refuse(*obstacle);
   CountedLoop loop(function, block);
   if (!loop.trips) return refuse({CountedLoop::kNotCounted});
-  if (!isForced && loop.trips->greatest < kLeastTripCount)
-    return refuse({"it has too few iterations"});
-  if (!isForced && hasOnlyShortChains(loop, *context.machine)) return refuse({kOverlapsAsItIs});
-  LoopScheduler(loop, context).run();
+  if (isChoosy && loop.trips->greatest < kLeastTripCount) {
+    return giveVerdict(context, block, false, "its trip count is at most ", loop.trips->greatest,
+                       ", and under ", kLeastTripCount, " does not pay for a prolog and an epilog");
+  }
+  if (isShort) return LoopScheduler(loop, context).refuseUntried(tooShort());
+  if (!isChoosy || !hasOnlyShortChains(loop, *context.machine))
+    return LoopScheduler(loop, context).run();
+  if (wantsVerdicts(context)) LoopScheduler(loop, context).refuseShortChains();
 }
 
 void explainOtherLoops(const Function& function, PassContext& context) {

@@ -12,6 +12,9 @@ void annotateBases(Function& function, PassContext& context);
 /// Gives a stage and a cycle to each instruction of the loops that are worth pipelining.
 void scheduleLoops(Function& function, PassContext& context);
 
+/// For a machine that runs in order, reorders the instructions of the other blocks.
+void scheduleBlocks(Function& function, PassContext& context);
+
 /// Checks each loop's schedule, and expands it into guards, a prolog, a kernel and an epilog.
 void expandSchedules(Function& function, PassContext& context);
 

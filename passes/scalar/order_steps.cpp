@@ -9,7 +9,8 @@
 //
 // So a step moves down past the readers of the old value, and those that it cannot pass read the
 // new one. The table runs this on generic code, and again as `place-increments`, since selection
-// and pipelining make new readers. Linear in the size of the function.
+// and pipelining make new readers. There it keeps the order that a machine without
+// out-of-order execution was scheduled for. Linear in the size of the function.
 
 #include "passes/scalar/order_steps.h"
 
@@ -17,6 +18,7 @@
 #include <vector>
 
 #include "mir/ir/builder.h"
+#include "mir/machine/model.h"
 #include "passes/analysis/code_size.h"
 
 namespace minicc {
@@ -158,6 +160,8 @@ class Rebaser {
 }  // namespace
 
 void orderSteps(Function& function, PassContext& context) {
+  bool isScheduled =
+      function.form == Form::Selected && context.machine && context.machine->isInOrder();
   IdVector<ValueId, uint8_t> isCarried;  // a step whose result goes into a phi
   IdVector<BlockId, uint8_t> hasStep;
   for (BlockId block : function.blocks()) {
@@ -169,7 +173,7 @@ void orderSteps(Function& function, PassContext& context) {
         isCarried.grow(function.valueCount());
         hasStep.grow(function.blockCount());
         hasStep[step->block] = true;
-        if (!std::exchange(isCarried[use.value()], true)) sink(function, *step);
+        if (!std::exchange(isCarried[use.value()], true) && !isScheduled) sink(function, *step);
       }
     }
   }

@@ -14,7 +14,6 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "mir/support/text.h"
 #include "target-x86/emit/mnemonics.h"
 #include "target-x86/emit/object/mc_session.h"
 #include "target-x86/emit/text/gas_printer.h"
@@ -35,6 +34,53 @@ constexpr std::string_view kViaProcessors[] = {"eden-x2",   "eden-x4",   "nano",
 /// MC gives the size of the reorder buffer only. Issue queues, with the buffers that feed them,
 /// hold about this many instructions.
 constexpr uint32_t kIssueQueueSize = 128;
+
+/// Kinds of work, one bit each. MC's names for units say little, so they are named by their work.
+enum Work : uint16_t {
+  kAdds = 1 << 0,
+  kMultiplies = 1 << 1,
+  kDivides = 1 << 2,
+  kBranches = 1 << 3,
+  kLoads = 1 << 4,
+  kStores = 1 << 5,
+  kAddsFloats = 1 << 6,
+  kMultipliesFloats = 1 << 7,
+  kDividesFloats = 1 << 8,
+  kWorksOnVectors = 1 << 9,
+  kAccessesFloats = 1 << 10,
+};
+constexpr std::pair<Work, std::string_view> kSamples[] = {
+    {kAdds, "addq %rcx, %rax\nshlq $3, %rax\nleaq 8(%rax,%rcx,2), %rax\n"},
+    {kMultiplies, "imulq %rcx, %rax\n"},
+    {kDivides, "divq %rcx\n"},
+    {kBranches, "jne .\n"},
+    {kLoads, "movq (%rcx), %rax\n"},
+    {kStores, "movq %rax, (%rcx)\n"},
+    {kAddsFloats, "addsd %xmm1, %xmm0\n"},
+    {kMultipliesFloats, "mulsd %xmm1, %xmm0\n"},
+    {kDividesFloats, "divsd %xmm1, %xmm0\n"},
+    {kWorksOnVectors,
+     "paddd %xmm1, %xmm0\npshufd $1, %xmm1, %xmm0\npslld $1, %xmm0\ncvtsi2sdq %rax, %xmm0\n"},
+    {kAccessesFloats, "movsd %xmm0, (%rcx)\nmovsd (%rcx), %xmm0\n"}};
+constexpr unsigned kOnFloats = kAddsFloats | kMultipliesFloats | kDividesFloats | kWorksOnVectors;
+/// A unit has the name of the first row that holds all of its work.
+constexpr std::pair<unsigned, std::string_view> kUnitNames[] = {
+    {0, "execution unit"},
+    {kMultiplies, "integer multiplier"},
+    {kDivides, "integer divider"},
+    {kBranches, "branch unit"},
+    {kAdds | kMultiplies | kDivides | kBranches, "integer unit"},
+    {kWorksOnVectors, "vector unit"},
+    {kAccessesFloats | kWorksOnVectors, "floating-point memory port"},
+    {kLoads | kAccessesFloats, "load unit"},
+    {kStores | kAccessesFloats, "store unit"},
+    {kLoads | kStores | kAccessesFloats, "memory unit"},
+    {kAddsFloats | kWorksOnVectors, "floating-point adder"},
+    {kDividesFloats | kWorksOnVectors, "floating-point divider"},
+    {kMultipliesFloats | kDividesFloats | kWorksOnVectors, "floating-point multiplier"},
+    {kOnFloats | kAccessesFloats, "floating-point unit"},
+    {~unsigned{kLoads | kStores}, "arithmetic port"},
+    {~0U, "execution port"}};
 
 class InstructionCollector : public llvm::MCStreamer {
  public:
@@ -78,10 +124,8 @@ std::string spellSample(const Function& function, const Instruction& instruction
 
 class ProcessorModel : public MachineModel {
  public:
-  explicit ProcessorModel(std::string_view processor) : subtarget_(makeSubtarget()) {
-    if (!subtarget_->isCPUStringValid(processor)) {
-      throw CompileError{{}, concat("-mtune names an unknown processor, '", processor, "'")};
-    }
+  ProcessorModel(std::unique_ptr<llvm::MCSubtargetInfo> subtarget, std::string_view processor)
+      : subtarget_(std::move(subtarget)) {
     model_ = &subtarget_->getSchedModelForCPU(processor);
     // MC knows some old processors by name only.
     if (!model_->hasInstrSchedModel()) {
@@ -91,6 +135,7 @@ class ProcessorModel : public MachineModel {
     name = processor;
     issueWidth = model_->IssueWidth;
     window = model_->isOutOfOrder() ? std::min(model_->MicroOpBufferSize, kIssueQueueSize) : 0;
+    loadLatency = model_->LoadLatency;
     // MC's resource 0 stands for none.
     for (unsigned i = 1; i < model_->getNumProcResourceKinds(); ++i) {
       resources.push_back({model_->getProcResource(i)->Name, model_->getProcResource(i)->NumUnits});
@@ -98,14 +143,29 @@ class ProcessorModel : public MachineModel {
   }
 
   Timing timing(const Function& function, const Instruction& instruction) const override {
-    std::string text = spellSample(function, instruction);
+    bool isPlain = function.has(instruction, Trait::Branch) ||
+                   !function.has(instruction, {Trait::Terminator, Trait::Call, Trait::Opaque});
+    return isPlain ? timingOf(spellSample(function, instruction)) : Timing();
+  }
+
+  std::string describeUnit(uint32_t resource) const override {
+    unsigned work = 0;
+    for (auto [kind, text] : kSamples) {
+      if (std::ranges::count(timingOf(std::string(text)).uses, resource, &ResourceUse::resource))
+        work |= kind;
+    }
+    return std::string(
+        std::ranges::find_if(kUnitNames, [&](auto row) { return !(work & ~row.first); })->second);
+  }
+
+ private:
+  Timing timingOf(const std::string& text) const {
     std::scoped_lock lock(mutex_);
     auto [known, isNew] = known_.try_emplace(text);
     if (isNew) measure(text, known->second);
     return known->second.timing;
   }
 
- private:
   struct Entry {
     Timing timing{.latency = 0, .issueSlots = 0};
     std::vector<ResourceUse> uses;
@@ -121,9 +181,9 @@ class ProcessorModel : public MachineModel {
       const llvm::MCSchedClassDesc& schedule = classOf(instruction);
       if (!schedule.isValid()) continue;
       int latency = std::max(llvm::MCSchedModel::computeInstrLatency(*subtarget_, schedule), 0);
-      int loadLatency = std::min(loadLatencyOf(instruction, schedule), latency);
-      entry.timing.latency += latency - loadLatency;
-      entry.timing.loadLatency += loadLatency;
+      int loading = std::min(loadLatencyOf(instruction, schedule), latency);
+      entry.timing.latency += latency - loading;
+      entry.timing.loadLatency += loading;
       entry.timing.issueSlots += schedule.NumMicroOps;
       for (const auto& use : llvm::make_range(subtarget_->getWriteProcResBegin(&schedule),
                                               subtarget_->getWriteProcResEnd(&schedule))) {
@@ -168,7 +228,9 @@ std::unique_ptr<MachineModel> makeProcessorModel(std::string_view tune) {
   if (tune == "native") tune = llvm::sys::getHostCPUName();
   if (tune.empty() || tune == "generic" || tune == "intel") tune = kDefaultProcessor;
   if (std::ranges::count(kViaProcessors, tune) != 0) tune = kOldProcessor;
-  return std::make_unique<ProcessorModel>(tune);
+  std::unique_ptr<llvm::MCSubtargetInfo> subtarget = makeSubtarget();
+  if (!subtarget->isCPUStringValid(tune)) return nullptr;
+  return std::make_unique<ProcessorModel>(std::move(subtarget), tune);
 }
 
 }  // namespace minicc::x86

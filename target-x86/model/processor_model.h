@@ -4,12 +4,12 @@
 #include <memory>
 #include <string_view>
 
-#include "mir/machine_model.h"
+#include "mir/machine/model.h"
 
 namespace minicc::x86 {
 
-/// `tune` is what follows -mtune=, or empty for the default. Throws a CompileError if MC does not
-/// know that processor.
+/// `tune` is what follows -mtune=, or empty for the default. Null if MC does not know that
+/// processor.
 std::unique_ptr<MachineModel> makeProcessorModel(std::string_view tune);
 
 }  // namespace minicc::x86

@@ -53,7 +53,7 @@ Instruction* Selector::matchSingle(const Operand& operand, Opcode opcode) const 
 
 Instruction* Selector::matchLoad(const Operand& operand) const {
   Instruction* load = matchSingle(operand, Opcode::Load);
-  if (!load || load->access().isOrdered()) return nullptr;
+  if (!load || !foldsLoads || load->access().isOrdered()) return nullptr;
   const Instruction* between = current_->previous;
   for (unsigned distance = 0; between != load; between = between->previous) {
     if (++distance > kLoadDistance || function_.writesMemory(*between)) return nullptr;

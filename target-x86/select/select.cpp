@@ -43,13 +43,14 @@ void checkUsesGeneralRegistersOnly(const Function& function) {
 
 }  // namespace
 
-void selectInstructions(Function& function, Analyses* analyses) {
+void selectInstructions(Function& function, Analyses* analyses, bool foldsLoads) {
   IdVector<SlotId, uint8_t> staysOnX87;
   if (analyses) staysOnX87 = findX87Temporaries(function);
   for (uint32_t i = 0; i < staysOnX87.size(); ++i) {
     if (staysOnX87[SlotId(i)]) function.slots[SlotId(i)].variable = {};
   }
   Selector selector(function, std::move(staysOnX87));
+  selector.foldsLoads = foldsLoads;
   if (analyses) {
     std::span<const BlockId> order = analyses->reversePostOrder();
     for (size_t i = order.size(); i-- > 0;) selector.selectBlock(order[i]);

@@ -36,6 +36,8 @@ class Selector {
   /// `staysOnX87` is as findX87Temporaries gives it, or empty.
   Selector(Function& function, IdVector<SlotId, uint8_t> staysOnX87);
 
+  bool foldsLoads = true;
+
   void selectBlock(BlockId block);
   /// Selects what depends on the whole function having been seen.
   void finish();

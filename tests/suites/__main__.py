@@ -11,8 +11,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tests.suites import (corruptions, hardened, libraries, pass_lists, projects, torture,
-                          validation)
+from tests.suites import (corruptions, hardened, libraries, pass_lists, projects, remarks,
+                          torture, validation)
 from tests.suites.flags import varied_flags
 from tests.suites.random_programs import GENERATORS, compare_mir_batch
 from tests.suites.workspace import failed_tests, workspace
@@ -28,7 +28,7 @@ FIXED_SUITES: dict[str, Callable[[], dict[str, Test]]] = {
     "hardened": hardened.tests, "validate": validation.tests}
 # About one Csmith program in eight never ends, and is skipped.
 DEFAULT_COUNTS = {"csmith": 600, "csmith-small": 1000, "abi": 105, "loops": 500, "mir": 10_000,
-                  "corruptions": 1150, "pass-lists": 400}
+                  "corruptions": 1150, "pass-lists": 400, "remarks": 400}
 
 
 def run_test(name: str, test: Test, options: argparse.Namespace) -> None:
@@ -52,6 +52,8 @@ def run_seed(seed: int, options: argparse.Namespace) -> None:
             return corruptions.try_seed(seed, folder)
         if options.suite == "pass-lists":
             return pass_lists.try_seed(seed, folder)
+        if options.suite == "remarks":
+            return remarks.try_seed(seed, folder)
         program = GENERATORS[options.suite](seed, folder)
         for level in options.levels:
             flags = varied_flags(level, seed) if options.vary else [f"-O{level}"]

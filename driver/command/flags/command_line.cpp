@@ -134,10 +134,12 @@ void settleGoal(Settings& settings) {
   if (pipeline.output != Output::Object) stop = std::min(stop, Goal::Compile);
   bool runs = settings.goal > Goal::Link;
   if (runs && (stop != Goal::Link || !settings.output.empty())) {
-    usageError("'--run' and '--interpret' write no output: leave out -o, -c, -S, -E and --emit");
+    usageError(
+        "'--run', '--interpret' and '--simulate' write no output: leave out -o, -c, -S, -E and "
+        "--emit");
   }
   if (!runs && !settings.programArguments.empty()) {
-    usageError("the arguments after '--' are for '--run' or '--interpret'");
+    usageError("the arguments after '--' are for '--run', '--interpret' or '--simulate'");
   }
   if (!runs) settings.goal = std::min(settings.goal, stop);
   if (settings.c.preprocessor.missingHeadersAreGenerated &&

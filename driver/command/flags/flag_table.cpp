@@ -340,6 +340,8 @@ constexpr Flag kFlags[] = {
         [](S s, U u) { switchPasses(s, u, {"tail-dup", "late-tail-dup"}); }),
   tunes("-f[no-]modulo-sched", "pipelines loops",
         [](S s, U u) { switchPasses(s, u, {"modulo-schedule"}); }),
+  tunes("-f[no-]schedule-insns", "orders each block, for a machine that runs in order",
+        [](S s, U u) { switchPasses(s, u, {"list-schedule"}); }),
   tunes("-f[no-]unroll-loops", "unrolls loops",
         [](S s, U u) { switchPasses(s, u, {"unroll", "unroll-tiny"}); }),
   tunes("-f[no-]tree-vectorize -f[no-]tree-loop-vectorize", "vectorizes loops",
@@ -382,7 +384,7 @@ constexpr Flag kFlags[] = {
           "top-level `asm` does not keep its place among functions"),
 
   heading("The processor"),
-  tunes("-mtune=* -mcpu=*", "schedules for an LLVM processor name, `native` or `textbook`",
+  tunes("-mtune=* -mcpu=*", "schedules for an LLVM processor name, `native`, `textbook` or a machine's file",
         [](S s, U u) { s.pipeline.passes.tune = u.value == "generic" ? "" : u.value; }),
   perFunction("-march=*", "allows the [features](vectors.md#features) of a processor or level",
               setProcessor),

@@ -34,7 +34,7 @@ As in gcc:
   -w, -Werror, -Wno-NAME      Silence warnings, or make them errors
   -fno-tail-dup               Do not duplicate tails
   -fno-modulo-sched           Do not pipeline loops
-  -mtune=CPU                  Schedule for CPU, 'native' or 'textbook'
+  -mtune=CPU                  Schedule for CPU, 'native', 'textbook' or a FILE
   -fverbose-asm               Interleave assembly with the source
 )";
 
@@ -100,6 +100,9 @@ class LongOptions {
     app_.add_flag_callback(
         "--interpret", [this] { invocation_.goal = Goal::Interpret; },
         "Run the generic MIR of one file, checking every step");
+    app_.add_flag_callback(
+        "--simulate", [this] { invocation_.goal = Goal::Simulate; },
+        "Run one file's final code on -mtune's machine, and count cycles");
   }
 
   void addPassSelection() {
@@ -168,6 +171,9 @@ class LongOptions {
     startGroup("Looking inside");
     app_.add_option("--explore", invocation_.explorerPage,
                     "Also write a web page of what each pass did, and why")
+        ->type_name("FILE");
+    app_.add_option("--report", invocation_.report,
+                    "Also write remarks, counts, loops and spills as JSON")
         ->type_name("FILE");
     app_.add_option("--original", invocation_.original,
                     "Check that a MIR input does what the MIR in FILE does")

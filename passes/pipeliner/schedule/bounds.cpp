@@ -76,27 +76,29 @@ void boundByResources(const DependenceGraph& graph, Bounds& bounds) {
                        [&](uint32_t resource, int32_t) { ++demands[resource]; });
   }
   bounds.issueSlots = demands.back();
-  for (size_t i = 0; i < resources.size(); ++i) {
-    int32_t cycles = demands[i] ? divideRoundingUp(demands[i], resources[i].units) : 0;
-    if (cycles <= bounds.byResources && !bounds.busiestResource.empty()) continue;
-    bounds.byResources = std::max(cycles, 1);
-    bounds.busiestResource = cycles ? resources[i].name : "";
+  uint32_t& busiest = bounds.busiestResource;
+  for (uint32_t i = 0; i < resources.size(); ++i) {
+    if (demands[i] * resources[busiest].units > demands[busiest] * resources[i].units) busiest = i;
   }
+  bounds.byResources =
+      std::max(divideRoundingUp(demands[busiest], int32_t(resources[busiest].units)), 1);
 }
 
 }  // namespace
 
-int32_t findCriticalPath(const DependenceGraph& graph) {
+std::vector<int32_t> findEarliestStarts(const DependenceGraph& graph) {
   std::vector<int32_t> starts(graph.size());
-  int32_t length = 0;
   for (NodeId node = 0; node < graph.size(); ++node) {
     for (const Dependence& step : graph.from(node)) {
       if (step.distance == 0)
         starts[step.to] = std::max(starts[step.to], starts[node] + step.latency);
     }
-    length = std::max(length, starts[node] + 1);
   }
-  return length;
+  return starts;
+}
+
+int32_t findCriticalPath(const DependenceGraph& graph) {
+  return std::ranges::max(findEarliestStarts(graph)) + 1;
 }
 
 Bounds findBounds(const DependenceGraph& graph) {

@@ -11,7 +11,7 @@ namespace minicc {
 struct Bounds {
   /// The busiest resource needs this many cycles for one iteration.
   int32_t byResources = 1;
-  std::string_view busiestResource;
+  uint32_t busiestResource = 0;  ///< As MachineModel::describe numbers them.
   /// The slowest cycle of dependences needs this many for each iteration that it spans.
   int32_t byRecurrences = 1;
   std::vector<const Dependence*> slowestRecurrence;
@@ -22,6 +22,8 @@ struct Bounds {
   int32_t minimum() const { return std::max(byResources, byRecurrences); }
 };
 
+/// When each instruction of one iteration could start, if no unit were ever busy.
+std::vector<int32_t> findEarliestStarts(const DependenceGraph& graph);
 int32_t findCriticalPath(const DependenceGraph& graph);
 Bounds findBounds(const DependenceGraph& graph);
 

@@ -67,6 +67,9 @@ class Checker {
   void checkDependence(const Dependence& dependence) {
     int32_t earliest =
         schedule_.times[dependence.from] + dependence.delay(schedule_.initiationInterval);
+    // To follow a store is enough. A folded load that comes too soon after it only stalls.
+    if (dependence.kind != DependenceKind::Register && dependence.latency > 0)
+      earliest -= graph_.timings[dependence.to].foldedLoadLatency();
     if (schedule_.times[dependence.to] >= earliest) return;
     std::string source = concat("the ", loop_.function.info(*loop_.body[dependence.from]).name,
                                 " at ", spell(schedule_.times[dependence.from]));
@@ -86,8 +89,8 @@ class Checker {
     ReservationTable table(graph_.machine, schedule_.initiationInterval);
     for (NodeId node = 0; node < loop_.size(); ++node) {
       if (auto cell = table.reserve(graph_.timings[node], schedule_.times[node])) {
-        report("schedule-resource", node, "in cycle ", cell->cycle, " the machine has no '",
-               table.resource(*cell).name, "' unit left: it has ", table.resource(*cell).units);
+        report("schedule-resource", node, "in cycle ", cell->cycle, " this needs more than ",
+               graph_.machine.describe(cell->resource), " that the machine has");
       }
     }
   }

@@ -3,10 +3,15 @@
 // L / (1 + w) cycles. A kernel of S stages holds S iterations to begin with, which makes that
 // L / (S + w). So pipelining pays where the chain is long and the window short; neither figure can
 // fall below the lower bounds on the interval.
+//
+// A machine that runs in order needs no estimate: a kernel takes II cycles, and the plain loop what
+// its list schedule takes.
 
 #include "passes/pipeliner/schedule/cost.h"
 
 #include <algorithm>
+
+#include "passes/pipeliner/schedule/list_scheduler.h"
 
 namespace minicc {
 
@@ -90,6 +95,31 @@ float iterationsInWindow(const MachineModel& machine, const Bounds& bounds) {
   return float(machine.window) / float(std::max(bounds.issueSlots, 1U));
 }
 
+/// Runs the loop's list schedule until it has settled, and then measures it.
+PlainRun runInOrder(const DependenceGraph& graph) {
+  constexpr int32_t kMeasured = 12, kIterations = 2 * kMeasured;
+  ListScheduler scheduler(graph.machine, graph.timings, graph.dependences);
+  while (!scheduler.isDone()) scheduler.place(scheduler.findBest());
+
+  Issuer issuer(graph.machine);
+  std::vector<std::vector<int32_t>> starts(kIterations, std::vector<int32_t>(graph.size()));
+  for (int32_t iteration = 0; iteration < kIterations; ++iteration) {
+    for (NodeId node : scheduler.order) {
+      int32_t ready = 0;
+      for (const Dependence* each : graph.into(node)) {
+        if (each->distance > iteration) continue;
+        ready = std::max(ready, starts[iteration - each->distance][each->from] + each->latency);
+      }
+      starts[iteration][node] = int32_t(issuer.issue(graph.timings[node], ready).cycle);
+    }
+    issuer.endCycle();
+  }
+  int32_t cycles = starts.back().back() - starts[kIterations - 1 - kMeasured].back();
+  PlainRun run{float(cycles) / kMeasured, starts.back()};
+  for (int32_t& time : run.times) time -= starts.back()[scheduler.order[0]];
+  return run;
+}
+
 }  // namespace
 
 RegisterNeeds findRegisterNeeds(const CountedLoop& loop, const ModuloSchedule& schedule) {
@@ -117,15 +147,23 @@ RegisterNeeds findRegisterNeeds(const CountedLoop& loop, const ModuloSchedule& s
   return needs;
 }
 
-float cyclesAsItIs(const MachineModel& machine, const Bounds& bounds) {
-  return std::max(float(bounds.minimum()),
-                  float(bounds.criticalPath) / (1 + iterationsInWindow(machine, bounds)));
+uint32_t countRegisters(const Function& function, RegisterClass registerClass, uint32_t limit) {
+  uint32_t count =
+      (function.target().registersOf(registerClass) - function.reservedRegisters()).size();
+  return limit ? std::min(count, limit) : count;
+}
+
+PlainRun runAsItIs(const DependenceGraph& graph, const Bounds& bounds) {
+  if (graph.machine.isInOrder()) return runInOrder(graph);
+  float overlap = 1 + iterationsInWindow(graph.machine, bounds);
+  return {std::max(float(bounds.minimum()), float(bounds.criticalPath) / overlap),
+          findEarliestStarts(graph)};
 }
 
 float cyclesPipelined(const MachineModel& machine, const Bounds& bounds,
                       const ModuloSchedule& schedule) {
   float interval = float(schedule.initiationInterval);
-  if (machine.window == 0) return interval;
+  if (machine.isInOrder()) return std::max(interval, float(bounds.minimum()));
   float overlap = float(bounds.criticalPath) / interval + iterationsInWindow(machine, bounds);
   return std::max(float(bounds.minimum()), float(bounds.criticalPath) / overlap);
 }
@@ -133,11 +171,11 @@ float cyclesPipelined(const MachineModel& machine, const Bounds& bounds,
 uint32_t chooseUnrollFactor(const DependenceGraph& graph, const ModuloSchedule& schedule) {
   RegisterNeeds needs = findRegisterNeeds(graph.loop, schedule);
   if (needs.unrollFactor * graph.size() > kLargestUnrolledKernel) return 1;
-  // In order, the copies wait for the values they move. Out of order they only take issue slots.
+  // In order, the copies hold up what follows them. Out of order they only take issue slots.
   Bounds bounds = findBounds(graph);
   float issueCycles = float(bounds.issueSlots + needs.copies) / float(graph.machine.issueWidth);
   bool areFree =
-      graph.machine.window > 0 && issueCycles <= cyclesPipelined(graph.machine, bounds, schedule);
+      !graph.machine.isInOrder() && issueCycles <= cyclesPipelined(graph.machine, bounds, schedule);
   return areFree ? 1 : needs.unrollFactor;
 }
 

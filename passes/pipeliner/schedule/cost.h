@@ -19,9 +19,17 @@ struct RegisterNeeds {
 
 RegisterNeeds findRegisterNeeds(const CountedLoop& loop, const ModuloSchedule& schedule);
 
-// Predicted cycles for each iteration.
+/// Those that values may have. `limit` is 0, or that of --registers.
+uint32_t countRegisters(const Function& function, RegisterClass registerClass, uint32_t limit);
 
-float cyclesAsItIs(const MachineModel& machine, const Bounds& bounds);
+/// How a loop is predicted to run without a modulo schedule.
+struct PlainRun {
+  float cycles;                ///< For each iteration.
+  std::vector<int32_t> times;  ///< When each instruction starts, within its iteration.
+};
+
+PlainRun runAsItIs(const DependenceGraph& graph, const Bounds& bounds);
+/// Predicted, for each iteration.
 float cyclesPipelined(const MachineModel& machine, const Bounds& bounds,
                       const ModuloSchedule& schedule);
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "mir/machine_model.h"
+#include "mir/machine/model.h"
 
 namespace minicc {
 

@@ -24,7 +24,13 @@ std::vector<KernelInstruction> arrangeKernel(const CountedLoop& loop,
                                              const ModuloSchedule& schedule) {
   std::vector<NodeId> order(loop.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, [&](NodeId a, NodeId b) { return schedule.precedes(a, b); });
+  // An increment ends its cycle, or the addresses beside it would wait for the new value.
+  auto precedes = [&](NodeId a, NodeId b) {
+    bool isExcepted = loop.isIncrement(a) != loop.isIncrement(b) &&
+                      schedule.cycleOf(a) == schedule.cycleOf(b) && std::max(a, b) != loop.branch();
+    return isExcepted ? loop.isIncrement(b) : schedule.precedes(a, b);
+  };
+  std::ranges::sort(order, precedes);
 
   std::vector<KernelInstruction> kernel;
   for (NodeId node : order) {
@@ -35,7 +41,7 @@ std::vector<KernelInstruction> arrangeKernel(const CountedLoop& loop,
       const Instruction* phi = loop.rebasableInduction(node, uses[i]);
       if (!phi) continue;
       const LoopValue& next = *loop.find(loop.nextValue(*phi));
-      bool isAfterIncrement = schedule.precedes(next.node, node);
+      bool isAfterIncrement = precedes(next.node, node);
       int64_t stepsAhead = placed.stage + isAfterIncrement - (uses[i].value() == next.id);
       int64_t bytesAhead = stepsAhead * next.step;
 

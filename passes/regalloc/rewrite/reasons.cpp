@@ -50,7 +50,7 @@ std::string SpillReasons::noteEviction(ValueId value, Cause cause, const Instruc
 
 SpillReasons::Reason SpillReasons::reasonFor(ValueId value) const {
   const Instruction* definition = function_.definition(value);
-  Location location = definition ? definition->location : function_.location;
+  Location location = definition ? definition->location : Location();
   if (!evictions_.contains(value)) return {"it is a constant for a phi in a slot", location};
   if (!evictions_[value].text.empty()) return evictions_[value];
   auto outlives = [&](std::string_view subject, const Instruction& call) -> Reason {
@@ -62,18 +62,37 @@ SpillReasons::Reason SpillReasons::reasonFor(ValueId value) const {
   if (WebId web = global_ ? global_->webs.of(value) : WebId(); web && callCrossedByWeb_[web]) {
     return outlives("its variable", *callCrossedByWeb_[web]);
   }
-  return {global_ ? "no register is kept for it from block to block"
-                  : "it lives from one block into another",
-          location};
+  const PassOptions& options = context_.options;
+  if (!global_ || (options.level == 0 && options.chosenAllocator() != Allocator::Global))
+    return {"it is live from one block into another, and there is no global assignment", location};
+  return {
+      "it is live from one block into another, and global assignment had no register for it "
+      "there",
+      location};
 }
 
-void SpillReasons::remark(std::vector<ValueId> spilled) {
-  std::ranges::sort(spilled);
-  for (ValueId value : spilled) {
-    Reason reason = reasonFor(value);
-    context_.remarks.missed(reason.location, "spilled ", value, ": ", reason.text);
+void SpillReasons::remark() const {
+  IdVector<ValueId, const Instruction*> firstInSlot(function_.valueCount());
+  for (BlockId block : function_.blocks()) {
+    for (const Instruction& instruction : function_.block(block).instructions()) {
+      for (const Operand& operand : instruction.operands()) {
+        if (operand.is(OperandFlag::InSlot) && !firstInSlot[operand.value()])
+          firstInSlot[operand.value()] = &instruction;
+      }
+    }
   }
-  if (spilled.empty()) context_.remarks.done(function_.location, "nothing is spilled");
+  bool isAnySpilled = false;
+  for (ValueId value(0); value.index() < firstInSlot.size(); value = ValueId(value.index() + 1)) {
+    if (!firstInSlot[value]) continue;
+    isAnySpilled = true;
+    auto [text, location] = reasonFor(value);
+    RemarkSubject subject = *firstInSlot[value];
+    if (location) subject.location = location;
+    context_.remarks.missed(subject, "spilled ", value, ": ", text);
+    if (context_.explanations)
+      context_.explanations->spilledValues.push_back({value, subject.location, text});
+  }
+  if (!isAnySpilled) context_.remarks.done(function_.location, "nothing is spilled");
 }
 
 void SpillReasons::publish() const {

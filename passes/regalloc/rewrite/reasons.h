@@ -23,8 +23,8 @@ class SpillReasons {
   void noteSpillCode(const Instruction& instruction, ValueId value) {
     spillCode_.emplace_back(&instruction, value);
   }
-  /// Makes a remark on each of the values that were spilled.
-  void remark(std::vector<ValueId> spilled);
+  /// Makes a remark on each value that the finished code has in a slot.
+  void remark() const;
   /// Tells the explorer about the spill code that is still there.
   void publish() const;
 

@@ -223,9 +223,9 @@ void Rewriter::finish() {
     if (isStoredAtDefinition(value)) storeAtDefinition(value);
   }
   if (!slots_.empty()) shareSlots();
-  if (reasons_) reasons_->remark(readValues_);
   for (Instruction* instruction : discarded_) function.erase(*instruction);
   if (reasons_) reasons_->publish();
+  if (reasons_) reasons_->remark();
   reportCounts();
 }
 

@@ -14,7 +14,7 @@
 // FACTS:       : main safe 6{{$}}
 // FACTS:       : fallback{{$}}
 // CHECK:       remark: pipelined: II
-// CHECK:       remark: not pipelined: it only does what a faster version of it leaves
+// CHECK:       remark: not pipelined: it is the fallback loop
 __attribute__((noinline)) void polynomial(double *y, const double *x, long n) {
   for (long i = 0; i < n; i++) {
     double t = x[i];

@@ -8,6 +8,7 @@
 
 #include "mir/ir/builder.h"
 #include "mir/ir/module.h"
+#include "mir/machine/description.h"
 #include "passes/pipeliner/schedule/bounds.h"
 #include "passes/pipeliner/schedule/scheduler.h"
 #include "target-x86/target.h"

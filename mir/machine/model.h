@@ -35,6 +35,13 @@ struct Timing {
   uint16_t issueSlots = 1;
   /// Lives as long as the model.
   std::span<const ResourceUse> uses = {};
+
+  bool isPlainLoad() const { return latency == 0 && loadLatency != 0; }
+  /// An instruction with a folded load starts when it operates, so the load counts against what
+  /// supplies its address or stores its operand.
+  int32_t foldedLoadLatency() const { return isPlainLoad() ? 0 : loadLatency; }
+  /// From its start.
+  int32_t resultLatency() const { return isPlainLoad() ? loadLatency : latency; }
 };
 
 /// Several threads may use one model at once.
@@ -42,18 +49,27 @@ class MachineModel {
  public:
   virtual ~MachineModel() = default;
 
-  /// Of an instruction in selected code that is neither a phi nor Opaque.
+  /// Of an instruction in selected or later code that is not a phi.
   virtual Timing timing(const Function& function, const Instruction& instruction) const = 0;
+  /// What one unit of a resource is, in words: "floating-point adder".
+  virtual std::string describeUnit(uint32_t resource) const = 0;
+  /// "the 2 floating-point adders". After the last resource come the issue slots.
+  std::string describe(uint32_t resource) const;
+
+  bool isInOrder() const { return window == 0; }
+  /// How long after a store an access of the same bytes can start.
+  int32_t cyclesAfterStore(const Timing& access) const {
+    return access.loadLatency ? storeLatency + access.foldedLoadLatency() : 1;
+  }
 
   std::string name;
   uint32_t issueWidth = 1;
   /// How many instructions can wait for their operands while later ones overtake them: the size of
   /// the issue queues, not of the reorder buffer. 0 for a processor that runs in order.
   uint32_t window = 0;
+  uint16_t loadLatency = 0;   ///< No folded load takes longer.
+  uint16_t storeLatency = 1;  ///< From a store until a load of its bytes can start.
   std::vector<Resource> resources;
 };
-
-/// `-mtune=textbook`: a small in-order machine, for any target.
-const MachineModel& textbookMachine();
 
 }  // namespace minicc
