@@ -23,6 +23,7 @@
 #include "passes/scalar/lower_switch.h"
 #include "passes/scalar/merge_conditions.h"
 #include "passes/scalar/order_steps.h"
+#include "passes/scalar/place_roots.h"
 #include "passes/scalar/reassociate.h"
 #include "passes/scalar/share_slots.h"
 #include "passes/scalar/sink.h"
@@ -64,7 +65,9 @@ using enum Form;
 
 // clang-format off
 constexpr Pass kPasses[] = {
+  {"place-roots",         placeRoots,          0, Local, Generic,   "show a collector the references that outlive each call"},
   {"lower-abi",           lowerAbi,            0, Local, Generic,   "split the aggregates that travel in registers"},
+  {"keep-tail-calls",     keepTailCalls,       0, Local, Generic,   "return at once after the calls marked tail or musttail"},
   {"build-ssa",           buildSsa,            1, Local, Generic,   "turn local variables into values"},
   {"fold",                fold,                1, Local, Generic,   "simplify and merge instructions; remove dead code"},
 
@@ -110,6 +113,7 @@ constexpr Pass kPasses[] = {
                           /*after=*/"tail-recursion"},
 
   {"check-calls",         checkCalls,          0, Late,  Generic,   "report calls of functions declared error or warning"},
+  {"keep-tail-calls",     keepTailCalls,       0, Late,  Generic},
   {"lower-switch",        lowerSwitches,       0, Late,  Generic,   "turn switches into branches and jump tables"},
   {"select",              select,              0, Late,  Generic,   "choose x86 instructions",
                           /*after=*/"lower-abi lower-switch"},

@@ -77,7 +77,7 @@ constexpr OpcodeInfo kRows[] = {
   row(ZeroExtend, "x86.movzx",     kIntegers,      {kResult}, {kRM},     kLoads, G::ZExt),
   row(SignExtend, "x86.movsx",     kIntegers,      {kResult}, {kRM},     kLoads, G::SExt),
   row(Lea,        "x86.lea",       Type::I64,      {kR},      {kM},      {}, G::PointerAdd),
-  row(AddScaled,  "x86.addscaled", kIntegers,      {kResult}, {kR, kR, kI, kI}, kClears),
+  row(AddScaled,  "x86.addscaled", kIntegers,      {kResult}, {kR, kR, kI.with(OperandFlag::Index), kI}, kClears),
 
   row(Add,          "x86.add",   kIntegers,     {kResult},     {kR, kRMI},      kCommutes | kClears, G::Add),
   row(Sub,          "x86.sub",   kIntegers,     {kTiedResult}, {kTied, kRMI},   kLoads | kClears,    G::Sub),
@@ -307,6 +307,7 @@ constexpr Target kTarget{
     .resultRegisters = {kIntegerResults, kFloatResults},
     .variadicRegister = kRax,
     .select = [](Function& function) { selectInstructions(function, nullptr); },
+    .findTailCallObstacle = findTailCallObstacle,
     .vectorCost = vectorCost,
     .threeAddressOpcodes = kThreeAddressOpcodes,
     .oldSpellings = kOldSpellings,

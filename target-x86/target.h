@@ -14,6 +14,9 @@ const Target& target();
 /// Generic to generic: splits the aggregates that travel in registers, and expands `va.arg`.
 void lowerAbi(Function& function);
 
+/// See Target. The convention must have been applied.
+std::string_view findTailCallObstacle(const Function& function, const Instruction& call);
+
 /// Generic to Selected. With analyses it takes more care, and more time. A scheduler for a machine
 /// that runs in order wants loads apart from their users, and so no `foldsLoads`.
 void selectInstructions(Function& function, Analyses* analyses, bool foldsLoads = true);

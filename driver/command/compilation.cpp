@@ -20,6 +20,7 @@
 #include "mir/support/split.h"
 #include "mir/support/text.h"
 #include "mir/text/reader.h"
+#include "mir/verifier/calls.h"
 #include "mir/verifier/verifier.h"
 #include "target-x86/emit/emitter.h"
 #include "target-x86/meaning.h"
@@ -152,6 +153,7 @@ class SourceCompiler {
     readAndVerify(module, file);
     if (!invocation_.original.empty()) compareWithOriginal(module);
     if (diagnostics_.hasErrors()) return;
+    warn(compareCallsWithCallees(module));
     if (!generatesCode()) return interpretIfAsked(module);
     // MIR says what it means, so of C's defaults it takes none: only what a flag asked for.
     const c::FunctionOptions& options = cOptions_.language.function;
@@ -200,10 +202,14 @@ class SourceCompiler {
     return invocation_.goal != Goal::Check && invocation_.goal != Goal::Interpret;
   }
 
+  void warn(const std::vector<Warning>& warnings) {
+    for (const auto& [name, location, message] : warnings)
+      diagnostics_.warning(name, location, message);
+  }
+
   void finish(Pipeline& pipeline) {
     PipelineResult result = pipeline.finish();
-    for (const auto& [name, location, message] : result.warnings)
-      diagnostics_.warning(name, location, message);
+    warn(result.warnings);
     result_.output = std::move(result.output);
     result_.messages += result.report;
     result_.lacksOnlyFunction = !result.hasOnlyFunction;

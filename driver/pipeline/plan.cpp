@@ -108,6 +108,8 @@ std::vector<Step> chosenSteps(const std::vector<Step>& table, const Names& names
     hasOpenedLate = true;
   };
   size_t selection = findInTable(table, "select");
+  // No other pass knows that a reference may change during a call.
+  if (!names.empty()) addRequiredBefore(findInTable(table, "place-roots") + 1);
   for (const std::string& name : names) {
     size_t position = findInTable(table, name);
     if (const Pass& pass = *table[position].pass; pass.isCleanUp()) {

@@ -21,6 +21,25 @@ bool returnsRecord(const Expr* value) {
   return value->is(ExprKind::Call) && value->type->isRecord();
 }
 
+const CallExpr& tailCallOf(const JumpStmt& jump) {
+  auto refuse = [&](std::string_view why) {
+    throw CompileError{jump.location, concat("'musttail' cannot be obeyed: ", why)};
+  };
+  const Expr* value = jump.value;
+  while (value && value->is(ExprKind::Convert)) {
+    const Expr* operand = value->as<UnaryExpr>().operand;
+    bool changesNothing = value->type->plain == operand->type->plain ||
+                          (value->type->isPointer() && operand->type->isPointer());
+    if (!changesNothing) refuse("the value is converted before it is returned");
+    value = operand;
+  }
+  if (!value || !value->is(ExprKind::Call)) refuse("what is returned is not a call");
+  for (const JumpScope* scope = jump.scope; scope; scope = scope->outer) {
+    if (scope->cleanup) refuse("a cleanup must run after the call");
+  }
+  return value->as<CallExpr>();
+}
+
 }  // namespace
 
 void FunctionLowering::checkSize() const {
@@ -345,6 +364,14 @@ void FunctionLowering::returnThroughCleanups(const JumpStmt& jump, Value value) 
 }
 
 void FunctionLowering::lowerReturn(const JumpStmt& jump) {
+  if (jump.mustBeTailCall) {
+    Value result = lowerCall(tailCallOf(jump), resultAddress_);
+    Instruction* call = &builder_.last();
+    while (call->opcode != Opcode::Call) call = call->previous;
+    call->flags.set(InstructionFlag::MustTail);
+    function_.hasTailCalls = true;
+    return returnValue(resultAddress_ ? Value() : result);
+  }
   if (jump.value && !jump.scope && returnsRecord(jump.value)) {
     lowerCall(jump.value->as<CallExpr>(), resultAddress_);
     return returnValue({});

@@ -73,7 +73,7 @@ constexpr Row kRows[] = {
   {"cf_check", Row::Flag, 0, "-mno-manual-endbr"},
   {"zero_call_used_regs", Row::Options, 0, "-fzero-call-used-regs="},
   {"error", Row::Diagnostic},             {"warning", Row::Diagnostic},
-  {"alloc_size", Row::AllocationSize},
+  {"alloc_size", Row::AllocationSize},    {"musttail", Row::Flag, A::kMustTail},
 
   {"access"}, {"alloc_align"}, {"artificial"}, {"assume_aligned"}, {"cdecl"},
   {"deprecated"}, {"designated_init"}, {"externally_visible"}, {"fallthrough"}, {"fastcall"},

@@ -8,6 +8,22 @@ namespace minicc::c {
 
 using K = TokenKind;
 
+namespace {
+
+/// Returns `statement`. Of the attributes before it, only `musttail` does anything.
+Stmt* withAttributes(Stmt* statement, const Attributes& attributes, Location location,
+                     auto& context) {
+  if (!attributes.has(Attributes::kMustTail)) return statement;
+  if (!statement || statement->kind != StmtKind::Return) {
+    context.error(location, "the attribute 'musttail' belongs on a return statement");
+  } else {
+    static_cast<JumpStmt*>(statement)->mustBeTailCall = true;
+  }
+  return statement;
+}
+
+}  // namespace
+
 Stmt* Parser::expressionStatement(Expr* expr, Location location) {
   return build_.statement<ExprStmt>(StmtKind::Expression, location, rvalue(context_, expr));
 }
@@ -49,6 +65,7 @@ ExprStmt* Parser::parseBlockItems(StatementList& statements) {
 bool Parser::parseBlockItem(StatementList& statements) {
   while (at(K::KwExtension)) advance();
   Attributes attributes;
+  Location start = token_.location;
   parseAttributes(attributes);
   if (at(K::RightBrace)) return false;  // The attributes were a label's.
   if (atLabel()) {
@@ -64,7 +81,7 @@ bool Parser::parseBlockItem(StatementList& statements) {
     } while (accept(K::Comma));
     expectSemicolon();
   } else {
-    Stmt* statement = parseUnlabeledStatement();
+    Stmt* statement = withAttributes(parseUnlabeledStatement(), attributes, start, context_);
     statements.add(statement);
     return statement && statement->kind == StmtKind::Expression;
   }
@@ -97,12 +114,14 @@ Stmt* Parser::parseLabel() {
 /// The body of an if, a loop or a switch.
 Stmt* Parser::parseStatement() {
   Scopes::Scope scope(context_.scopes);
-  if (atAttribute()) skipAttributes();
-  if (!atLabel()) return parseUnlabeledStatement();
+  if (!atAttribute() && !atLabel()) return parseUnlabeledStatement();
+  Attributes attributes;
+  parseAttributes(attributes);
   Location location = token_.location;
+  if (!atLabel()) return withAttributes(parseUnlabeledStatement(), attributes, location, context_);
   StatementList statements;
-  for (; atLabel(); skipAttributes()) statements.add(parseLabel());
-  statements.add(parseUnlabeledStatement());
+  for (; atLabel(); parseAttributes(attributes)) statements.add(parseLabel());
+  statements.add(withAttributes(parseUnlabeledStatement(), attributes, location, context_));
   Stmt* block = finishBlock(statements, context_.function->scope, location);
   block->hasLabel = true;
   return block;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "mir/analysis/tail_position.h"
 #include "mir/interpreter/machine.h"
 #include "mir/support/text.h"
 
@@ -138,14 +139,13 @@ void Machine::call(const Instruction& instruction) {
   Transfer arguments = isGeneric(instruction.opcode) ? genericArguments(instruction)
                                                      : selectedArguments(instruction);
   floatStack.reset();
-  if (isJump || (instruction.is(InstructionFlag::Tail) && isGeneric(instruction.opcode) &&
-                 !function().signatureOf(instruction).returnsAggregate())) {
-    releaseSlots();
-  }
+  bool isTail = isJump || (instruction.isTailCall() && isGeneric(instruction.opcode) &&
+                           findWorkAfter(function(), instruction).empty());
   if (const Function* body = environment_.bodyAt(callee)) {
-    if (isJump) popActivation();
+    if (isTail) popActivation();
     return enter(*body, arguments);
   }
+  if (isJump || (isTail && instruction.next->opcode == Opcode::Return)) releaseSlots();
 
   size_t depth = stack_.size();
   size_t objectCount = stack_.back().objects.size();

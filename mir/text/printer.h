@@ -57,12 +57,14 @@ class FunctionPrinter {
 
  private:
   class Line;
+  bool isReference(const Operand& place) const;
 
   std::string signature() const;
   std::string frame() const;
 
   const Function& function_;
   PrintOptions options_;
+  std::vector<Operand> references_;  ///< Sorted.
   // Names made unique. An empty one stands for the id.
   IdVector<ValueId, std::string> valueNames_;
   IdVector<BlockId, std::string> blockNames_;

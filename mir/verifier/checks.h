@@ -26,6 +26,10 @@ void checkSlotAlignments(Report& report);
 
 /// Before allocation: each value has one definition, which dominates its uses.
 void checkSsa(Report& report, Analyses& analyses);
+/// Each `musttail` call is the last thing that the function does.
+void checkTailCalls(Report& report);
+/// Nothing that a collector would have to update is hidden from it across a call.
+void checkReferences(Report& report);
 /// After allocation: each register that is read holds enough bits, on every path.
 void checkRegisters(Report& report, Analyses& analyses);
 /// After allocation: each register and slot that is read holds the value that the operand names.

@@ -33,6 +33,8 @@ std::vector<Fault> verify(const Function& function, Thoroughness thoroughness) {
       checkRegisters(report, analyses);
       if (report.faults.empty()) checkAllocation(report, analyses);
     }
+    if (report.faults.empty()) checkTailCalls(report);
+    if (report.faults.empty()) checkReferences(report);
     checkLiveness(report, analyses, Liveness(function));
   }
   return std::move(report.faults);

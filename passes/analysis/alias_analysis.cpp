@@ -142,6 +142,9 @@ bool AliasAnalysis::isDistance(const Instruction& instruction) const {
 }
 
 void AliasAnalysis::noteEscapes(const Instruction& instruction) {
+  if (instruction.opcode == Opcode::Call) {
+    for (SlotId root : function_.siteOf(instruction).roots) escapedSlots_[root] = true;
+  }
   for (const Operand& use : instruction.uses()) {
     if (use.type != Type::I64 || use.isImmediate()) continue;
     if (use.isAddress() && !function_.has(instruction, Trait::Opaque)) continue;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "mir/analysis/tail_position.h"
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
 #include "mir/ir/forwarding.h"
+#include "mir/ir/module.h"
 
 namespace minicc {
 
@@ -37,6 +39,7 @@ BodyCopy::BodyCopy(Function& caller, Instruction& call, const Function& callee,
       call_(call),
       callee_(callee),
       depths_(callee),
+      isTail_(isTailCallAndReturn(caller, call)),
       blocks_(callee.blockCount()),
       values_(callee.valueCount()),
       slots_(callee.slots.size()),
@@ -91,6 +94,15 @@ SlotId BodyCopy::translateCleanup(SlotId cleanup) {
   return cleanup ? translate(cleanup) : caller_.siteOf(call_).cleanup;
 }
 
+/// What the caller holds across the call, it holds across those in the copy.
+std::span<const SlotId> BodyCopy::translateRoots(std::span<const SlotId> roots) {
+  std::span<const SlotId> outer = caller_.siteOf(call_).roots;
+  if (roots.empty()) return outer;
+  std::vector<SlotId> all(outer.begin(), outer.end());
+  for (SlotId root : roots) all.push_back(translate(root));
+  return caller_.module().keep(all);
+}
+
 void BodyCopy::translate(VariableInstance& variable) {
   if (depths_.of(variable.inlinedIn) >= kDeepestRecord) variable = {};
   if (!variable.id) return;
@@ -140,10 +152,11 @@ void BodyCopy::copyInstruction(const Instruction& original, BlockId into) {
     isSpecialized |= wasValue && (operand.isImmediate() || operand.isSymbol());
   }
   copy.location = translate(original.location);
-  copy.flags.clear(InstructionFlag::Tail);
+  if (!isTail_) copy.flags.clear({InstructionFlag::Tail, InstructionFlag::MustTail});
   if (copy.opcode == Opcode::Call || copy.opcode == Opcode::VaArg) {
     CallSite site = callee_.siteOf(original);
     site.cleanup = translateCleanup(site.cleanup);
+    site.roots = translateRoots(site.roots);
     caller_.setSite(copy, site);
   } else if (copy.opcode == Opcode::InlineAsm) {
     copy.detail = caller_.inlineAsms.size();
@@ -246,6 +259,18 @@ void BodyCopy::joinVariableStates(std::span<const BlockId> blocks) {
 
 void BodyCopy::replaceCall() {
   BlockId before = call_.block;
+  if (isTail_) {
+    for (Instruction* exit : returns_) {
+      std::span<const Operand> results = call_.next->uses();
+      caller_.resize(*exit, results.size());
+      for (uint32_t i = 0; i < results.size(); ++i) {
+        if (results[i].isUndef()) exit->use(i) = results[i];
+      }
+    }
+    caller_.erase(*call_.next);
+    caller_.erase(call_);
+    return Builder(caller_, before, call_.location).jump(entry_);
+  }
   BlockId after = splitBlock(caller_, call_);
   caller_.moveBlock(after, last_);
   Builder(caller_, before, call_.location).jump(entry_);

@@ -32,6 +32,7 @@ class BodyCopy {
   void translate(Operand& operand);
   SlotId translate(SlotId slot);
   SlotId translateCleanup(SlotId cleanup);
+  std::span<const SlotId> translateRoots(std::span<const SlotId> roots);
   Location translate(Location location);
   void translate(VariableInstance& variable);
   IdVector<PieceId, PieceId> copyPieces(std::span<const BlockId> blocks);
@@ -41,6 +42,7 @@ class BodyCopy {
   Instruction& call_;
   const Function& callee_;
   InliningDepths depths_;
+  bool isTail_;  ///< The copy returns from the caller, and so its tail calls remain.
   BlockId entry_;
   BlockId last_;
   IdVector<BlockId, BlockId> blocks_;

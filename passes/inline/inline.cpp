@@ -224,7 +224,7 @@ class Inliner {
 
   /// What follows a call that never returns is dead, and what leads to it is cold.
   bool endBlockAfter(Instruction& call) {
-    if (call.next->opcode == Opcode::Unreachable) return false;
+    if (call.next->opcode == Opcode::Unreachable || call.isTailCall()) return false;
     splitBlock(function_, *call.next);
     Builder(function_, call.block, call.location).unreachable();
     return true;

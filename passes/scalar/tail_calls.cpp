@@ -7,6 +7,9 @@
 //
 //     f(n) = n < 2 ? 1 : n * f(n - 1)      =>      for (a = 1; n >= 2; n--) a *= n;  return a * 1
 //
+// A front end may mark such a call itself, and so promise that the frame is not needed. That is
+// honoured at every level, or else reported.
+//
 // Linear in the size of the function.
 
 #include "passes/scalar/tail_calls.h"
@@ -14,10 +17,12 @@
 #include <algorithm>
 #include <vector>
 
+#include "mir/analysis/tail_position.h"
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
 #include "mir/ir/forwarding.h"
 #include "mir/ir/module.h"
+#include "mir/support/text.h"
 #include "passes/analysis/alias_analysis.h"
 #include "passes/edit/body_copy.h"
 
@@ -74,7 +79,9 @@ std::optional<TailCall> findTailCall(const Function& function, BlockId id) {
 void keepThoseThatNeedNoFrame(const Function& function, PassContext& context,
                               std::vector<TailCall>& calls) {
   if (calls.empty()) return;
-  bool isNeeded = function.signature->returnsAggregate();
+  // The callee's arguments may take the place of one that is on the stack.
+  bool isNeeded = function.signature->returnsAggregate() ||
+                  std::ranges::any_of(function.signature->parameters, &Parameter::aggregate);
   bool usesSlots = false;
   for (BlockId block : function.blocks()) {
     for (const Instruction& instruction : function.block(block).instructions()) {
@@ -94,6 +101,7 @@ void keepThoseThatNeedNoFrame(const Function& function, PassContext& context,
     auto isInFrame = [&](const Operand& use) {
       return aliases && aliases->originOf(use).kind == Origin::Slot;
     };
+    if (tail.call->isTailCall()) return false;
     if (!isNeeded && std::ranges::none_of(tail.call->uses(), isInFrame)) return false;
     context.remarks.missed(*tail.call, "not a tail call: the callee may use the caller's frame");
     return true;
@@ -153,7 +161,40 @@ void turnIntoLoop(Function& function, std::span<const TailCall> calls,
   }
 }
 
+std::string_view findObstacle(const Function& function, const Instruction& call) {
+  auto ask = function.target().findTailCallObstacle;
+  return ask ? ask(function, call) : "";
+}
+
+void giveUp(const Function& function, Instruction& call, std::string_view why,
+            PassContext& context) {
+  Location location = function.sourceOf(call.location);
+  if (call.is(InstructionFlag::MustTail))
+    throw CompileError{location, concat("the 'musttail' call cannot be a jump: ", why)};
+  context.warnings.push_back(
+      {"tail-call", location, concat("the 'tail' call cannot be a jump: ", why)});
+  call.flags.clear(InstructionFlag::Tail);
+}
+
 }  // namespace
+
+void keepTailCalls(Function& function, PassContext& context) {
+  if (!std::exchange(function.hasTailCalls, false)) return;
+  for (BlockId block : function.blocks()) {
+    for (Instruction* call = function.block(block).first; call; call = call->next) {
+      if (call->opcode != Opcode::Call || !call->isTailCall()) continue;
+      std::string_view obstacle = findWorkAfter(function, *call);
+      if (obstacle.empty()) obstacle = findObstacle(function, *call);
+      if (!obstacle.empty()) {
+        giveUp(function, *call, obstacle, context);
+        continue;
+      }
+      returnAtOnce(function, *call);
+      function.hasTailCalls = true;
+    }
+  }
+  removeUnreachableBlocks(function);
+}
 
 void removeTailRecursion(Function& function, PassContext& context) {
   if (function.is({FunctionFlag::KeepsCalls, FunctionFlag::Opaque})) return;
@@ -165,7 +206,8 @@ void removeTailRecursion(Function& function, PassContext& context) {
     std::optional<TailCall> tail = findTailCall(function, block);
     if (!tail || !isRecursive(function, *tail->call)) continue;
     if (tail->accumulation) {
-      bool fits = tail->returnsResults &&
+      // No other call could be a jump, with a total to apply to its result.
+      bool fits = tail->returnsResults && !function.hasTailCalls &&
                   (!accumulation || accumulation->opcode == tail->accumulation->opcode);
       if (!fits) continue;
       accumulation = tail->accumulation;
@@ -185,17 +227,19 @@ void markTailCalls(Function& function, PassContext& context) {
   std::vector<TailCall> calls;
   for (BlockId block : function.blocks()) {
     std::optional<TailCall> tail = findTailCall(function, block);
-    if (tail && !tail->accumulation) calls.push_back(*tail);
+    if (!tail || tail->accumulation || tail->call->isTailCall()) continue;
+    std::string_view obstacle = findObstacle(function, *tail->call);
+    if (obstacle.empty()) {
+      calls.push_back(*tail);
+    } else {
+      context.remarks.missed(*tail->call, "not a tail call: ", obstacle);
+    }
   }
   keepThoseThatNeedNoFrame(function, context, calls);
   for (auto [call, accumulation, returnsResults] : calls) {
     call->flags.set(InstructionFlag::Tail);
     context.remarks.done(*call, "tail call");
-    if (call->next->opcode == Opcode::Return) continue;
-    removeSuccessors(function, call->block);
-    function.erase(*call->next);
-    size_t resultCount = returnsResults ? function.signature->results.size() : 0;
-    Builder(function, call->block, call->location).returnValues(call->defs().first(resultCount));
+    returnAtOnce(function, *call);
   }
   context.count("tail calls", calls.size());
   if (!calls.empty()) removeUnreachableBlocks(function);

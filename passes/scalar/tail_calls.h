@@ -4,6 +4,9 @@
 
 namespace minicc {
 
+/// Puts a return right after each call that is marked as a tail call, or reports why it is none.
+void keepTailCalls(Function& function, PassContext& context);
+
 /// Turns the calls that a function makes to itself, last thing, into a loop.
 void removeTailRecursion(Function& function, PassContext& context);
 

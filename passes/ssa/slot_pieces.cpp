@@ -76,6 +76,10 @@ class SlotCutter {
   void findAccesses() {
     for (BlockId block : function_.blocks()) {
       for (Instruction* at = function_.block(block).first; at; at = at->next) {
+        if (at->opcode == Opcode::Call) {
+          for (SlotId root : function_.siteOf(*at).roots)
+            usages_[root].keepInMemory(*at, "a collector may change it");
+        }
         bool isAccess = false;
         for (const Operand& use : at->uses()) {
           if (use.isSlot()) isAccess |= noteUse(*at, use);

@@ -12,6 +12,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "mir/analysis/tail_position.h"
+#include "mir/ir/edges.h"
 #include "mir/ir/forwarding.h"
 #include "mir/ir/module.h"
 #include "target-x86/abi/pieces.h"
@@ -81,7 +83,8 @@ Lowering lowerSignature(Module& module, const Signature& original) {
   return lowering;
 }
 
-void lowerCall(Function& function, Instruction& call) {
+/// If it `handsOnResult`, a return follows, and is given the pieces as they come.
+void lowerCall(Function& function, Instruction& call, bool handsOnResult = false) {
   const Signature& original = function.signatureOf(call);
   Lowering lowering = lowerSignature(function.module(), original);
   Builder builder(function, call);
@@ -102,16 +105,46 @@ void lowerCall(Function& function, Instruction& call) {
   CallSite site = function.siteOf(call);
   site.signature = lowering.signature;
   function.callSites[lowered.detail] = site;
-  if (!destination) lowered.flags = call.flags;
+  lowered.flags = call.flags;
+  if (destination) lowered.flags.clear({InstructionFlag::ReadOnly, InstructionFlag::Pure});
   function.erase(call);
   std::copy(call.defs().begin(), call.defs().end(), lowered.defs().begin());
   function.noteDefinitions(lowered);
 
-  if (!lowering.splitsResult) return;
   builder.moveBefore(*lowered.next);
+  if (handsOnResult) {
+    builder.returnValues(lowered.defs());
+    return function.erase(*builder.last().next);
+  }
+  if (!lowering.splitsResult) return;
   for (unsigned i = 0; i < lowering.result.pieceCount; ++i) {
     storePiece(builder, lowered.def(i), destination, lowering.result.pieces()[i]);
   }
+}
+
+bool travelAlike(const Parameter& a, const Parameter& b) {
+  Classification first = classify(a), second = classify(b);
+  return first.where == second.where &&
+         std::ranges::equal(first.pieces(), second.pieces(), [](Piece x, Piece y) {
+           return x.type == y.type && x.offset == y.offset;
+         });
+}
+
+/// An aggregate that a tail call hands on stays in its registers.
+void lowerTailCalls(Function& function) {
+  for (BlockId block : function.blocks()) {
+    for (Instruction& call : function.block(block).instructions()) {
+      if (call.opcode != Opcode::Call || !call.isTailCall() ||
+          !findWorkAfter(function, call).empty() ||
+          !travelAlike(function.signatureOf(call).results[0], function.signature->results[0])) {
+        continue;
+      }
+      returnAtOnce(function, call);
+      lowerCall(function, call, true);
+      break;
+    }
+  }
+  removeUnreachableBlocks(function);
 }
 
 /// A slot with room for whole pieces, so that each moves in one instruction.
@@ -123,7 +156,7 @@ Operand newSlotFor(Function& function, const Aggregate& aggregate) {
 void lowerReturns(Function& function, const Lowering& lowering, Operand result) {
   for (BlockId block : function.blocks()) {
     Instruction& exit = function.block(block).terminator();
-    if (exit.opcode != Opcode::Return) continue;
+    if (exit.opcode != Opcode::Return || exit.useCount() != 0) continue;
     Builder builder(function, exit);
     std::vector<Operand> values;
     if (lowering.returnsPointer) values.push_back(result);
@@ -175,6 +208,7 @@ void lowerParameters(Function& function) {
 }  // namespace
 
 void lowerAbi(Function& function) {
+  if (function.hasTailCalls && function.signature->returnsAggregate()) lowerTailCalls(function);
   if (hasAggregates(*function.signature)) lowerParameters(function);
 
   std::vector<Instruction*> vaArgs;

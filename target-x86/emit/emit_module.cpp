@@ -8,6 +8,7 @@
 #include "mir/support/error.h"
 #include "mir/support/text.h"
 #include "target-x86/emit/debug/dwarf_unit.h"
+#include "target-x86/emit/mnemonics.h"
 #include "target-x86/emit/output.h"
 
 namespace minicc::x86 {
@@ -129,7 +130,7 @@ class ModuleEmitter {
     bool needsPersonality = false;
     for (uint32_t i = 0; i < emission_.functions.size(); ++i) {
       const PreparedFunction& function = *emission_.functions[i];
-      if (function.code.callSites.empty()) continue;
+      if (!function.code.describesCalls()) continue;
       needsPersonality = true;
       output_.switchTo(sections_.sectionFor(module_.symbol(function.symbol), sections::kCallSites));
       output_.define({Anchor::Kind::CallSites, i});
@@ -145,12 +146,36 @@ class ModuleEmitter {
         output_.put({label(landingPad), 0, {Anchor::Kind::Begin, i}, kFieldSize});
         output_.putZeros(1);  // No action but the cleanup.
       }
+      emitStackMaps(i);
     }
     if (!needsPersonality) return;
     output_.switchTo(sections::kRelocated);
     output_.align(kAddressSize);
     output_.define({Anchor::Kind::Personality});
     output_.put({referTo(module_.runtime(Runtime::Personality))});
+  }
+
+  /// They follow the call sites. include/minicc/roots.h reads them.
+  void emitStackMaps(uint32_t function) {
+    constexpr uint8_t kWord = 4;
+    const NativeCode& code = emission_.functions[function]->code;
+    if (code.stackMaps.empty()) return;
+    auto putWord = [&](int64_t number) {
+      output_.put({.target = {}, .addend = number, .size = kWord});
+    };
+    output_.putBytes("miniroot");
+    putWord(dwarfNumber(code.baseOfRoots));
+    putWord(int64_t(code.stackMaps.size()));
+    int64_t first = 0;
+    for (const StackMap& map : code.stackMaps) {
+      output_.put({{Anchor::Kind::Label, function, map.returnAddress},
+                   0,
+                   {Anchor::Kind::Begin, function},
+                   kWord});
+      putWord(first);
+      putWord(first += std::ssize(map.offsets));
+    }
+    for (const StackMap& map : code.stackMaps) std::ranges::for_each(map.offsets, putWord);
   }
 
   /// A program gets a protection only if all its objects say that they are fit for it.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mir/support/error.h"
 #include "mir/support/text.h"
 #include "target-x86/emit/emitter.h"
 #include "target-x86/emit/mnemonics.h"
@@ -70,6 +71,10 @@ PreparedPointer prepareFunction(const Function& function, const EmitOptions& opt
   NativeCode& code = prepared->code;
   code.instructions.reserve(function.instructionCount() + 2 * function.blockCount());
   expandFunction(function, code);
+  if (!code.stackMaps.empty() && !options.unwindTables) {
+    throw CompileError{function.location, concat("a collector cannot find the roots of '",
+                                                 function.name(), "' without unwind tables")};
+  }
   prepared->alignment =
       std::max(planLoopAlignment(code), options.isOptimized ? kFunctionAlignment : 1);
 

@@ -73,6 +73,9 @@ Needs findNeeds(const Function& function) {
               operand.isSlot() && !isOnlyAccessed(function, instruction, operand);
         }
       }
+      if (instruction.opcode == Call) {
+        for (SlotId root : function.siteOf(instruction).roots) needs.isNamed[root] = true;
+      }
       needs.hasAlloca |= instruction.opcode == Alloca;
       if (instruction.opcode == Opcode::InlineAsm) checkSparesFramePointer(function, instruction);
       if (function.has(instruction, Trait::Call) || instruction.opcode == Opcode::InlineAsm) {

@@ -30,6 +30,12 @@ void Expander::expandCall(const Instruction& instruction) {
   CallSite site = function_.siteOf(instruction);
   N target = callTarget(instruction.use(0));
   call(site.isUntracked && target.isRegister() ? M::UntrackedCall : M::Call, target, site.cleanup);
+  if (!site.roots.empty()) {
+    StackMap& map = code_.stackMaps.emplace_back(StackMap{newLabel(), {}});
+    for (SlotId root : site.roots) map.offsets.push_back(int32_t(slotMemory(root, 0).number));
+    code_.baseOfRoots = localsBase_;
+    define(map.returnAddress);
+  }
   // The second return from something like setjmp is an indirect jump.
   if (function_.is(FunctionFlag::CallsReturnsTwice)) markBranchTarget();
 }

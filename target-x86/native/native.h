@@ -176,6 +176,12 @@ struct NativeCallSite {
   uint32_t landingPad;
 };
 
+/// The roots of a call, for a collector.
+struct StackMap {
+  uint32_t returnAddress;        ///< A label.
+  std::vector<int32_t> offsets;  ///< From NativeCode::baseOfRoots.
+};
+
 struct NativeCode {
   std::vector<NativeInstruction> instructions;
   /// Labels are numbered from 0. A block's label is its id; those above are inside blocks.
@@ -183,13 +189,18 @@ struct NativeCode {
   std::vector<NativeTable> tables;
   std::vector<NativeAsm> inlineAsms;
   std::vector<NativeCallSite> callSites;  ///< In the order of the code.
+  std::vector<StackMap> stackMaps;        ///< Likewise.
+  Register baseOfRoots = Register::None;
 
+  /// Whether its unwind rules point to a table of call sites and stack maps.
+  bool describesCalls() const { return !callSites.empty() || !stackMaps.empty(); }
   void clear() {
     instructions.clear();
     labelCount = 0;
     tables.clear();
     inlineAsms.clear();
     callSites.clear();
+    stackMaps.clear();
   }
 };
 

@@ -6,6 +6,7 @@
 
 #include "target-x86/abi/convention.h"
 #include "target-x86/select/selector.h"
+#include "target-x86/target.h"
 
 namespace minicc::x86 {
 
@@ -26,7 +27,29 @@ ArgumentPlacer placeAll(const Signature& signature) {
   return placer;
 }
 
+/// The return has been selected, and any result that does not matter has become a copy.
+bool isBeforeReturn(const Instruction& call) {
+  const Instruction* next = call.next;
+  while (next->opcode == Opcode::Copy) next = next->next;
+  return next->opcode == Return;
+}
+
 }  // namespace
+
+std::string_view findTailCallObstacle(const Function& function, const Instruction& call) {
+  CallSite site = function.siteOf(call);
+  if (site.cleanup) return "a cleanup needs the frame";
+  if (site.isUntracked) return "it is untracked";
+  if (function.is({FunctionFlag::ZeroesUsed, FunctionFlag::ZeroesAll}))
+    return "the function clears registers when it returns";
+  ArgumentPlacer needed = placeAll(*site.signature);
+  ArgumentPlacer given = placeAll(*function.signature);
+  if (needed.stackSize() > given.stackSize())
+    return "its arguments need more stack than the function's own parameters have";
+  if (needed.stackAlignment() > std::max(given.stackAlignment(), function.target().stackAlignment))
+    return "its arguments need more alignment than the function's own parameters have";
+  return {};
+}
 
 /// The start of `slot`, which is made or enlarged as need be.
 Operand Selector::specialSlot(SlotId& slot, SlotKind kind, uint64_t size, uint32_t alignment) {
@@ -44,32 +67,26 @@ Operand Selector::extended(Operand operand, const Parameter& parameter) {
   return builder_.resizeInteger(Type::I32, operand, parameter.isSigned);
 }
 
-bool Selector::canBeTailCall(const Instruction& call) const {
-  const Signature& callee = function_.signatureOf(call);
-  const Signature& caller = *function_.signature;
-  const Instruction& exit = *call.next;
-  if (!call.is(InstructionFlag::Tail) || exit.opcode != Return || callee.returnsAggregate() ||
-      caller.returnsAggregate() || exit.useCount() > call.defCount) {
-    return false;
+/// The arguments of a tail call overwrite the function's own, and may be made of them. So all are
+/// read first: scalars are in values by now, and aggregates are copied aside.
+void Selector::readArguments(std::span<Operand> arguments, const Signature& signature) {
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    arguments[i] = extended(arguments[i], signature.parameters[i]);
+    const Aggregate* aggregate = signature.parameters[i].aggregate;
+    if (!aggregate) continue;
+    Operand copy = Operand::ofSlot(function_.slots.add({aggregate->size, kEightbyte}));
+    builder_.copyMemory(copy, std::exchange(arguments[i], copy), aggregate->size);
   }
-  // These all need the call to come back here, or to be a call instruction.
-  CallSite site = function_.siteOf(call);
-  if (site.cleanup || site.isUntracked ||
-      function_.is({FunctionFlag::ZeroesUsed, FunctionFlag::ZeroesAll})) {
-    return false;
-  }
-  for (uint32_t i = 0; i < exit.useCount(); ++i) {
-    if (exit.use(i).plain() != call.def(i)) return false;
-  }
-  return placeAll(callee).stackSize() == 0;
 }
 
 void Selector::selectCall(Instruction& call) {
   const Signature& signature = function_.signatureOf(call);
-  bool isTail = canBeTailCall(call);
-  std::span<const Operand> arguments = call.uses().subspan(1);
+  bool isTail = call.isTailCall() && isBeforeReturn(call) &&
+                findTailCallObstacle(function_, call).empty();
+  std::span<Operand> arguments = call.uses().subspan(1);
   Operand x87Destination = signature.returnsAggregate() ? arguments.front() : Operand();
   if (x87Destination) arguments = arguments.subspan(1);
+  if (isTail) readArguments(arguments, signature);
 
   // Arguments on the stack come first, since copying one may itself take a call.
   ArgumentPlacer placer;
@@ -83,7 +100,8 @@ void Selector::selectCall(Instruction& call) {
     }
     auto offset = int64_t(placer.takeStack(parameter));
     Operand area =
-        specialSlot(outgoing_, SlotKind::Outgoing, placer.stackSize(), placer.stackAlignment());
+        isTail ? specialSlot(incoming_, SlotKind::Incoming, placer.stackSize(), kEightbyte)
+               : specialSlot(outgoing_, SlotKind::Outgoing, placer.stackSize(), placer.stackAlignment());
     if (parameter.aggregate) {
       builder_.copyMemory(area.at(offset), argument, parameter.aggregate->size);
     } else {
@@ -103,8 +121,10 @@ void Selector::selectCall(Instruction& call) {
   }
 
   if (isTail) {
-    countUses(*call.next, -1);
-    function_.erase(*call.next);
+    for (Instruction& dead : Forwards(call.next, nullptr)) {
+      countUses(dead, -1);
+      function_.erase(dead);
+    }
     builder_.add(opcode(TailCall), Type::None, std::span<const Operand>(), operands_);
     return drop();
   }

@@ -158,7 +158,7 @@ class Selector {
 
   // calls.cpp
   void selectCall(Instruction& call);
-  bool canBeTailCall(const Instruction& call) const;
+  void readArguments(std::span<Operand> arguments, const Signature& signature);
   void selectReturn(Instruction& exit);
   void selectParameters();
   void selectVaStart(Instruction& start);

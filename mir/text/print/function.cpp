@@ -75,11 +75,14 @@ std::string nameOrId(const IdVector<Key, std::string>& names, std::string_view p
   return names.contains(key) && !names[key].empty() ? names[key] : concat(prefix, key.index());
 }
 
+std::pair<OperandKind, uint32_t> placeOf(const Operand& operand) { return {operand.kind, operand.id}; }
+
 }  // namespace
 
 FunctionPrinter::FunctionPrinter(const Function& function, PrintOptions options)
     : function_(function),
       options_(options),
+      references_(function.references),
       isSlotUsed_(function.slots.size()),
       blockPositions_(function.blockCount()) {
   IdVector<ValueId, uint8_t> isValueUsed(function.valueCount());
@@ -94,8 +97,11 @@ FunctionPrinter::FunctionPrinter(const Function& function, PrintOptions options)
         if (operand.isSlot()) mark(isSlotUsed_, operand.slot());
         if (operand.is(OperandFlag::InSlot)) mark(isSlotUsed_, operand.spillSlot());
       }
+      if (function.info(each).meaning != Opcode::Call) continue;
+      for (SlotId root : function.siteOf(each).roots) mark(isSlotUsed_, root);
     }
   }
+  std::ranges::sort(references_, {}, placeOf);
   valueNames_ = chooseNames(isValueUsed, "", [&](ValueId id) {
     return function.valueNames.contains(id) ? function.valueNames[id] : "";
   });
@@ -107,6 +113,10 @@ FunctionPrinter::FunctionPrinter(const Function& function, PrintOptions options)
 std::string FunctionPrinter::value(ValueId id) const { return '%' + nameOrId(valueNames_, "", id); }
 std::string FunctionPrinter::slot(SlotId id) const { return '$' + nameOrId(slotNames_, "", id); }
 std::string FunctionPrinter::block(BlockId id) const { return nameOrId(blockNames_, "b", id); }
+
+bool FunctionPrinter::isReference(const Operand& place) const {
+  return std::ranges::binary_search(references_, placeOf(place), {}, placeOf);
+}
 
 std::string FunctionPrinter::blockHeader(BlockId id) const {
   const Block& described = function_.block(id);
@@ -148,7 +158,9 @@ std::string FunctionPrinter::signature() const {
   Separator comma;
   uint32_t def = declared.returnsAggregate();
   for (const Parameter& parameter : declared.parameters) {
-    append(text, comma(), nameOfDef(def++), parameterType(parameter), parameterWords(parameter));
+    bool isMarked = isNamed && isReference(function_.parameters().def(def));
+    append(text, comma(), nameOfDef(def++), isMarked ? "ref" : parameterType(parameter),
+           parameterWords(parameter));
   }
   if (declared.isVariadic) append(text, comma(), "...");
   text += ')';
@@ -175,6 +187,7 @@ std::string FunctionPrinter::frame() const {
     if (each.contents != SlotContents::Scalars) {
       append(text, ' ', kSlotContents[size_t(each.contents)]);
     }
+    if (isReference(Operand::ofSlot(SlotId(i)))) text += " ref";
     if (each.cleanup) append(text, " cleanup ", symbolName(function_.module(), each.cleanup));
     if (each.outerCleanup) append(text, " then ", slot(each.outerCleanup));
     if (each.offset || function_.form == Form::Framed) append(text, " offset ", each.offset);

@@ -176,7 +176,9 @@ class FunctionPrinter::Line {
     printBare(operand, position.impliedFlags(operand.reg != Register::None));
     Type implied = position.impliedType(operand.kind);
     if (implied == Type::None && !isDef(operand)) implied = ownType(operand);
-    if (operand.type != implied) append(text_, ':', nameOf(operand.type));
+    if (isDef(operand) && printer_.isReference(operand)) {
+      text_ += ":ref";
+    } else if (operand.type != implied) { append(text_, ':', nameOf(operand.type)); }
     extentOf(operand).end = text_.size();
   }
 
@@ -249,6 +251,9 @@ class FunctionPrinter::Line {
       CallSite site = function_.siteOf(instruction_);
       if (site.isUntracked) text_ += " untracked";
       if (site.cleanup) append(text_, " cleanup ", printer_.slot(site.cleanup));
+      Separator comma(" roots(");
+      for (SlotId root : site.roots) append(text_, comma(), printer_.slot(root));
+      if (!site.roots.empty()) text_ += ')';
     }
     if (hasMemoryAccess(function_, instruction_)) printAccess(instruction_.access());
     if (function_.placements.contains(instruction_.id)) {

@@ -29,6 +29,7 @@ std::unique_ptr<Function> FunctionReader::read() {
     scanner_.expect(TokenKind::LineEnd);
   }
 
+  checkBlockIsFilled();
   addParameters();
   for (const PendingTerminator& terminator : terminators_) addEdges(terminator);
   for (const PendingPhi& phi : phis_) fillPhi(phi);
@@ -50,12 +51,19 @@ void FunctionReader::readSignature() {
   for (bool more = !scanner_.sees(")"); more; more = scanner_.accept(",")) {
     isVariadic = scanner_.accept("...");
     if (isVariadic) break;
+    if (scanner_.sees(TokenKind::Value) ? !scanner_.sees(":", 1)
+                                        : scanner_.sees(TokenKind::Value, 1) || scanner_.sees(":", 1))
+      fail(scanner_.peek(), "a parameter is written as in %x:i64");
     ValueId value = acceptName();
+    if (scanner_.sees("ref")) function_->references.push_back(Operand::ofValue(value, Type::I64));
     parameters.push_back(reader_.readParameter());
     parameters_.push_back(Operand::ofValue(value, parameters.back().type));
   }
   scanner_.expect(")");
+  if (scanner_.sees(":") || typeNamed(scanner_.peek().text) != Type::None)
+    scanner_.expected("'->' before the type of the result");
   if (scanner_.accept("->")) {
+    if (scanner_.sees("void")) fail(scanner_.peek(), "a function with no result has no '->'");
     const Token& start = scanner_.peek();
     ValueId address = acceptName();
     results = reader_.readResults();
@@ -100,7 +108,15 @@ void FunctionReader::readFeatures() {
 }
 
 void FunctionReader::readLine() {
-  if (scanner_.sees(TokenKind::End)) scanner_.expected("'}'");
+  bool startsItem = (scanner_.sees("function") || scanner_.sees("data")) &&
+                    scanner_.sees(TokenKind::Symbol, 1);
+  if (startsItem || scanner_.sees(TokenKind::End) ||
+      (scanner_.sees("declare") && !scanner_.sees(":", 1))) {
+    fail(scanner_.peek(), concat("the function ", symbolName(reader_.module, function_->symbol),
+                                 " lacks its closing '}'"));
+  }
+  if (scanner_.sees(TokenKind::Number) && scanner_.sees(":", 1))
+    fail(scanner_.peek(), "the name of a block cannot start with a digit");
   if (scanner_.sees(TokenKind::Word) && scanner_.sees(":", 1) &&
       !scanner_.sees(TokenKind::Value, 2)) {
     readBlockHeader();
@@ -150,13 +166,15 @@ void FunctionReader::readSlot() {
       scanner_.expect("to");
       slot.scope.end = scanner_.count(INT32_MAX, slot.scope.begin + 1);
       if (scanner_.accept("depth")) slot.scope.depth = scanner_.count(INT16_MAX);
+    } else if (scanner_.accept("ref")) {
+      function_->references.push_back(Operand::ofSlot(SlotId(function_->slots.size())));
     } else if (scanner_.accept("cleanup")) {
       slot.cleanup = reader_.readSymbolUse(true);
       if (scanner_.accept("then")) slot.outerCleanup = readCleanupUse();
     } else if (!scanner_.acceptOneOf(kSlotKinds, slot.kind) &&
                !scanner_.acceptOneOf(kSlotContents, slot.contents)) {
       scanner_.expected(
-          "'align', 'offset', 'spill', 'incoming', 'outgoing', 'array', 'buffer', 'scope' or "
+          "'align', 'offset', 'spill', 'incoming', 'outgoing', 'array', 'buffer', 'scope', 'ref' or "
           "'cleanup'");
     }
   }
@@ -177,6 +195,19 @@ SlotId FunctionReader::readCleanupUse() {
   SlotId slot = readSlotUse();
   if (!function_->slots[slot].cleanup) fail(name, concat("slot ", name.text, " has no cleanup"));
   return slot;
+}
+
+std::span<const SlotId> FunctionReader::readRoots() {
+  std::vector<SlotId> roots;
+  scanner_.expect("(");
+  do {
+    const Token& name = scanner_.peek();
+    const Slot& slot = function_->slots[roots.emplace_back(readSlotUse())];
+    if (slot.size != sizeOf(Type::I64) || slot.kind != SlotKind::Local || slot.scope)
+      fail(name, "a root must be a plain slot of 8 bytes");
+  } while (scanner_.accept(","));
+  scanner_.expect(")");
+  return reader_.module.keep(roots);
 }
 
 SymbolId FunctionReader::readLabel() {
@@ -213,10 +244,20 @@ void FunctionReader::readBlockHeader() {
   }
 }
 
+// The verifier could not say where an empty block is.
+void FunctionReader::checkBlockIsFilled() const {
+  if (!blockName_ || function_->block(block_).first) return;
+  fail(*blockName_, concat("block '", blockName_->text,
+                           "' is empty; blocks do not fall through, so end it with 'jump' or "
+                           "another terminator"));
+}
+
 // The first block needs no header.
 void FunctionReader::startBlock(const Token* name) {
   std::string_view text = name ? name->text : "entry";
   if (isReservedWord(text)) fail(*name, concat("'", text, "' cannot be the name of a block"));
+  checkBlockIsFilled();
+  blockName_ = name;
   block_ = function_->newBlock();
   function_->block(block_).name = function_->arena().copy(text);
   if (!blocks_.emplace(text, block_).second) {

@@ -26,6 +26,8 @@ class FunctionReader {
     Operand operand;
     Number number = {};  ///< Of an Immediate, Case or Literal.
     EdgeName edge = {};  ///< Of a Case, or of a phi's operand.
+    const Token* name = nullptr;  ///< Of a Value.
+    bool isReference = false;
   };
   struct PendingTerminator {
     Instruction* instruction;
@@ -53,8 +55,10 @@ class FunctionReader {
   void readSlot();
   SlotId readSlotUse();
   SlotId readCleanupUse();
+  std::span<const SlotId> readRoots();
   SymbolId readLabel();
   void readBlockHeader();
+  void checkBlockIsFilled() const;
   void startBlock(const Token* name);
   Location readLocation();
   ValueId valueNamed(const Token& name);
@@ -70,6 +74,7 @@ class FunctionReader {
   const OpcodeInfo& readOpcode();
   const OpcodeInfo* readOldSpelling(std::string_view name);
   Condition readCondition();
+  Type readType(const OpcodeInfo& info);
   void readUses(const OpcodeInfo& info);
   void readPhiOperands();
   void readCall(Opcode opcode);
@@ -80,6 +85,7 @@ class FunctionReader {
   ParsedOperand readBareOperand(bool isCallee = false);
   void readAddress();
   Type knownType(const ParsedOperand& parsed) const;
+  void blameUntypedUse() const;
   Type inferType(const Instruction& instruction, const Token& opcode) const;
   void fillDefs(Instruction& instruction, const Token& start);
   void fillUses(Instruction& instruction);
@@ -92,6 +98,7 @@ class FunctionReader {
   Scanner& scanner_;
   std::unique_ptr<Function> function_;
   BlockId block_;
+  const Token* blockName_ = nullptr;
   std::vector<Operand> parameters_;
   std::unordered_map<std::string_view, ValueId> values_;
   std::unordered_map<std::string_view, BlockId> blocks_;

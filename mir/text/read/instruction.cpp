@@ -17,6 +17,22 @@ constexpr uint32_t kLargestAccessAlignment = 1 << 7;
 constexpr uint32_t kLargestAliasType = (1 << 11) - 1;
 constexpr uint32_t kLargestBase = (1 << 12) - 1;
 
+/// Words of other compilers' languages.
+constexpr std::pair<std::string_view, std::string_view> kForeignOpcodes[] = {
+    {"ret", "write 'return'"},
+    {"br", "write 'jump' or 'branch'"},
+    {"jmp", "write 'jump'"},
+    {"const", "write 'copy', or use the number as an operand"},
+    {"mov", "write 'copy'"},
+    {"div", "write 'sdiv', 'udiv' or 'fdiv'"},
+    {"rem", "write 'srem' or 'urem'"},
+    {"shr", "write 'ashr' or 'lshr'"},
+    {"icmp", "write 'cmp'"},
+    {"fcmp", "write 'cmp'"},
+    {"getelementptr", "write 'ptradd', with an offset in bytes"},
+    {"tail", "it goes after the call's arguments"},
+    {"musttail", "it goes after the call's arguments"}};
+
 Operand blank(OperandKind kind) {
   Operand operand;
   operand.kind = kind;
@@ -37,12 +53,13 @@ void FunctionReader::readInstruction() {
         fail(def, "a result must be a value such as %x");
       }
     } while (scanner_.accept(","));
+    if (scanner_.sees("-")) fail(scanner_.peek(), "a name is made of letters, digits, '_' and '.'");
     scanner_.expect("=");
   }
   const Token& opcode = scanner_.peek();
   const OpcodeInfo& info = readOpcode();
   Condition condition = info.is(Trait::Conditional) ? readCondition() : Condition::Eq;
-  Type type = info.name == opcode.text ? scanner_.acceptType() : Type::V128;
+  Type type = info.name == opcode.text ? readType(info) : Type::V128;
   readUses(info);
   if (info.family == Family::Question) function_->flags.set(FunctionFlag::Unsettled);
 
@@ -69,12 +86,18 @@ void FunctionReader::readInstruction() {
 }
 
 const OpcodeInfo& FunctionReader::readOpcode() {
+  if (!defs_.empty() && seesOperand())
+    fail(scanner_.peek(), "expected an opcode; 'copy' gives an operand another name");
   if (!scanner_.sees(TokenKind::Word)) scanner_.expected("an opcode");
   const Token& name = scanner_.take();
   const OpcodeInfo* info = reader_.opcodeNamed(name.text);
   if (!info) info = readOldSpelling(name.text);
-  if (!info) fail(name, concat("unknown opcode '", name.text, "'"));
-  return *info;
+  if (info) return *info;
+  if (scanner_.sees("=")) fail(name, concat("a value's name starts with '%': %", name.text));
+  for (auto [foreign, advice] : kForeignOpcodes) {
+    if (foreign == name.text) fail(name, concat("unknown opcode '", name.text, "'; ", advice));
+  }
+  fail(name, concat("unknown opcode '", name.text, "'"));
 }
 
 /// All that were renamed work on a V128. This takes their condition and type too.
@@ -93,6 +116,18 @@ const OpcodeInfo* FunctionReader::readOldSpelling(std::string_view name) {
   return nullptr;
 }
 
+Type FunctionReader::readType(const OpcodeInfo& info) {
+  if (info.opcode == Opcode::Jump) return Type::None;  // Its block may be called like a type.
+  const Token& word = scanner_.peek();
+  Type type = scanner_.acceptType();
+  if (type != Type::None && info.opcode == Opcode::Call)
+    fail(word, concat("a call's type goes after its result, as in '%x:", word.text, " = call'"));
+  bool isBeforeOperand = scanner_.sees(TokenKind::Value, 1) || scanner_.sees("[", 1);
+  if (type == Type::None && word.kind == TokenKind::Word && !seesOperand() && isBeforeOperand)
+    scanner_.expectType();
+  return type;
+}
+
 Condition FunctionReader::readCondition() {
   for (unsigned i = 0; i < kConditionCount; ++i) {
     if (scanner_.accept(nameOf(Condition(i)))) return Condition(i);
@@ -104,6 +139,8 @@ void FunctionReader::readUses(const OpcodeInfo& info) {
   if (info.opcode == Opcode::Phi) return readPhiOperands();
   if (info.opcode == Opcode::Call || info.opcode == Opcode::VaArg) return readCall(info.opcode);
   if (info.opcode == Opcode::InlineAsm) readInlineAsm();
+  if (info.opcode == Opcode::Jump && seesOperand() && scanner_.sees(TokenKind::LineEnd, 1))
+    scanner_.expected("the name of a block, which starts with a letter");
 
   bool hasSuccessors = info.is(Trait::Terminator) && info.meaning != Opcode::Return &&
                        info.opcode != Opcode::Trap && info.opcode != Opcode::Unreachable;
@@ -190,7 +227,9 @@ FunctionReader::EdgeName FunctionReader::readEdgeName() {
 
 FunctionReader::ParsedOperand FunctionReader::readOperand(bool isCallee) {
   ParsedOperand parsed = readBareOperand(isCallee);
-  if (!scanner_.sees("{", 1) && scanner_.accept(":")) parsed.operand.type = scanner_.expectType();
+  if (scanner_.sees("{", 1) || !scanner_.accept(":")) return parsed;
+  parsed.isReference = scanner_.accept("ref");
+  parsed.operand.type = parsed.isReference ? Type::I64 : scanner_.expectType();
   return parsed;
 }
 
@@ -228,9 +267,14 @@ FunctionReader::ParsedOperand FunctionReader::readBareOperand(bool isCallee) {
     }
     scanner_.expect(":");
   }
+  if (scanner_.sees(TokenKind::String)) fail(scanner_.peek(), "a string must be in 'data'");
+  if (typeNamed(scanner_.peek().text) != Type::None)
+    fail(scanner_.peek(), "an operand's type comes after it, as in 1:i32");
+  if (isCallee && scanner_.sees(TokenKind::Word)) scanner_.expected("a function such as @f");
   if (!scanner_.sees(TokenKind::Value)) scanner_.expected("an operand");
-  value.id = valueNamed(scanner_.take()).index();
-  return {value};
+  const Token& name = scanner_.take();
+  value.id = valueNamed(name).index();
+  return {.operand = value, .name = &name};
 }
 
 // [base + index * scale + offset]
@@ -262,6 +306,23 @@ Type FunctionReader::knownType(const ParsedOperand& parsed) const {
   return function_->typeOf(operand.value());
 }
 
+/// Where a type is missing, the cause may be a value that nothing defines.
+void FunctionReader::blameUntypedUse() const {
+  for (const ParsedOperand& use : uses_) {
+    if (!use.name || knownType(use) != Type::None) continue;
+    // The results of an instruction stand before its "=".
+    bool isMentioned = false;
+    const Token* at = use.name + 1;
+    for (; at->kind != TokenKind::End && at->text != "function"; ++at) {
+      isMentioned = at->text == use.name->text || (isMentioned && at->kind != TokenKind::LineEnd);
+      if (isMentioned && at->text == "=") break;
+    }
+    if (at->text != "=") fail(*use.name, concat(use.name->text, " is never defined"));
+    fail(*use.name, concat(use.name->text, " is defined only further down; if that is meant, ",
+                           "write its type here, as in ", use.name->text, ":i64"));
+  }
+}
+
 Type FunctionReader::inferType(const Instruction& instruction, const Token& opcode) const {
   const OpcodeInfo& info = function_->info(instruction);
   for (Type only : {Type::None, Type::I16, Type::I64, Type::V128, Type::V256}) {
@@ -277,6 +338,7 @@ Type FunctionReader::inferType(const Instruction& instruction, const Token& opco
       }
     }
   }
+  blameUntypedUse();
   fail(opcode, concat("no operand shows the type of this '", info.name, "'; write it as in '",
                       info.name, info.is(Trait::Conditional) ? " eq" : "",
                       info.types.contains(Type::I64) ? " i64'" : " f64'"));
@@ -297,11 +359,19 @@ void FunctionReader::fillDefs(Instruction& instruction, const Token& start) {
       takeTypeOfUse(3);
     }
     instruction.def(i) = settle(def, instruction, true, i);
+    for (Opcode changesType : {Opcode::SExt, Opcode::ZExt, Opcode::Trunc, Opcode::FloatResize, Opcode::Bitcast}) {
+      if (instruction.opcode == changesType) instruction.def(i).type = def.operand.type;
+    }
     if (instruction.def(i).type == Type::None) {
+      const OpcodeInfo& info = function_->info(instruction);
+      if (i >= info.defs.count && (!info.is(Trait::Variadic) || info.is(Trait::Terminator)))
+        fail(start, concat("'", info.name, "' has no ", i == 0 ? "" : "further ", "result"));
+      if (instruction.opcode == Opcode::Select) blameUntypedUse();
       std::string_view name = function_->valueNames[def.operand.value()];
       fail(start, concat("nothing shows the type of %", name, "; write it as in %", name, ":i64"));
     }
     noteType(instruction.def(i));
+    if (def.isReference) function_->references.push_back(instruction.def(i).plain());
   }
 }
 
@@ -348,6 +418,7 @@ void FunctionReader::readInstructionAttributes(Instruction& instruction) {
     unsigned bit = 0;
     if (scanner_.acceptOneOf(kInstructionFlags, bit)) {
       instruction.flags.set(InstructionFlag(1 << bit));
+      function_->hasTailCalls |= instruction.isTailCall();
     } else if (Token word = scanner_.peek(); scanner_.accept("stage")) {
       if (function_->block(block_).initiationInterval == 0) {
         fail(word, "a stage needs an interval on its block, as in 'loop: ii 3'");
@@ -365,6 +436,8 @@ void FunctionReader::readInstructionAttributes(Instruction& instruction) {
       instruction.location = readLocation();
     } else if (isCall && scanner_.accept("untracked")) {
       site.isUntracked = true;
+    } else if (isCall && scanner_.accept("roots")) {
+      site.roots = readRoots();
     } else if (isCall && scanner_.accept("cleanup")) {
       site.cleanup = readCleanupUse();
     } else if (!accessesMemory || !acceptAccessAttribute(access)) {

@@ -121,6 +121,7 @@ SymbolKind ModuleReader::readSymbolKind() {
 void ModuleReader::readDeclaration() {
   SymbolKind kind = readSymbolKind();
   Symbol& symbol = module.symbol(intern(scanner.expect(TokenKind::Symbol), kind));
+  if (scanner.sees("(")) fail(scanner.peek(), "a declaration has no signature; each call states it");
   while (acceptSymbolAttribute(symbol)) {
   }
 }
@@ -159,7 +160,8 @@ void ModuleReader::readDataItem(Symbol& data, Type& type) {
   }
   if (Type stated = scanner.acceptType(); stated != Type::None) {
     type = stated;
-  } else if (scanner.sees(TokenKind::Symbol) && !scanner.sees(TokenKind::Symbol, 2)) {
+  } else if (scanner.sees(TokenKind::Symbol) &&
+             !(scanner.sees("-", 1) && scanner.sees(TokenKind::Symbol, 2))) {
     type = Type::I64;
   }
   if (type == Type::None) scanner.expected("a string, a symbol, 'zero', or a type and a number");
@@ -294,7 +296,7 @@ Parameter ModuleReader::readParameter() {
   Parameter parameter;
   if (scanner.sees("{")) {
     parameter.aggregate = &readAggregate();
-  } else {
+  } else if (!scanner.accept("ref")) {
     parameter.type = scanner.expectType();
   }
   readParameterWords(parameter);

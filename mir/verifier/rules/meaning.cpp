@@ -9,6 +9,15 @@ namespace minicc::verifier {
 
 namespace {
 
+void reportMissingOperand(Report& report, const Instruction& phi, uint32_t edge) {
+  const Block& block = report.function.blockOf(phi);
+  BlockId from = block.predecessor(edge);
+  auto edges = std::ranges::count(block.predecessors, from, &Edge::block);
+  if (edges == 1) return report.add("phi-operands", phi, "there is no operand from ", from);
+  report.add("phi-operands", phi, edges, " edges come from ", from,
+             ", and each needs an operand; the second is called ", from, "#1");
+}
+
 void checkPhi(Report& report, const Instruction& phi) {
   const Block& block = report.function.blockOf(phi);
   if (phi.defCount != 1 || phi.useCount() != block.predecessors.size()) {
@@ -17,7 +26,7 @@ void checkPhi(Report& report, const Instruction& phi) {
   }
   for (uint32_t i = 0; i < phi.useCount(); ++i) {
     if (!phi.use(i))
-      report.add("phi-operands", phi, "there is no operand from ", block.predecessor(i));
+      reportMissingOperand(report, phi, i);
   }
   for (const Operand& operand : phi.operands()) {
     if (!operand.is(OperandFlag::Fixed)) continue;

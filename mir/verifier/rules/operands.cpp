@@ -193,7 +193,8 @@ class InstructionChecker {
       if (!operand && !isDef && instruction_->isPhi()) return;  // checkMeaning names the edge
       return report_.add("operand-kind", at(operand), "expected ", describe(rule.accepts), ", not ",
                          operand.isAddress() ? "an address from " : "",
-                         operand.is(InSlot) ? "spilled " : "", operand);
+                         operand.is(InSlot) ? "spilled " : "", operand,
+                         rule.accepts == Accept::Address ? "; an address is in brackets" : "");
     }
     TypeSet types = operand.isAddress()  ? Type::I64
                     : rule.types.empty() ? instruction_->type
@@ -205,6 +206,7 @@ class InstructionChecker {
                          operand.type);
     }
     if (operand.isAddress()) checkAddress(operand);
+    if (rule.flags.has(Index)) checkScale(operand);  // the rule of a number that scales an index
     if (!operand.isValue()) return checkConstant(operand);
     checkValue(operand, isDef);
     if (!operand.isAddress() && (!rule.flags.empty() || operand.is({Tied, EarlyClobber}))) {
@@ -272,18 +274,21 @@ class InstructionChecker {
     }
   }
 
-  void checkIndex(const Operand& index, const Operand* base) {
+  void checkScale(const Operand& operand) {
     constexpr uint64_t kLargestScale = 8;
-    auto scale = uint64_t(index.number);
+    if (auto scale = uint64_t(operand.number); !std::has_single_bit(scale) || scale > kLargestScale)
+      report_.add("address", at(operand), "the scale must be 1, 2, 4 or 8");
+  }
+
+  void checkIndex(const Operand& index, const Operand* base) {
     if (form_ == Form::Generic) {
       report_.add("address", at(index), "an address in generic code cannot have an index");
     } else if (!base || !base->isAddress() || !(base->isValue() || base->isSlot())) {
       report_.add("address", at(index), "an index must be added to a value or a slot");
     } else if (!index.isValue() || index.type != Type::I64 || index.is({InSlot, Address})) {
       report_.add("address", at(index), "an index must be an i64 value, in a register");
-    } else if (!std::has_single_bit(scale) || scale > kLargestScale) {
-      report_.add("address", at(index), "the scale must be 1, 2, 4 or 8");
     } else {
+      checkScale(index);
       checkValue(index, false);
     }
   }

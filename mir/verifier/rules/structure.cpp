@@ -31,10 +31,12 @@ void checkOrder(Report& report, BlockId id) {
   const Function& function = report.function;
   const Block& block = function.block(id);
   const Instruction* previous = nullptr;
+  bool hasEnded = false;
   for (const Instruction* at = block.first; at; previous = at, at = at->next) {
     if (at->block != id || at->previous != previous || (!at->next && at != block.last)) {
       return report.add("links", id, "the block's list of instructions is broken");
     }
+    hasEnded |= function.has(*at, Trait::Terminator);
     if (at->next && function.has(*at, Trait::Terminator)) {
       report.add("terminator", *at, "a terminator must be the last instruction of its block");
     }
@@ -46,7 +48,7 @@ void checkOrder(Report& report, BlockId id) {
       report.add("entry", *at, "'parameters' must come first in the entry block, and nowhere else");
     }
   }
-  if (!previous || !function.has(*previous, Trait::Terminator)) {
+  if (!hasEnded) {
     report.add("terminator", previous ? Site(*previous) : Site(id),
                "the block does not end in a terminator, such as 'jump' or 'return'");
   }
@@ -95,7 +97,8 @@ void checkStructure(Report& report) {
   const Function& function = report.function;
   if (!function.entry()) return report.add("entry", {}, "the function has no blocks");
   for (Edge edge : function.block(function.entry()).predecessors) {
-    report.add("entry", function.entry(), "nothing may jump to the entry, but ", edge.block,
+    const Instruction* jump = function.block(edge.block).last;
+    report.add("entry", jump ? Site(*jump) : Site(edge.block), "nothing may jump to the entry, but ", edge.block,
                " does");
   }
   for (BlockId block : function.blocks()) {

@@ -350,7 +350,7 @@ class ObjectOutput : public Output {
       if (!function.machineCode) continue;
       const MachineCode& code = *function.machineCode;
       UnwindTable::Pointers pointers =
-          table.add(code.bytes.size(), code.unwindProgram, !function.code.callSites.empty());
+          table.add(code.bytes.size(), code.unwindProgram, function.code.describesCalls());
       point(pointers.personality, {Anchor::Kind::Personality});
       point(pointers.function, {Anchor::Kind::Begin, i});
       point(pointers.callSites, {Anchor::Kind::CallSites, i});

@@ -147,7 +147,7 @@ void GasPrinter::pseudoInstruction(const NativeInstruction& instruction) {
 void GasPrinter::startUnwindRules(const NativeCode& code, bool isLoaded) {
   if (!isLoaded) text_ += "\t.cfi_sections .debug_frame\n";
   text_ += "\t.cfi_startproc\n";
-  if (code.callSites.empty() || !isLoaded) return;
+  if (!code.describesCalls() || !isLoaded) return;
   // The numbers are DWARF's for a relative address of four bytes, with and without indirection.
   text_ += "\t.cfi_personality 0x9b, ";
   name({Anchor::Kind::Personality});
@@ -175,7 +175,7 @@ std::vector<AssemblyOrigin> GasPrinter::function(const Emission& emission, uint3
   auto row = marks.rows.begin();
 
   label(Anchor::of(function.symbol));
-  if (options.debugInfo || !code.callSites.empty()) label({Anchor::Kind::Begin, index});
+  if (options.debugInfo || code.describesCalls()) label({Anchor::Kind::Begin, index});
   if (hasUnwindRules) startUnwindRules(code, options.unwindTables);
   for (size_t i = 0; i < code.instructions.size(); ++i) {
     const NativeInstruction& next = code.instructions[i];

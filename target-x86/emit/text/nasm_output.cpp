@@ -170,6 +170,7 @@ class NasmOutput : public Output {
       if (!isBlank(code.inlineAsms[i])) refuse(function.asmLocations[i], "inline assembly");
     }
     if (!code.callSites.empty()) refuse(function.location, "cleanups that run during unwinding");
+    if (!code.stackMaps.empty()) refuse(function.location, "the roots of a collector");
     std::vector<bool> isUsed = findUsedLabels(code);
     Commentator commentator(function, emission_.sources, "; ");
     if (boundary > 1) append(text_, "\tpad\t", boundary, ", ", boundary, '\n');

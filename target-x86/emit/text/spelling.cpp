@@ -111,6 +111,7 @@ std::vector<bool> findUsedLabels(const NativeCode& code) {
   for (auto [begin, end, landingPad] : code.callSites) {
     for (uint32_t label : {begin, end, landingPad}) isUsed[label] = true;
   }
+  for (const StackMap& map : code.stackMaps) isUsed[map.returnAddress] = true;
   return isUsed;
 }
 
