@@ -16,6 +16,12 @@ string(REGEX MATCH "-fsanitize" is_sanitized "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLA
 option(MINICC_COMMAND "Build the C front end and the minicc command" ${PROJECT_IS_TOP_LEVEL})
 include(cmake/Library.cmake)
 
+# The command and the shared library are made of the same objects. With every symbol hidden, code for
+# a library is as direct as code for a program; clang's code for a program already suits both.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options(-fPIC -fvisibility=hidden -fno-semantic-interposition)
+endif()
+
 add_subdirectory(mir)
 if(MINICC_COMMAND)
   add_subdirectory(frontend)
@@ -37,6 +43,12 @@ if(MINICC_TESTS)
 elseif(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(tests/prove EXCLUDE_FROM_ALL)
   add_subdirectory(tests/random_mir EXCLUDE_FROM_ALL)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL OR MINICC_TESTS)
+  add_executable(lisp examples/lisp/main.cpp)
+  target_link_libraries(lisp PRIVATE minicc::backend)
+  minicc_warnings(lisp)
 endif()
 
 option(MINICC_FUZZERS "Build the entry points for libFuzzer; needs clang" OFF)

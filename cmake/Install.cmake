@@ -9,7 +9,8 @@ install(DIRECTORY docs/ TYPE DOC COMPONENT command USE_SOURCE_PERMISSIONS
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/minicc)
 set_target_properties(minicc-backend PROPERTIES EXPORT_NAME backend)
-install(TARGETS minicc-backend minicc-driver minicc-target-x86 minicc-passes minicc-mir
+set_target_properties(minicc-c PROPERTIES EXPORT_NAME c)
+install(TARGETS minicc-c minicc-backend minicc-driver minicc-target-x86 minicc-passes minicc-mir
         EXPORT minicc COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/ TYPE INCLUDE COMPONENT library)
 install(EXPORT minicc NAMESPACE minicc:: FILE minicc-targets.cmake DESTINATION ${package_dir}
@@ -17,6 +18,12 @@ install(EXPORT minicc NAMESPACE minicc:: FILE minicc-targets.cmake DESTINATION $
 write_basic_package_version_file(minicc-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/minicc-config.cmake ${PROJECT_BINARY_DIR}/minicc-config-version.cmake
         DESTINATION ${package_dir} COMPONENT library)
+
+# Its paths start from its own place, so that the prefix can be moved.
+set(pkgconfig_dir ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/minicc.pc.in minicc.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/minicc.pc DESTINATION ${pkgconfig_dir} COMPONENT library)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
@@ -35,5 +42,5 @@ set(CPACK_DEBIAN_COMMAND_DESCRIPTION "The minicc command compiles C17 and MIR, a
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libminicc-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "${linking}, llvm-19-dev, libzstd-dev, zlib1g-dev")
-set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "minicc's back end as a C++ library, for other front ends.")
+set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "minicc's back end as a library for C and C++, for other front ends.")
 include(CPack)

@@ -8,8 +8,20 @@ add_library(minicc-backend STATIC ${sources})
 add_library(minicc::backend ALIAS minicc-backend)
 target_include_directories(minicc-backend PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(minicc-backend PUBLIC cxx_std_17)
-target_link_libraries(minicc-backend PRIVATE minicc-driver)
+target_link_libraries(minicc-backend PRIVATE minicc-driver ${CMAKE_DL_LIBS})
 minicc_warnings(minicc-backend)
+minicc_precompile(minicc-backend)
+
+# The C interface, as libminicc.so. It exports nothing else, so its LLVM meets no other.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/api/c/exports.map)
+add_library(minicc-c SHARED api/c/bindings.cpp)
+add_library(minicc::c ALIAS minicc-c)
+target_include_directories(minicc-c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(minicc-c PRIVATE minicc-backend)
+target_link_options(minicc-c PRIVATE LINKER:--version-script=${exports} LINKER:--gc-sections)
+set_target_properties(minicc-c PROPERTIES OUTPUT_NAME minicc SOVERSION 0 LINK_DEPENDS ${exports}
+                      POSITION_INDEPENDENT_CODE OFF LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+minicc_warnings(minicc-c)
 
 # A project that fetches minicc for its back end needs neither the command nor CLI11.
 if(NOT MINICC_COMMAND)

@@ -26,7 +26,6 @@ namespace minicc {
 
 namespace {
 
-constexpr const char* kDynamicLinker = "/lib64/ld-linux-x86-64.so.2";
 constexpr const char* kLibgccPattern = "/usr/lib/gcc/x86_64-*linux*/*/libgcc.a";
 constexpr const char* kLibraryDirectories[] = {"/usr/lib/x86_64-linux-gnu", "/lib/x86_64-linux-gnu",
                                                "/usr/lib64", "/usr/lib", "/lib"};

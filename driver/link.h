@@ -9,6 +9,8 @@
 
 namespace minicc {
 
+inline constexpr const char* kDynamicLinker = "/lib64/ld-linux-x86-64.so.2";
+
 struct LinkOptions {
   std::string linker = "ld";
   std::vector<std::string> libraryDirectories;  ///< -L
@@ -20,6 +22,8 @@ struct LinkOptions {
   bool defaultLibraries = true;
   bool staticLibgcc = false;
   bool verbose = false;  ///< Print the linker's command on standard error.
+
+  bool operator==(const LinkOptions&) const = default;
 };
 
 /// An argument for the linker, or the name and bytes of an object that is not on disk.

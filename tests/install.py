@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import shlex
 import shutil
 import sys
 from functools import partial
@@ -62,6 +63,20 @@ def check_library_users(folder: Path, option: str) -> None:
     check_primes(source / "build/toy", folder)
 
 
+def check_c_users(prefix: Path, folder: Path) -> None:
+    """Builds the C block of docs/library.md by pkg-config, and runs the Python example."""
+    library = next(prefix.rglob("libminicc.so.0"))
+    flags = shlex.split(check(["env", f"PKG_CONFIG_PATH={library.parent}/pkgconfig",
+                               "pkg-config", "--cflags", "--libs", "minicc"]))
+    page = (ROOT / "docs/library.md").read_text()
+    (folder / "mine.c").write_text(re.findall("```c\n(.*?)```", page, re.DOTALL)[0])
+    check(["cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-include", "minicc/roots.h", "mine.c",
+           *flags, "-o", "mine-c"], folder)
+    finding = ["env", f"LD_LIBRARY_PATH={library.parent}"]
+    expect_output("49\n", check([*finding, folder / "mine-c"]))
+    expect_output("1024.0\n", check([*finding, sys.executable, EXAMPLES / "python/power.py"]))
+
+
 def installed_and_moved(build: Path) -> None:
     with scratch() as folder:
         check(["cmake", "--install", build, "--prefix", folder / "first"])
@@ -69,7 +84,8 @@ def installed_and_moved(build: Path) -> None:
         check_command(prefix / "bin/minicc", folder)
         check_toy(folder, f"-DCMAKE_PREFIX_PATH={prefix}")
         check_library_users(folder, f"-DCMAKE_PREFIX_PATH={prefix}")
-        for path in prefix.rglob("*.cmake"):
+        check_c_users(prefix, folder)
+        for path in [*prefix.rglob("*.cmake"), *prefix.rglob("*.pc")]:
             if str(ROOT) in path.read_text():
                 raise Failure(f"{path.name} refers to the source tree")
         if not (prefix / "share/man/man1/minicc.1").is_file():
@@ -86,6 +102,11 @@ def debian_packages(build: Path) -> None:
             check(["dpkg-deb", "--extract", package, folder / "root"])
         check_command(folder / "root/usr/bin/minicc", folder)
         check_toy(folder, f"-DCMAKE_PREFIX_PATH={folder}/root/usr")
+        check_c_users(folder / "root/usr", folder)
+        build_project(EXAMPLES / "lisp", folder / "lisp", "lisp",
+                      f"-DCMAKE_PREFIX_PATH={folder}/root/usr")
+        expect_output((EXAMPLES / "lisp/tour.expected").read_text(),
+                      check([folder / "lisp/lisp", EXAMPLES / "lisp/tour.lisp"]))
 
 
 def fresh_clone() -> None:

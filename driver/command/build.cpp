@@ -16,6 +16,7 @@
 #include "driver/command/compilation.h"
 #include "driver/command/flags/arguments.h"
 #include "driver/explorer/explorer.h"
+#include "driver/load/program.h"
 #include "driver/system/job_slots.h"
 #include "mir/support/large_stack.h"
 #include "mir/support/text.h"
@@ -187,8 +188,10 @@ std::vector<LinkInput> linkInputs(const Invocation& invocation,
 /// The program takes minicc's place, so its status and its signals are the command's own. By then
 /// its file is gone, and only an open descriptor is left.
 [[noreturn]] void linkAndRun(std::vector<LinkInput> inputs, const Invocation& invocation) {
-  int program = -1;
-  {
+  // A debugger wants the sections that only the system's linker writes.
+  int program =
+      invocation.pipeline.debugInfo ? -1 : linkInMemory(inputs, invocation.link).value_or(-1);
+  if (program < 0) {
     TemporaryDirectory directory;
     std::string path = directory.pathOf("program");
     linkObjects(std::move(inputs), path, invocation.link);

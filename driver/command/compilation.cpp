@@ -192,6 +192,7 @@ class SourceCompiler {
     Module& module = module_.emplace(x86::target());
     module.sourceName = file.name;
     module.isShared = invocation_.positionIndependent;
+    module.isUnlinked = invocation_.goal == Goal::Run && input_.kind != InputKind::Mir;
     module.avoidsPlt = invocation_.avoidsPlt;
     module.tracksBranches = cOptions_.language.controlFlowProtection & c::kProtectsBranches;
     module.suitsShadowStack = cOptions_.language.controlFlowProtection & c::kProtectsReturns;

@@ -134,7 +134,6 @@ struct SourceManager::Tables {
   uint32_t nextIndex = 0;
   std::set<std::string, std::less<>> names;
   std::vector<SourcePosition> unloaded;
-  std::map<std::tuple<const char*, uint32_t, uint32_t>, Location> unloadedLocations;
 
   const LoadedFile& add(std::string_view name, Contents contents) {
     LoadedFile& file = files.emplace_back();
@@ -212,11 +211,8 @@ void SourceManager::renumber(Location start, std::string_view file, uint32_t lin
 }
 
 Location SourceManager::makeLocation(std::string_view file, uint32_t line, uint32_t column) {
-  file = tables_->intern(file);
-  Location fresh(kFirstUnloaded + tables_->unloaded.size());
-  auto [entry, isNew] = tables_->unloadedLocations.try_emplace({file.data(), line, column}, fresh);
-  if (isNew) tables_->unloaded.push_back({file, line, column});
-  return entry->second;
+  tables_->unloaded.push_back({tables_->intern(file), line, column});
+  return Location(kFirstUnloaded + tables_->unloaded.size() - 1);
 }
 
 SourcePosition SourceManager::position(Location location) const {

@@ -20,8 +20,8 @@ inline constexpr std::string_view kBaseKinds[] = {"", "parameter", "restrict", "
 inline constexpr std::string_view kOrderings[] = {"",        "relaxed", "acquire",
                                                   "release", "acq_rel", "seq_cst"};
 /// Indexed by the number of the flag's bit.
-inline constexpr std::string_view kInstructionFlags[] = {"nsw",      "likely", "unlikely", "tail",
-                                                         "readonly", "pure",   "through", "musttail"};
+inline constexpr std::string_view kInstructionFlags[] = {
+    "nsw", "likely", "unlikely", "tail", "readonly", "pure", "through", "musttail"};
 
 /// Each stands on a line of its own.
 inline constexpr std::pair<std::string_view, bool Module::*> kModuleWords[] = {

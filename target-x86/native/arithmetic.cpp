@@ -30,12 +30,7 @@ void Expander::expandComputation(const Instruction& instruction) {
     case AddScaled: {
       N sum = N::ofMemory(x.reg, use[1].number);
       sum.index = y.reg;
-      int64_t scale = use[0].number;
-      if (scale != 1 && scale != 2 && scale != 4 && scale != 8) {
-        throw CompileError{function_.sourceOf(instruction.location),
-                           "the scale must be 1, 2, 4 or 8"};
-      }
-      sum.scale = scale;
+      sum.scale = use[0].number;
       return emit(M::Lea, result.sized(widened(size)), sum);
     }
     case Add: return expandAdd(result.sized(size), x, y);

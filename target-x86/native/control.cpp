@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "mir/ir/module.h"
-#include "mir/support/error.h"
 #include "target-x86/native/expander.h"
 
 namespace minicc::x86 {
@@ -79,9 +78,6 @@ FlagTest Expander::compare(const Instruction& instruction, N a, N b) {
   } else if (isFloat(instruction.type)) {
     emit(signalsOnNan(condition) ? M::ComiScalar : M::UcomiScalar, a, b);
   } else if (instruction.opcode == BitBranch) {
-    if (!isEquality(condition)) {
-      throw CompileError{function_.sourceOf(instruction.location), "a bit is tested with eq or ne"};
-    }
     emit(M::Bt, a, b.sized(b.isImmediate() ? 1 : a.size));
     return {condition == Condition::Eq ? ConditionCode::AE : ConditionCode::B};
   } else if (function_.info(instruction).meaning == Opcode::FirstTarget) {  // one of the Test forms

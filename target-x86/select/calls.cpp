@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "mir/analysis/tail_position.h"
 #include "target-x86/abi/convention.h"
 #include "target-x86/select/selector.h"
 #include "target-x86/target.h"
@@ -25,13 +26,6 @@ ArgumentPlacer placeAll(const Signature& signature) {
     if (place(placer, parameter) == Register::None) placer.takeStack(parameter);
   }
   return placer;
-}
-
-/// The return has been selected, and any result that does not matter has become a copy.
-bool isBeforeReturn(const Instruction& call) {
-  const Instruction* next = call.next;
-  while (next->opcode == Opcode::Copy) next = next->next;
-  return next->opcode == Return;
 }
 
 }  // namespace
@@ -81,8 +75,7 @@ void Selector::readArguments(std::span<Operand> arguments, const Signature& sign
 
 void Selector::selectCall(Instruction& call) {
   const Signature& signature = function_.signatureOf(call);
-  bool isTail = call.isTailCall() && isBeforeReturn(call) &&
-                findTailCallObstacle(function_, call).empty();
+  bool isTail = call.isTailCall() && call.next->opcode == Return;  // see selectReturn
   std::span<Operand> arguments = call.uses().subspan(1);
   Operand x87Destination = signature.returnsAggregate() ? arguments.front() : Operand();
   if (x87Destination) arguments = arguments.subspan(1);
@@ -99,9 +92,10 @@ void Selector::selectCall(Instruction& call) {
       continue;
     }
     auto offset = int64_t(placer.takeStack(parameter));
-    Operand area =
-        isTail ? specialSlot(incoming_, SlotKind::Incoming, placer.stackSize(), kEightbyte)
-               : specialSlot(outgoing_, SlotKind::Outgoing, placer.stackSize(), placer.stackAlignment());
+    Operand area = isTail
+                       ? specialSlot(incoming_, SlotKind::Incoming, placer.stackSize(), kEightbyte)
+                       : specialSlot(outgoing_, SlotKind::Outgoing, placer.stackSize(),
+                                     placer.stackAlignment());
     if (parameter.aggregate) {
       builder_.copyMemory(area.at(offset), argument, parameter.aggregate->size);
     } else {
@@ -121,10 +115,8 @@ void Selector::selectCall(Instruction& call) {
   }
 
   if (isTail) {
-    for (Instruction& dead : Forwards(call.next, nullptr)) {
-      countUses(dead, -1);
-      function_.erase(dead);
-    }
+    countUses(*call.next, -1);
+    function_.erase(*call.next);
     builder_.add(opcode(TailCall), Type::None, std::span<const Operand>(), operands_);
     return drop();
   }
@@ -143,6 +135,13 @@ void Selector::selectCall(Instruction& call) {
 }
 
 void Selector::selectReturn(Instruction& exit) {
+  if (Instruction* call = exit.previous; call && call->opcode == Opcode::Call) {
+    if (isTailCallAndReturn(function_, *call) && findTailCallObstacle(function_, *call).empty()) {
+      exit.opcode = opcode(Return);  // The call is selected next, and takes this with it.
+      return;
+    }
+    call->flags.clear({InstructionFlag::Tail, InstructionFlag::MustTail});
+  }
   const Signature& signature = *function_.signature;
   for (unsigned i = x87ResultCount(signature); i-- > 0;) {
     pushX87(Type::F80, function_.parameters().result().at(int64_t{i} * kF80Size));

@@ -75,7 +75,9 @@ std::string nameOrId(const IdVector<Key, std::string>& names, std::string_view p
   return names.contains(key) && !names[key].empty() ? names[key] : concat(prefix, key.index());
 }
 
-std::pair<OperandKind, uint32_t> placeOf(const Operand& operand) { return {operand.kind, operand.id}; }
+std::pair<OperandKind, uint32_t> placeOf(const Operand& operand) {
+  return {operand.kind, operand.id};
+}
 
 }  // namespace
 

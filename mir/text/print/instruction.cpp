@@ -178,7 +178,9 @@ class FunctionPrinter::Line {
     if (implied == Type::None && !isDef(operand)) implied = ownType(operand);
     if (isDef(operand) && printer_.isReference(operand)) {
       text_ += ":ref";
-    } else if (operand.type != implied) { append(text_, ':', nameOf(operand.type)); }
+    } else if (operand.type != implied) {
+      append(text_, ':', nameOf(operand.type));
+    }
     extentOf(operand).end = text_.size();
   }
 

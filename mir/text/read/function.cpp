@@ -15,12 +15,11 @@ std::unique_ptr<Function> FunctionReader::read() {
   Module& module = reader_.module;
   Location location = scanner_.peek().location;
   SymbolId symbol = reader_.readSymbolDefinition(SymbolKind::Function);
-  function_ = std::make_unique<Function>(module, symbol, module.keep(Signature()));
+  auto function = std::make_unique<Function>(module, symbol, module.keep(Signature()));
+  function_ = function.get();
   function_->location = location;
   readSignature();
   readAttributes();
-  if (function_->is(FunctionFlag::InlineOnly)) module.symbol(symbol).isDefined = false;
-  module.hasAlwaysInline |= function_->inlining == Inlining::Always;
 
   scanner_.expect("{");
   scanner_.expect(TokenKind::LineEnd);
@@ -34,7 +33,7 @@ std::unique_ptr<Function> FunctionReader::read() {
   for (const PendingTerminator& terminator : terminators_) addEdges(terminator);
   for (const PendingPhi& phi : phis_) fillPhi(phi);
   settleTypes();
-  return std::move(function_);
+  return function;
 }
 
 void FunctionReader::readSignature() {
@@ -51,8 +50,9 @@ void FunctionReader::readSignature() {
   for (bool more = !scanner_.sees(")"); more; more = scanner_.accept(",")) {
     isVariadic = scanner_.accept("...");
     if (isVariadic) break;
-    if (scanner_.sees(TokenKind::Value) ? !scanner_.sees(":", 1)
-                                        : scanner_.sees(TokenKind::Value, 1) || scanner_.sees(":", 1))
+    if (scanner_.sees(TokenKind::Value)
+            ? !scanner_.sees(":", 1)
+            : scanner_.sees(TokenKind::Value, 1) || scanner_.sees(":", 1))
       fail(scanner_.peek(), "a parameter is written as in %x:i64");
     ValueId value = acceptName();
     if (scanner_.sees("ref")) function_->references.push_back(Operand::ofValue(value, Type::I64));
@@ -78,7 +78,7 @@ void FunctionReader::readSignature() {
 }
 
 void FunctionReader::readAttributes() {
-  while (!scanner_.sees("{")) {
+  while (!scanner_.sees("{") && !scanner_.seesEnd()) {
     if (scanner_.accept("inline")) {
       if (!scanner_.acceptOneOf(kInlinings, function_->inlining)) {
         scanner_.expected("'hint', 'always' or 'never'");
@@ -94,6 +94,9 @@ void FunctionReader::readAttributes() {
       scanner_.expected("an attribute or '{'");
     }
   }
+  Module& module = reader_.module;
+  if (function_->is(FunctionFlag::InlineOnly)) module.symbol(function_->symbol).isDefined = false;
+  module.hasAlwaysInline |= function_->inlining == Inlining::Always;
 }
 
 void FunctionReader::readFeatures() {
@@ -108,8 +111,8 @@ void FunctionReader::readFeatures() {
 }
 
 void FunctionReader::readLine() {
-  bool startsItem = (scanner_.sees("function") || scanner_.sees("data")) &&
-                    scanner_.sees(TokenKind::Symbol, 1);
+  bool startsItem =
+      (scanner_.sees("function") || scanner_.sees("data")) && scanner_.sees(TokenKind::Symbol, 1);
   if (startsItem || scanner_.sees(TokenKind::End) ||
       (scanner_.sees("declare") && !scanner_.sees(":", 1))) {
     fail(scanner_.peek(), concat("the function ", symbolName(reader_.module, function_->symbol),
@@ -119,7 +122,9 @@ void FunctionReader::readLine() {
     fail(scanner_.peek(), "the name of a block cannot start with a digit");
   if (scanner_.sees(TokenKind::Word) && scanner_.sees(":", 1) &&
       !scanner_.sees(TokenKind::Value, 2)) {
-    readBlockHeader();
+    startBlock(&scanner_.take());
+    scanner_.expect(":");
+    readBlockAttributes(function_->block(block_));
   } else if (scanner_.accept("slot")) {
     readSlot();
   } else if (scanner_.accept("frame")) {
@@ -156,7 +161,14 @@ void FunctionReader::readSlot() {
   slot.size = scanner_.count(kLargestSize);
   // By default, as well aligned as any scalar that divides it.
   slot.alignment = 1U << std::countr_zero(slot.size | sizeof(uint64_t));
-  while (!scanner_.sees(TokenKind::LineEnd)) {
+  readSlotAttributes(slot, SlotId(function_->slots.size()));
+  if (!slots_.emplace(name.text, function_->slots.add(slot)).second) {
+    fail(name, concat("slot ", name.text, " is defined twice"));
+  }
+}
+
+void FunctionReader::readSlotAttributes(Slot& slot, SlotId id) {
+  while (!scanner_.seesEnd()) {
     if (scanner_.accept("align")) {
       slot.alignment = scanner_.alignment();
     } else if (scanner_.accept("offset")) {
@@ -167,19 +179,21 @@ void FunctionReader::readSlot() {
       slot.scope.end = scanner_.count(INT32_MAX, slot.scope.begin + 1);
       if (scanner_.accept("depth")) slot.scope.depth = scanner_.count(INT16_MAX);
     } else if (scanner_.accept("ref")) {
-      function_->references.push_back(Operand::ofSlot(SlotId(function_->slots.size())));
+      function_->references.push_back(Operand::ofSlot(id));
     } else if (scanner_.accept("cleanup")) {
       slot.cleanup = reader_.readSymbolUse(true);
-      if (scanner_.accept("then")) slot.outerCleanup = readCleanupUse();
+      if (!scanner_.accept("then")) continue;
+      const Token& name = scanner_.peek();
+      SlotId outer = readCleanupUse();
+      if (outer >= id) fail(name, "the cleanup that runs next must belong to an earlier slot");
+      slot.outerCleanup = outer;
     } else if (!scanner_.acceptOneOf(kSlotKinds, slot.kind) &&
                !scanner_.acceptOneOf(kSlotContents, slot.contents)) {
       scanner_.expected(
-          "'align', 'offset', 'spill', 'incoming', 'outgoing', 'array', 'buffer', 'scope', 'ref' or "
+          "'align', 'offset', 'spill', 'incoming', 'outgoing', 'array', 'buffer', 'scope', 'ref' "
+          "or "
           "'cleanup'");
     }
-  }
-  if (!slots_.emplace(name.text, function_->slots.add(slot)).second) {
-    fail(name, concat("slot ", name.text, " is defined twice"));
   }
 }
 
@@ -219,11 +233,8 @@ SymbolId FunctionReader::readLabel() {
   return label;
 }
 
-void FunctionReader::readBlockHeader() {
-  startBlock(&scanner_.take());
-  scanner_.expect(":");
-  Block& block = function_->block(block_);
-  while (!scanner_.sees(TokenKind::LineEnd)) {
+void FunctionReader::readBlockAttributes(Block& block) {
+  while (!scanner_.seesEnd()) {
     if (scanner_.accept("label")) {
       block.label = readLabel();
     } else if (scanner_.accept("aligned")) {
@@ -274,7 +285,7 @@ Location FunctionReader::readLocation() {
     scanner_.expect(":");
     uint32_t line = scanner_.count(INT32_MAX, 1);
     uint32_t column = scanner_.accept(":") ? scanner_.count(INT32_MAX) : 0;
-    location = reader_.sources.makeLocation(file, line, column);
+    location = reader_.locationAt(file, line, column);
     if (scanner_.accept("in")) {
       chain.push_back({std::exchange(location, {}), {}, reader_.readSymbolUse(true)});
     }

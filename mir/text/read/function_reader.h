@@ -3,8 +3,13 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "mir/text/read/module_reader.h"
+
+namespace minicc {
+class FragmentReader;
+}
 
 namespace minicc::syntax {
 
@@ -16,6 +21,13 @@ class FunctionReader {
   std::unique_ptr<Function> read();
 
  private:
+  friend FragmentReader;
+  /// What a fragment of an instruction leaves out.
+  struct Given {
+    std::span<const Operand> uses;
+    std::span<const Type> results;
+    Location location;
+  };
   /// `done`, or `done#1` for the second edge between two blocks.
   struct EdgeName {
     const Token* block = nullptr;
@@ -24,8 +36,8 @@ class FunctionReader {
   /// An operand whose type may not be known yet.
   struct ParsedOperand {
     Operand operand;
-    Number number = {};  ///< Of an Immediate, Case or Literal.
-    EdgeName edge = {};  ///< Of a Case, or of a phi's operand.
+    Number number = {};           ///< Of an Immediate, Case or Literal.
+    EdgeName edge = {};           ///< Of a Case, or of a phi's operand.
     const Token* name = nullptr;  ///< Of a Value.
     bool isReference = false;
   };
@@ -46,6 +58,10 @@ class FunctionReader {
     std::string diagnostic;
   };
 
+  // fragments.cpp
+  FunctionReader(ModuleReader& reader, Function& function, std::span<const SlotId> slots = {});
+  void takeGivenOperands(const OpcodeInfo& info, const Token& opcode);
+
   // function.cpp
   void readSignature();
   void readAttributes();
@@ -53,11 +69,12 @@ class FunctionReader {
   void readLine();
   void readFrame();
   void readSlot();
+  void readSlotAttributes(Slot& slot, SlotId id);
   SlotId readSlotUse();
   SlotId readCleanupUse();
   std::span<const SlotId> readRoots();
   SymbolId readLabel();
-  void readBlockHeader();
+  void readBlockAttributes(Block& block);
   void checkBlockIsFilled() const;
   void startBlock(const Token* name);
   Location readLocation();
@@ -79,6 +96,7 @@ class FunctionReader {
   void readPhiOperands();
   void readCall(Opcode opcode);
   void readInlineAsm();
+  void readClobbers();
   bool seesOperand() const;
   EdgeName readEdgeName();
   ParsedOperand readOperand(bool isCallee = false);
@@ -91,12 +109,13 @@ class FunctionReader {
   void fillUses(Instruction& instruction);
   Operand settle(const ParsedOperand& parsed, const Instruction& instruction, bool isDef,
                  uint32_t index) const;
-  void readInstructionAttributes(Instruction& instruction);
+  void readInstructionAttributes(Instruction& instruction, MemoryAccess access, CallSite site);
   bool acceptAccessAttribute(MemoryAccess& access);
 
   ModuleReader& reader_;
   Scanner& scanner_;
-  std::unique_ptr<Function> function_;
+  Function* function_ = nullptr;
+  std::optional<Given> given_;
   BlockId block_;
   const Token* blockName_ = nullptr;
   std::vector<Operand> parameters_;

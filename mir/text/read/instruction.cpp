@@ -46,7 +46,7 @@ void FunctionReader::readInstruction() {
   defs_.clear();
   uses_.clear();
   successors_.clear();
-  if (seesOperand()) {
+  if (!given_ && seesOperand()) {
     do {
       const Token& def = scanner_.peek();
       if (!defs_.emplace_back(readOperand()).operand.isValue()) {
@@ -60,18 +60,18 @@ void FunctionReader::readInstruction() {
   const OpcodeInfo& info = readOpcode();
   Condition condition = info.is(Trait::Conditional) ? readCondition() : Condition::Eq;
   Type type = info.name == opcode.text ? readType(info) : Type::V128;
-  readUses(info);
+  given_ ? takeGivenOperands(info, opcode) : readUses(info);
   if (info.family == Family::Question) function_->flags.set(FunctionFlag::Unsettled);
 
   bool isPhi = info.opcode == Opcode::Phi;
   Instruction& instruction =
       function_->create(info.opcode, type, defs_.size(), isPhi ? 0 : uses_.size());
   instruction.condition = condition;
-  instruction.location = start.location;
+  instruction.location = given_ ? given_->location : start.location;
   if (type == Type::None) instruction.type = inferType(instruction, opcode);
   fillDefs(instruction, start);
   if (!isPhi) fillUses(instruction);
-  readInstructionAttributes(instruction);
+  readInstructionAttributes(instruction, {}, {});
   function_->append(instruction, block_);
 
   if (isPhi) phis_.push_back({&instruction, uses_});
@@ -161,9 +161,12 @@ void FunctionReader::readUses(const OpcodeInfo& info) {
       successors_.push_back(readEdgeName());
     }
   }
-  if (info.opcode == Opcode::InlineAsm && scanner_.accept("clobbers")) {
+  if (info.opcode == Opcode::InlineAsm) readClobbers();
+}
+
+void FunctionReader::readClobbers() {
+  if (scanner_.accept("clobbers"))
     function_->inlineAsms.back().clobbers = reader_.readRegisterList();
-  }
 }
 
 void FunctionReader::readPhiOperands() {
@@ -359,13 +362,15 @@ void FunctionReader::fillDefs(Instruction& instruction, const Token& start) {
       takeTypeOfUse(3);
     }
     instruction.def(i) = settle(def, instruction, true, i);
-    for (Opcode changesType : {Opcode::SExt, Opcode::ZExt, Opcode::Trunc, Opcode::FloatResize, Opcode::Bitcast}) {
+    for (Opcode changesType :
+         {Opcode::SExt, Opcode::ZExt, Opcode::Trunc, Opcode::FloatResize, Opcode::Bitcast}) {
       if (instruction.opcode == changesType) instruction.def(i).type = def.operand.type;
     }
     if (instruction.def(i).type == Type::None) {
       const OpcodeInfo& info = function_->info(instruction);
       if (i >= info.defs.count && (!info.is(Trait::Variadic) || info.is(Trait::Terminator)))
         fail(start, concat("'", info.name, "' has no ", i == 0 ? "" : "further ", "result"));
+      if (given_) fail(start, concat("the type of the result of '", info.name, "' must be given"));
       if (instruction.opcode == Opcode::Select) blameUntypedUse();
       std::string_view name = function_->valueNames[def.operand.value()];
       fail(start, concat("nothing shows the type of %", name, "; write it as in %", name, ":i64"));
@@ -409,12 +414,11 @@ Operand FunctionReader::settle(const ParsedOperand& parsed, const Instruction& i
   return operand;
 }
 
-void FunctionReader::readInstructionAttributes(Instruction& instruction) {
-  MemoryAccess access;
-  CallSite site;
+void FunctionReader::readInstructionAttributes(Instruction& instruction, MemoryAccess access,
+                                               CallSite site) {
   bool accessesMemory = hasMemoryAccess(*function_, instruction);
   bool isCall = function_->info(instruction).meaning == Opcode::Call;
-  while (!scanner_.sees(TokenKind::LineEnd)) {
+  while (!scanner_.seesEnd()) {
     unsigned bit = 0;
     if (scanner_.acceptOneOf(kInstructionFlags, bit)) {
       instruction.flags.set(InstructionFlag(1 << bit));

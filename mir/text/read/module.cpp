@@ -4,6 +4,7 @@
 
 #include "mir/support/error.h"
 #include "mir/support/text.h"
+#include "mir/text/fragments.h"
 #include "mir/text/printer.h"
 #include "mir/text/read/function_reader.h"
 #include "mir/text/reader.h"
@@ -13,6 +14,28 @@ namespace minicc {
 
 void readModule(Module& module, SourceManager& sources, const SourceFile& file) {
   syntax::ModuleReader(module, sources, file).read();
+}
+
+void checkSymbols(const Module& module) {
+  for (uint32_t i = 0; i < module.symbolCount(); ++i) {
+    const Symbol& symbol = module.symbol(SymbolId(i));
+    auto refuse = [&](std::string_view reason) {
+      throw CompileError{symbol.location, concat(syntax::symbolName(module, SymbolId(i)), reason)};
+    };
+    bool isData = symbol.kind == SymbolKind::Data;
+    if (symbol.isThreadLocal && !isData) refuse(" is not data, so it cannot be 'thread'");
+    if (symbol.isRetained && symbol.section.empty() && !symbol.aliasOf) {
+      refuse(" is 'retained', but names no section");
+    }
+    bool isZero = isData && symbol.bytes.empty() && symbol.relocations.empty();
+    if (symbol.linkage == Linkage::Common && !isZero) refuse(" is 'common', but not 'zero' data");
+
+    const Symbol* target = &symbol;
+    for (uint32_t steps = 0; target->aliasOf; target = &module.symbol(target->aliasOf)) {
+      if (++steps > module.symbolCount()) refuse(" is an alias in a circle of aliases");
+    }
+    if (symbol.aliasOf && !target->isDefined) refuse(" is an alias of an undefined symbol");
+  }
 }
 
 namespace syntax {
@@ -35,19 +58,30 @@ void appendBytes(Symbol& data, std::string_view bytes, const Token& where) {
 }  // namespace
 
 ModuleReader::ModuleReader(Module& module, SourceManager& sources, const SourceFile& file)
-    : module(module), sources(sources), scanner(file.text, sources.enter(file)) {
-  for (const OpcodeInfo& info : module.target().opcodes) opcodes_.emplace(info.name, &info);
+    : module(module), sources(sources), scanner(file.text, sources.enter(file)) {}
+
+void ModuleReader::restart(const SourceFile& file) {
+  scanner = Scanner(file.text, sources.enter(file));
+  unknownSymbols_.clear();
 }
 
 void ModuleReader::read() {
+  for (const OpcodeInfo& info : module.target().opcodes) opcodes_.emplace(info.name, &info);
   readVersion();
+  readItems();
+  checkSymbols(module);
+  for (uint32_t i = 0; i < module.symbolCount(); ++i) module.noteUse(SymbolId(i));
+}
+
+void ModuleReader::readItems() {
   internDefinedSymbols();
   while (!scanner.sees(TokenKind::End)) {
     readLine();
     scanner.expect(TokenKind::LineEnd);
   }
-  checkSymbols();
-  for (uint32_t i = 0; i < module.symbolCount(); ++i) module.noteUse(SymbolId(i));
+  if (unknownSymbols_.empty()) return;
+  const Token& unknown = *unknownSymbols_.begin()->second;
+  fail(unknown, concat(unknown.text, " is neither defined nor declared"));
 }
 
 void ModuleReader::readVersion() {
@@ -121,7 +155,8 @@ SymbolKind ModuleReader::readSymbolKind() {
 void ModuleReader::readDeclaration() {
   SymbolKind kind = readSymbolKind();
   Symbol& symbol = module.symbol(intern(scanner.expect(TokenKind::Symbol), kind));
-  if (scanner.sees("(")) fail(scanner.peek(), "a declaration has no signature; each call states it");
+  if (scanner.sees("("))
+    fail(scanner.peek(), "a declaration has no signature; each call states it");
   while (acceptSymbolAttribute(symbol)) {
   }
 }
@@ -197,34 +232,17 @@ Initializer ModuleReader::readInitializer() {
   return initializer;
 }
 
-void ModuleReader::checkSymbols() const {
-  for (uint32_t i = 0; i < module.symbolCount(); ++i) {
-    if (auto unknown = unknownSymbols_.find(i); unknown != unknownSymbols_.end()) {
-      fail(*unknown->second, concat(unknown->second->text, " is neither defined nor declared"));
-    }
-    const Symbol& symbol = module.symbol(SymbolId(i));
-    auto refuse = [&](std::string_view reason) {
-      throw CompileError{symbol.location, concat(symbolName(module, SymbolId(i)), reason)};
-    };
-    bool isData = symbol.kind == SymbolKind::Data;
-    if (symbol.isThreadLocal && !isData) refuse(" is not data, so it cannot be 'thread'");
-    if (symbol.isRetained && symbol.section.empty() && !symbol.aliasOf) {
-      refuse(" is 'retained', but names no section");
-    }
-    bool isZero = isData && symbol.bytes.empty() && symbol.relocations.empty();
-    if (symbol.linkage == Linkage::Common && !isZero) refuse(" is 'common', but not 'zero' data");
-
-    const Symbol* target = &symbol;
-    for (uint32_t steps = 0; target->aliasOf; target = &module.symbol(target->aliasOf)) {
-      if (++steps > module.symbolCount()) refuse(" is an alias in a circle of aliases");
-    }
-    if (symbol.aliasOf && !target->isDefined) refuse(" is an alias of an undefined symbol");
-  }
+const OpcodeInfo* ModuleReader::opcodeNamed(std::string_view name) const {
+  if (auto entry = opcodes_.find(name); entry != opcodes_.end()) return entry->second;
+  std::span<const OpcodeInfo> all = module.target().opcodes;
+  auto found = std::ranges::find(all, name, &OpcodeInfo::name);
+  return found == all.end() ? nullptr : &*found;
 }
 
-const OpcodeInfo* ModuleReader::opcodeNamed(std::string_view name) const {
-  auto entry = opcodes_.find(name);
-  return entry == opcodes_.end() ? nullptr : entry->second;
+Location ModuleReader::locationAt(const std::string& file, uint32_t line, uint32_t column) {
+  Location& location = locations_[{line, column, file}];
+  if (!location) location = sources.makeLocation(file, line, column);
+  return location;
 }
 
 Register ModuleReader::readRegister() {

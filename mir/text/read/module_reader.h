@@ -1,6 +1,9 @@
 // The state that the readers of a module, a function and an instruction share.
 #pragma once
 
+#include <map>
+#include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -18,6 +21,11 @@ class ModuleReader {
   ModuleReader(Module& module, SourceManager& sources, const SourceFile& file);
 
   void read();
+  /// Goes on with other text.
+  void restart(const SourceFile& file);
+  void readVersion();
+  /// All that follows the version.
+  void readItems();
 
   Module& module;
   SourceManager& sources;
@@ -25,6 +33,8 @@ class ModuleReader {
 
   /// Null if the target has none of this name.
   const OpcodeInfo* opcodeNamed(std::string_view name) const;
+  /// Equal places get equal Locations.
+  Location locationAt(const std::string& file, uint32_t line, uint32_t column);
   Register readRegister();
   /// `(rbx, r12)`
   RegisterSet readRegisterList();
@@ -44,7 +54,6 @@ class ModuleReader {
   std::vector<Parameter> readResults();
 
  private:
-  void readVersion();
   void internDefinedSymbols();
   SymbolId intern(const Token& name, SymbolKind kind);
   void readLine();
@@ -55,11 +64,12 @@ class ModuleReader {
   void readDataItem(Symbol& data, Type& type);
   void readRelocation(Symbol& data, Type type);
   Initializer readInitializer();
-  void checkSymbols() const;
 
+  /// Empty for fragments, which are too short to pay for it.
   std::unordered_map<std::string_view, const OpcodeInfo*> opcodes_;
+  std::map<std::tuple<uint32_t, uint32_t, std::string>, Location> locations_;
   /// Symbols that are used, but so far not defined, declared or called.
-  std::unordered_map<uint32_t, const Token*> unknownSymbols_;
+  std::map<uint32_t, const Token*> unknownSymbols_;
 };
 
 }  // namespace minicc::syntax

@@ -183,7 +183,8 @@ const Token& Scanner::expect(TokenKind kind) {
 
 Type Scanner::expectType() {
   Type type = acceptType();
-  if (type == Type::None && sees("ptr")) fail(peek(), "there is no type 'ptr'; an address is an i64");
+  if (type == Type::None && sees("ptr"))
+    fail(peek(), "there is no type 'ptr'; an address is an i64");
   if (type == Type::None) expected("a type such as i32");
   return type;
 }

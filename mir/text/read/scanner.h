@@ -60,6 +60,7 @@ class Scanner {
 
   bool sees(TokenKind kind, size_t ahead = 0) const { return peek(ahead).kind == kind; }
   bool sees(std::string_view text, size_t ahead = 0) const { return peek(ahead).text == text; }
+  bool seesEnd() const { return sees(TokenKind::LineEnd) || sees(TokenKind::End); }
   bool seesNumber() const;
   bool accept(std::string_view text);
   /// Takes one of `words`, and stores its index as a member of an enum.

@@ -31,7 +31,8 @@ std::string describeMismatch(const Signature& passed, const Signature& taken) {
   }
   if (taken.isVariadic && !passed.isVariadic) return "takes '...', but the call does not say so";
   // A call may ignore scalar results.
-  size_t wanted = taken.returnsAggregate() ? 1 : std::min(passed.results.size(), taken.results.size());
+  size_t wanted =
+      taken.returnsAggregate() ? 1 : std::min(passed.results.size(), taken.results.size());
   if (std::ranges::equal(passed.results, taken.results.first(wanted), areAlike)) return {};
   auto list = [](const Signature& each) {
     return each.results.empty() ? "nothing" : syntax::resultList(each);

@@ -25,8 +25,7 @@ void checkPhi(Report& report, const Instruction& phi) {
                       block.predecessors.size(), " edges");
   }
   for (uint32_t i = 0; i < phi.useCount(); ++i) {
-    if (!phi.use(i))
-      reportMissingOperand(report, phi, i);
+    if (!phi.use(i)) reportMissingOperand(report, phi, i);
   }
   for (const Operand& operand : phi.operands()) {
     if (!operand.is(OperandFlag::Fixed)) continue;
@@ -250,6 +249,9 @@ void checkMeaning(Report& report, const Instruction& instruction) {
   // Two operands are compared, and one of the other two is chosen.
   if (info.is(Trait::Conditional) && info.uses.count == 4) return checkChoices(report, instruction);
   if (info.family == Family::Vector) return checkLanes(report, instruction);
+  // Only the number of a bit has a type of its own.
+  if (info.is(Trait::Branch) && !info.uses[1].types.empty() && !isEquality(instruction.condition))
+    return report.add("condition", instruction, "a bit is tested with eq or ne");
   switch (info.meaning) {
     case Phi: return checkPhi(report, instruction);
     case InlineAsm: return checkInlineAsm(report, instruction);

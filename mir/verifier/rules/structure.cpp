@@ -98,8 +98,8 @@ void checkStructure(Report& report) {
   if (!function.entry()) return report.add("entry", {}, "the function has no blocks");
   for (Edge edge : function.block(function.entry()).predecessors) {
     const Instruction* jump = function.block(edge.block).last;
-    report.add("entry", jump ? Site(*jump) : Site(edge.block), "nothing may jump to the entry, but ", edge.block,
-               " does");
+    report.add("entry", jump ? Site(*jump) : Site(edge.block),
+               "nothing may jump to the entry, but ", edge.block, " does");
   }
   for (BlockId block : function.blocks()) {
     checkEdges(report, block);

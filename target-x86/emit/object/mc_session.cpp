@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <bit>
 #include <filesystem>
+#include <mutex>
 
 #include "mir/support/text.h"
 #include "target-x86/emit/emitter.h"
@@ -29,10 +30,6 @@ const llvm::Target& registeredTarget() {
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmParser();
-    // MC would end the process for some faults of assembly text, such as two sizes for one `.comm`.
-    llvm::install_fatal_error_handler([](void*, const char* reason, bool) {
-      throw CompileError{{}, concat("in assembly: ", reason)};
-    });
     std::string error;
     return llvm::TargetRegistry::lookupTarget(kTriple, error);
   }();
@@ -77,6 +74,29 @@ class GnuStreamer : public llvm::MCELFStreamer {
 };
 
 }  // namespace
+
+/// MC would end the process for some faults of assembly text, such as two sizes for one `.comm`.
+/// LLVM has one handler for the process, so this holds it only while such text is being assembled.
+class McSession::FatalErrorTrap {
+ public:
+  FatalErrorTrap() {
+    std::scoped_lock lock(mutex);
+    if (count++ != 0) return;
+    llvm::install_fatal_error_handler([](void*, const char* reason, bool) {
+      throw CompileError{{}, concat("in assembly: ", reason)};
+    });
+  }
+  FatalErrorTrap(const FatalErrorTrap&) = delete;
+  FatalErrorTrap& operator=(const FatalErrorTrap&) = delete;
+  ~FatalErrorTrap() {
+    std::scoped_lock lock(mutex);
+    if (--count == 0) llvm::remove_fatal_error_handler();
+  }
+
+ private:
+  static inline std::mutex mutex;
+  static inline unsigned count = 0;
+};
 
 /// MC writes a few bytes at a time, and LLVM's own stream into memory has no buffer.
 class McSession::ObjectBytes : public llvm::raw_pwrite_stream {
@@ -184,6 +204,7 @@ std::string McSession::finishObject() {
 }
 
 void McSession::parse(std::string_view text, llvm::MCStreamer& streamer, Locator locator) {
+  if (!trap_) trap_ = std::make_unique<FatalErrorTrap>();
   unsigned buffer = sources_.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(text), {});
   locators_.resize(buffer);
   locators_.push_back(std::move(locator));

@@ -52,6 +52,7 @@ class McSession {
   void parse(std::string_view text, llvm::MCStreamer& streamer, Locator locator);
 
  private:
+  class FatalErrorTrap;
   class ObjectBytes;
 
   void noteDiagnostic(const llvm::SMDiagnostic& diagnostic);
@@ -66,6 +67,7 @@ class McSession {
   llvm::SourceMgr sources_;
   llvm::MCContext context_;
   llvm::MCObjectFileInfo objectFile_;
+  std::unique_ptr<FatalErrorTrap> trap_;
   std::unique_ptr<ObjectBytes> bytes_;
   std::unique_ptr<llvm::MCELFStreamer> streamer_;
   std::vector<Locator> locators_;  ///< Indexed by the number of a buffer in `sources_`.

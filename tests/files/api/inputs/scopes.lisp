@@ -1,0 +1,7 @@
+(define (show width height)
+  (let ((area (* width height)))
+    (print height)
+    (print area))
+  (print 0)
+  width)
+(show 6 7)
