@@ -6,7 +6,7 @@
 
 namespace minicc::c {
 
-Features supportedFeatures() { return {isBuiltinName, isSupportedAttribute}; }
+Abilities parserAbilities() { return {isBuiltinName, isSupportedAttribute}; }
 
 void compile(Preprocessor& preprocessor, const LanguageOptions& language, Diagnostics& diagnostics,
              Module& module, const FunctionSink& sink) {

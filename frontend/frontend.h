@@ -17,7 +17,7 @@
 namespace minicc::c {
 
 /// What to construct a Preprocessor with.
-Features supportedFeatures();
+Abilities parserAbilities();
 
 /// The rows of the front end's tables, for the manual.
 void listAttributes(const std::function<void(const Accepted&)>& visit);

@@ -80,7 +80,7 @@ class SourceCompiler {
     if (input_.kind == InputKind::Mir) return compileMir(file);
     if (input_.kind == InputKind::Assembly) return assemble(file);
 
-    c::Preprocessor preprocessor(file, cOptions_, c::supportedFeatures(), sources_, diagnostics_);
+    c::Preprocessor preprocessor(file, cOptions_, c::parserAbilities(), sources_, diagnostics_);
     if (invocation_.goal == Goal::Preprocess) {
       preprocess(preprocessor);
     } else if (input_.kind == InputKind::AssemblyWithMacros) {

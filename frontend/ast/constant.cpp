@@ -178,7 +178,7 @@ bool DataWriter::writeValue(uint64_t offset, uint64_t size, const Expr* value) {
              writeValue(offset + size / 2, size / 2, rightOf(value));
     default: break;
   }
-  if (value->type->isAggregate() || value->type->isComplex())
+  if (value->type->isAggregate() || value->type->isComplex() || value->type->isVector())
     return copyObject(offset, size, value);
   auto address = evaluateAddress(value);
   if (!address || (address->target && address->target->hasNoAddress)) return false;
@@ -216,7 +216,7 @@ void DataWriter::writeAddress(const StaticData::Address& address) {
 
 /// Copies a string, a static compound literal or a constant.
 bool DataWriter::copyObject(uint64_t offset, uint64_t size, const Expr* source) {
-  while (source->is(ExprKind::Convert) && source->type->isRecord()) source = operandOf(source);
+  while (source->is(ExprKind::Convert) && source->type->plain == operandOf(source)->type->plain) source = operandOf(source);
   auto place = evaluateLvalue(source);
   if (!place || !place->target || place->addend < 0) return false;
   const Global* global = place->target;

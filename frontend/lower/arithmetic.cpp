@@ -22,6 +22,8 @@ Opcode floatOpcode(ExprKind kind, bool isF80) {
   }
 }
 
+}  // namespace
+
 Condition conditionOf(ExprKind kind, const Type* type) {
   using enum Condition;
   if (kind == ExprKind::Unordered) return Condition::Unordered;
@@ -32,8 +34,6 @@ Condition conditionOf(ExprKind kind, const Type* type) {
   const Condition* row = type->isFloating() ? kFloating : type->isSigned ? kSigned : kUnsigned;
   return row[static_cast<int>(kind) - static_cast<int>(Less)];
 }
-
-}  // namespace
 
 Operand FunctionLowering::fold(Opcode opcode, Operand a, Operand b) {
   using O = Opcode;
@@ -80,6 +80,7 @@ Operand FunctionLowering::computeInteger(ExprKind kind, const Type* type, Operan
 
 Value FunctionLowering::compute(ExprKind kind, const Type* type, Value a, Value b) {
   if (isInteger(registerTypeOf(type))) return {computeInteger(kind, type, a.first, b.first)};
+  if (type->isVector()) return computeVector(kind, type, a, b);
   if (type->isInt128()) return computeWide(kind, type, a, b);
   if (type->isComplex()) return computeComplex(kind, type, a, b);
   if (fitsRegister(type)) return {emit().binary(floatOpcode(kind, false), a.first, b.first)};
@@ -137,6 +138,7 @@ Value FunctionLowering::convert(Value x, const Type* from, const Type* to) {
   if (isInteger(source) && isInteger(target))
     return {emit().resizeInteger(target, x.first, from->isSigned)};
   if (from->plain == to->plain) return x;
+  if (to->isVector()) return convertVector(x, from, to);
   requireSupported(to, builder_.location);
   if (to->isComplex()) {
     if (!from->isComplex()) return {convert(x, from, to->base).first, zero(to->base).first};
@@ -195,6 +197,7 @@ Value FunctionLowering::reinterpret(Value x, const Type* from, const Type* to) {
     MirType target = registerTypeOf(to);
     return target == x.first.type ? x : Value{emit().convert(Opcode::Bitcast, target, x.first)};
   }
+  if (from->isVector() && to->isVector()) return x;
   return load({inMemory(x, from), to->plain, nullptr, 1, true});
 }
 

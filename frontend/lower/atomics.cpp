@@ -59,6 +59,25 @@ Value FunctionLowering::callAtomicLibrary(std::string_view name, const Place& pl
   return callRuntime(name, compares ? types_.boolType() : types_.voidType(), arguments);
 }
 
+/// libatomic uses the same instruction, so the two can share an object.
+bool FunctionLowering::canSwapPair(const Place& place) const {
+  return function_.features().has(Feature::Cx16) && place.type->isInt128();
+}
+
+Test FunctionLowering::compareExchangePair(const Place& place, Operand expected, Operand desired) {
+  constexpr int64_t kHalf = sizeof(uint64_t);
+  auto half = [&](Operand pair, int64_t index) { return emit().load(MirType::I64, pair.at(index * kHalf)); };
+  Operand found[] = {function_.newValue(MirType::I64), function_.newValue(MirType::I64)};
+  Operand succeeded = function_.newValue(MirType::I8);
+  Instruction& swap = emit().add(Opcode::InlineAsm, MirType::None, {found[0], found[1], succeeded},
+      {place.address, half(expected, 0), half(expected, 1), half(desired, 0), half(desired, 1)});
+  swap.detail = function_.inlineAsms.size();
+  function_.inlineAsms.push_back({"lock cmpxchg16b %3\n\tsete %2", {"a", "d", "r", "m", "0", "1", "b", "c"}, {}});
+  builder_.store(found[0], expected);
+  builder_.store(found[1], expected.at(kHalf));
+  return holds(succeeded);
+}
+
 Operand FunctionLowering::loadWord(const Place& place, Ordering ordering) {
   if (isLockFree(place)) {
     return emit().load(integerOfSize(place.type->size), place.address,
@@ -71,6 +90,7 @@ Operand FunctionLowering::loadWord(const Place& place, Ordering ordering) {
 
 void FunctionLowering::storeWord(const Place& place, Operand word, Ordering ordering) {
   if (isLockFree(place)) return emit().store(word, place.address, atomicAccess(place, ordering));
+  if (canSwapPair(place)) return void(exchangeWord(place, word));
   callAtomicLibrary("__atomic_store", place, {word});
 }
 
@@ -85,11 +105,18 @@ Operand FunctionLowering::modifyWord(Opcode opcode, const Place& place,
 Operand FunctionLowering::exchangeWord(const Place& place, Operand word) {
   if (isLockFree(place)) return modifyWord(Opcode::AtomicExchange, place, {word, place.address});
   Operand old = temporary(place.type).address;
-  callAtomicLibrary("__atomic_exchange", place, {word, old});
+  if (!canSwapPair(place)) return callAtomicLibrary("__atomic_exchange", place, {word, old}), old;
+  BlockId retry = newBlock();
+  BlockId done = newBlock();
+  emit().copyMemory(old, place.address, place.type->size);
+  continueAt(retry);
+  branchOn(compareExchangePair(place, old, word), done, retry);
+  continueAt(done);
   return old;
 }
 
 Test FunctionLowering::compareExchangeWord(const Place& place, Operand& expected, Operand desired) {
+  if (canSwapPair(place)) return compareExchangePair(place, expected, desired);
   if (!isLockFree(place)) {
     return holds(callAtomicLibrary("__atomic_compare_exchange", place, {expected, desired}).first);
   }
@@ -114,7 +141,8 @@ Value FunctionLowering::updateAtomically(const UpdateExpr& update, const Place& 
   BlockId retry = newBlock();
   BlockId done = newBlock();
   continueAt(retry);
-  Operand word = loadWord(place, Ordering::Relaxed);
+  // A torn guess only makes the swap fail.
+  Operand word = canSwapPair(place) ? toWord(load({place.address, type, nullptr, 1, true}), type) : loadWord(place, Ordering::Relaxed);
   Value old = fromWord(word, type);
   Value result = updated(update, old, operand);
   branchOn(compareExchangeWord(place, word, toWord(result, type)), done, retry, Hint::True);

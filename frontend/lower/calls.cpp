@@ -77,13 +77,17 @@ TypeList FunctionLowering::typesPassedBy(const CallExpr& call) const {
 /// `passed` may be empty if the call passes just what a prototype lists.
 const Signature& FunctionLowering::signatureOf(const CallExpr& call, const TypeList& passed) {
   const Type* type = call.callee->type->base;
+  const Global* function = addressedGlobal(call.callee);
+  Features features = function ? unit_.featuresOf(*function).value_or(function_.features()) : function_.features();
+  if (features.has(Feature::Avx) && !function_.features().has(Feature::Avx) && unit_.signatures.needsAvx(type)) {
+    throw CompileError{call.location, concat("the call of ", function->name, " passes a vector of 32 bytes in a register, which needs avx")};
+  }
   if (type->hasPrototype && passed.size() <= type->parameters.size()) {
-    return unit_.signatures.of(type);
+    return unit_.signatures.of(type, features);
   }
   // Without a prototype the callee may be variadic, unless its definition is in sight.
-  const Global* function = addressedGlobal(call.callee);
   bool isVariadic = type->hasPrototype || !function || !function->oldStyleType;
-  return unit_.signatures.make(call.type, passed, isVariadic);
+  return unit_.signatures.make(call.type, passed, isVariadic, features, type->hasPrototype ? type->parameters.size() : passed.size());
 }
 
 const Signature& FunctionLowering::withDiagnostic(const Signature& signature, const Global& callee,
@@ -242,6 +246,9 @@ Value FunctionLowering::lowerBuiltin(const BuiltinExpr& call) {
   builder_.location = call.location;
   if (call.builtin >= kFirstAtomicBuiltin) return lowerAtomicBuiltin(call);
   switch (call.builtin) {
+    case Builtin::Intrinsic: return lowerIntrinsic(call);
+    case Builtin::Shuffle:
+    case Builtin::ShuffleVector: return lowerShuffle(call);
     case Builtin::VaArg: return lowerVaArg(call);
     case Builtin::Memcpy:
     case Builtin::Memset: return lowerMemoryBuiltin(call);

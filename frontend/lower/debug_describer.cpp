@@ -60,6 +60,7 @@ DebugType DebugDescriber::describePlain(const Type* type) {
   DebugType derived{.kind = Kind::Pointer, .size = type->size, .base = describe(type->base)};
   if (type->isArray() || type->isVector()) {
     derived.kind = Kind::Array;
+    derived.isVector = type->isVector();
     if (type->hasConstantLength()) derived.count = type->length;
   } else if (type->isFunction()) {
     derived.kind = Kind::Function;

@@ -50,10 +50,18 @@ Eightbytes classifyBitField(const Member& member, bool isInUnion, uint64_t recor
   return classifyScalar(Class::Integer, first / 8, (first % 8 + width + 7) / 8, 1);
 }
 
+/// The psABI knows those of 8 and 16 bytes. The rest are as in gcc.
+Eightbytes classifyVector(const Type* type, uint64_t offset) {
+  const Type* element = type->base;
+  if (offset % type->size != 0 || (element->isFloating() && (type->length == 1))) return kInMemory;
+  if (type->size > kEightbyte) return {Class::Sse, Class::SseUp};
+  return {type->size == kEightbyte || element->isFloating() ? Class::Sse : Class::Integer};
+}
+
 }  // namespace
 
 void requireSupported(const Type* type, Location location) {
-  if (type->isVector() || (type->isComplex() ? type->base : type)->is(TypeKind::Float128)) {
+  if ((type->isComplex() ? type->base : type)->is(TypeKind::Float128)) {
     throw CompileError{location, concat("values of type ", type->plain, " are not supported")};
   }
 }
@@ -63,6 +71,7 @@ Eightbytes EightbyteClassifier::classify(const Type* type, uint64_t offset) {
   if (count == 0) return {};
   if (count > 2) return kInMemory;
   if (type->isArray()) return classifyArray(type, offset);
+  if (type->isVector()) return classifyVector(type, offset);
   if (type->isRecord()) {
     std::pair key = {type->record, offset % (2 * kEightbyte)};
     if (auto known = records_.find(key); known != records_.end()) return known->second;
@@ -74,6 +83,21 @@ Eightbytes EightbyteClassifier::classify(const Type* type, uint64_t offset) {
   }
   return classifyScalar(part->isFloating() ? Class::Sse : Class::Integer, offset, type->size,
                         part->size);
+}
+
+bool EightbyteClassifier::isWideVector(const Type* type) {
+  if (type->size != 4 * kEightbyte) return false;
+  if (type->isVector()) return type->base->size <= kEightbyte;
+  if (!type->isRecord()) return type->isArray() && isWideVector(type->base);
+  auto isWide = [&](const Member& member) { return isWideVector(member.type); };
+  // In a union, the others may share its first lanes.
+  auto fitsInside = [&](const Member& member) {
+    Eightbytes part = classify(member.type);
+    return part[0] <= Class::Sse && part[1] <= Class::SseUp;
+  };
+  std::span<const Member> members = type->record->members;
+  return std::ranges::any_of(members, isWide) &&
+         std::ranges::all_of(members, [&](const Member& member) { return isWide(member) || fitsInside(member); });
 }
 
 Eightbytes EightbyteClassifier::classifyRecord(const Type* type, uint64_t offset) {
@@ -90,6 +114,7 @@ Eightbytes EightbyteClassifier::classifyRecord(const Type* type, uint64_t offset
     uint64_t first = (offset % kEightbyte + start) / kEightbyte;
     for (uint64_t i = first; i < count; ++i) whole[i] = merge(whole[i], part[i - first]);
   }
+  if (whole[1] == Class::SseUp && whole[0] != Class::Sse) whole[1] = Class::Sse;
   bool isTorn = whole[1] == Class::X87Up && whole[0] != Class::X87;
   return isTorn || std::ranges::count(whole, Class::Memory) != 0 ? kInMemory : whole;
 }

@@ -16,6 +16,8 @@ class EightbyteClassifier {
   /// Of a `type` that lies `offset` bytes into an argument. The result begins with the eightbyte
   /// in which the type begins.
   Eightbytes classify(const Type* type, uint64_t offset = 0);
+  /// Whether it is a vector of 32 bytes, or travels as one.
+  bool isWideVector(const Type* type);
 
  private:
   Eightbytes classifyRecord(const Type* type, uint64_t offset);

@@ -60,7 +60,8 @@ Value FunctionLowering::evaluate(const Expr* expr) {
     case K::Equal:
     case K::NotEqual:
     case K::Unordered:
-    case K::LogicalNot: return {truthOf(testOf(expr))};
+    case K::LogicalNot:
+      return expr->type->isVector() ? lowerBinary(expr->as<BinaryExpr>()) : Value{truthOf(testOf(expr))};
     case K::LogicalAnd:
     case K::LogicalOr: return {lowerLogical(expr)};
     case K::Comma: discard(leftOf(expr)); return evaluate(rightOf(expr));
@@ -106,6 +107,10 @@ Value FunctionLowering::lowerLoad(const Expr* expr) {
     Value pair = evaluate(operandOf(expr));
     return {expr->is(K::RealPart) ? pair.first : pair.second};
   }
+  if (expr->is(K::CompoundLiteral) && expr->type->isVector()) {
+    if (Operand built = buildFromInitializer(expr->type, expr->as<CompoundLiteralExpr>().initializer))
+      return {built};
+  }
   Place place = placeOf(expr);
   builder_.location = expr->location;
   return load(place);
@@ -128,6 +133,7 @@ Value FunctionLowering::lowerUnary(const UnaryExpr& expr) {
   builder_.location = expr.location;
   if (expr.is(K::Convert)) return convert(x, expr.operand->type, type);
   if (expr.is(K::Reinterpret)) return reinterpret(x, expr.operand->type, type);
+  if (type->isVector()) return invertVector(expr.kind, type, x);
   if (expr.is(K::Negate)) return negate(type, x);
   if (type->isComplex()) return {x.first, negate(type->base, {x.second}).first};
   auto invert = [&](Operand half) { return half ? emit().unary(Opcode::Not, half) : half; };
@@ -138,7 +144,7 @@ Value FunctionLowering::lowerBinary(const BinaryExpr& expr) {
   Value a = evaluate(expr.left);
   Value b = evaluate(expr.right);
   builder_.location = expr.location;
-  return expr.is(K::MakeComplex) ? Value{a.first, b.first} : compute(expr.kind, expr.type, a, b);
+  return expr.is(K::MakeComplex) ? Value{a.first, b.first} : compute(expr.kind, expr.type->isVector() ? expr.left->type->plain : expr.type, a, b);
 }
 
 /// The right side comes first, so that no address has to outlive a call in it.

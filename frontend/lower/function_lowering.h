@@ -24,6 +24,7 @@ std::unique_ptr<Function> lowerFunction(UnitLowering& unit, const FunctionDefini
 /// | long double, struct, union    | an Address of it   |                      |
 /// | __int128                      | the low half       | the high half        |
 /// | _Complex                      | the real part      | the imaginary part   |
+/// | a vector                      | see vectors.cpp    |                      |
 struct Value {
   Operand first = {};
   Operand second = {};
@@ -46,6 +47,8 @@ struct Test {
   Operand a;
   Operand b;
 };
+
+Condition conditionOf(ExprKind comparison, const Type* type);
 
 class FunctionLowering {
  public:
@@ -187,6 +190,28 @@ class FunctionLowering {
   Value computeComplex(ExprKind kind, const Type* type, Value x, Value y);
   Value callComplex(std::string_view operation, const Type* type, Value a, Value b);
 
+  // vectors.cpp
+  /// None if it stays in memory.
+  MirType registerOfVector(const Type* type) const;
+  bool hasVectorOpcodes(const Type* type) const;
+  Value loadVector(const Place& place);
+  void storeVector(const Place& place, Operand vector);
+  template <class Compute>
+  Value byRegisters(const Type* type, Compute compute);
+  template <class Compute>
+  Value byLanes(const Type* type, Compute compute);
+  Value laneAt(Operand memory, const Type* element, uint64_t lane);
+  Value computeVector(ExprKind kind, const Type* type, Value a, Value b);
+  Value splatVector(const Type* type, Value scalar);
+  Value invertVector(ExprKind kind, const Type* type, Value x);
+  Value convertVector(Value x, const Type* from, const Type* to);
+  Operand convertRegister(Operand x, const Type* from, const Type* to);
+  Operand buildFromInitializer(const Type* type, const Initializer& initializer);
+  Value lowerShuffle(const BuiltinExpr& call);
+
+  // intrinsics.cpp
+  Value lowerIntrinsic(const BuiltinExpr& call);
+
   // calls.cpp
   /// A result in memory goes to `destination`, if there is one.
   Value lowerCall(const CallExpr& call, Operand destination = {});
@@ -220,6 +245,8 @@ class FunctionLowering {
   Operand exchangeWord(const Place& place, Operand word);
   /// Returns whether it succeeded, and replaces `expected` by what it found.
   Test compareExchangeWord(const Place& place, Operand& expected, Operand desired);
+  bool canSwapPair(const Place& place) const;
+  Test compareExchangePair(const Place& place, Operand expected, Operand desired);
   Value callAtomicLibrary(std::string_view name, const Place& place,
                           std::initializer_list<Operand> words);
   Value lowerCompareExchange(const BuiltinExpr& call, const Place& place);

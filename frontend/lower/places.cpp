@@ -163,6 +163,7 @@ Value FunctionLowering::load(const Place& place) {
   if (fitsRegister(type))
     return {emit().load(registerTypeOf(type), place.address, accessTo(place))};
   if (type->isVoid()) return {};
+  if (type->isVector() && registerOfVector(type) != MirType::None) return loadVector(place);
   requireSupported(type, builder_.location);
   if (type->isComplex() || type->isInt128()) {
     return {load(halfOf(place, 0)).first, load(halfOf(place, 1)).first};
@@ -180,6 +181,7 @@ void FunctionLowering::store(const Place& place, Value value) {
   if (place.bitField) return storeBitField(place, value);
   if (type->has(kAtomic)) return storeWord(place, toWord(value, type), Ordering::Sequential);
   if (fitsRegister(type)) return emit().store(value.first, place.address, accessTo(place));
+  if (type->isVector() && !value.first.isAddress()) return storeVector(place, value.first);
   if (type->isComplex() || type->isInt128()) {
     // The second part of a long double pair may be in the memory that the first one goes to.
     if (value.second.isAddress()) value.second = snapshot({value.second}, type->base).first;

@@ -7,6 +7,7 @@
 #include "frontend/ast/tree.h"
 #include "frontend/lower/eightbytes.h"
 #include "mir/ir/module.h"
+#include "mir/ir/features.h"
 
 namespace minicc::c {
 
@@ -29,18 +30,21 @@ class Signatures {
   explicit Signatures(Module& module) : module_(module) {}
 
   /// Of a function type with a prototype, or of a call that passes just its parameters.
-  const Signature& of(const Type* function);
+  const Signature& of(const Type* function, Features features);
+  /// With AVX, a result or a named parameter that is just a vector of 32 bytes takes a register.
   const Signature& make(const Type* result, std::span<const Type* const> parameters,
-                        bool isVariadic);
+                        bool isVariadic, Features features = {}, size_t namedCount = 0);
+  /// Whether AVX changes how it is called.
+  bool needsAvx(const Type* function);
 
  private:
-  Parameter parameterOf(const Type* type);
+  Parameter parameterOf(const Type* type, bool hasAvx);
   bool isAllPadding(const Type* type);
   const Aggregate& aggregateOf(const Type* type);
 
   Module& module_;
   EightbyteClassifier classifier_;
-  std::unordered_map<const Type*, const Signature*> signatures_;
+  std::unordered_map<const Type*, const Signature*> signatures_[2];  ///< Without and with AVX.
   std::unordered_map<const Type*, const Aggregate*> aggregates_;
   std::unordered_map<const Record*, bool> isAllPadding_;
   std::vector<Parameter> parameters_;

@@ -5,6 +5,7 @@
 #include "frontend/ast/limits.h"
 #include "frontend/lower/function_lowering.h"
 #include "mir/support/text.h"
+#include "mir/support/split.h"
 
 namespace minicc::c {
 namespace {
@@ -220,6 +221,16 @@ SymbolId UnitLowering::cleanupOf(const Global& function, const Global& caller) {
   return stateOf(function).cleanupWrapper = id;
 }
 
+std::optional<Features> UnitLowering::featuresOf(const Global& function) {
+  if (std::optional<Features> defined = stateOf(function).features) return defined;
+  if (!function.attributes.options && function.linkage != Linkage::Internal) return std::nullopt;
+  FunctionOptions options = language.function;
+  if (function.attributes.options) {
+    for (std::string_view flag : split(function.attributes.options->name(), ' ')) language.obeyFlag(flag, options);
+  }
+  return options.features;
+}
+
 SlotContents UnitLowering::contentsOf(const Type* type) {
   if (type->isArray()) {
     const Type* element = type->innermostElement();
@@ -284,6 +295,7 @@ SymbolId UnitLowering::runtimeFunction(std::string_view name) {
 void UnitLowering::define(const FunctionDefinition& definition) {
   const Global& function = *definition.function;
   stateOf(function).unusedDefinition = &definition;
+  stateOf(function).features = definition.options.features;
   functions_.push_back(&function);
   bool canWait = definition.isKept && (function.isInlineOnly || !isNeeded(function, language));
   if (!canWait) symbolOf(function);
@@ -296,6 +308,7 @@ void UnitLowering::requestDefinition(const Global& function) {
   State& state = stateOf(function);
   if (!state.unusedDefinition || !state.symbol || function.isInlineOnly) return;
   claim(function, state.symbol);
+  if (function.attributes.clones) return requestClones(*std::exchange(state.unusedDefinition, nullptr), state.symbol);
   requested_.push_back({std::exchange(state.unusedDefinition, nullptr), state.symbol});
 }
 
@@ -374,6 +387,8 @@ void UnitLowering::defineAlias(const Global& global, SymbolId id) {
   }
   Symbol& symbol = module.symbol(id);
   symbol.aliasOf = original;
+  symbol.isIndirect = global.attributes.isIndirect;
+  if (symbol.isIndirect && !(global.isFunction() && target->second->isFunction())) refuse(" and its resolver must be functions");
   // #pragma weak gives an alias no type.
   SymbolKind kind = module.symbol(original).kind;
   if (global.type->isVoid() && symbol.kind != kind) symbol.kind = kind;

@@ -10,6 +10,7 @@
 #include <map>
 #include <unordered_map>
 #include <vector>
+#include <deque>
 
 #include "frontend/ast/unit.h"
 #include "frontend/frontend.h"
@@ -39,6 +40,8 @@ class UnitLowering {
   SlotContents contentsOf(const Type* type);
   /// What a direct call from `caller` goes to. `passed` matters only if the function is variadic.
   SymbolId calleeOf(const Global& function, const Global& caller, const TypeList& passed);
+  /// Those that a function is compiled with, if this file can tell.
+  std::optional<Features> featuresOf(const Global& function);
   bool asksObjectSizes() const { return unit_.asksObjectSizes; }
   /// Read-only data: `bytes`, and then zeros up to `size`. Equal data is shared.
   SymbolId constant(std::string_view bytes, uint64_t size, uint32_t alignment);
@@ -58,6 +61,7 @@ class UnitLowering {
     SymbolId inlineCopy;
     SymbolId cleanupWrapper;
     const FunctionDefinition* unusedDefinition = nullptr;
+    std::optional<Features> features;  ///< of its definition
     bool hasEarlyUse = false;  ///< before the module had an always_inline function
   };
   struct Work {
@@ -72,6 +76,7 @@ class UnitLowering {
   SymbolId addDeclaredSymbol(const Global& global);
   SymbolId requestCopy(const FunctionDefinition& definition, const TypeList* forwarded);
   void requestDefinition(const Global& function);
+  void requestClones(const FunctionDefinition& definition, SymbolId symbol);
   void lowerRequested();
   void describe(const Global& global, Symbol& symbol) const;
   void claim(const Global& global, SymbolId symbol);
@@ -88,6 +93,7 @@ class UnitLowering {
   std::vector<const Global*> functions_;    ///< in the order of their definitions
   std::vector<const Global*> calledEarly_;  ///< always_inline, and called before they were defined
   std::vector<Work> requested_;
+  std::deque<FunctionDefinition> clones_;
   std::unordered_map<const Record*, SlotContents> contents_;
   /// A function that forwards its variable arguments has a copy for each list of their types.
   std::map<std::pair<const Global*, TypeList>, SymbolId> forwardingCopies_;

@@ -20,6 +20,8 @@ struct AttributeRow {
     VectorSize,
     Section,
     Alias,
+    Resolver,
+    Clones,
     Visibility,
     ThreadModel,
     Priority,
@@ -34,7 +36,7 @@ struct AttributeRow {
   std::string_view option = {};  ///< The flag of the command line that means the same.
 
   Treatment treatment() const {
-    if (kind == Refused || kind == VectorSize) return Treatment::Refused;
+    if (kind == Refused) return Treatment::Refused;
     return kind == Flag && flags == 0 && option.empty() ? Treatment::Harmless : Treatment::Obeyed;
   }
 };
@@ -74,6 +76,7 @@ constexpr Row kRows[] = {
   {"zero_call_used_regs", Row::Options, 0, "-fzero-call-used-regs="},
   {"error", Row::Diagnostic},             {"warning", Row::Diagnostic},
   {"alloc_size", Row::AllocationSize},    {"musttail", Row::Flag, A::kMustTail},
+  {"ifunc", Row::Resolver},               {"target_clones", Row::Clones},
 
   {"access"}, {"alloc_align"}, {"artificial"}, {"assume_aligned"}, {"cdecl"},
   {"deprecated"}, {"designated_init"}, {"externally_visible"}, {"fallthrough"}, {"fastcall"},
@@ -87,10 +90,10 @@ constexpr Row kRows[] = {
   {"warn_unused_result"},
 
   {"indirect_return", Row::Refused},
-  {"ext_vector_type", Row::Refused},           {"ifunc", Row::Refused},
+  {"ext_vector_type", Row::Refused},           
   {"ms_abi", Row::Refused},        {"ms_struct", Row::Refused},       {"naked", Row::Refused},
   {"interrupt", Row::Refused},     {"symver", Row::Refused},          {"copy", Row::Refused},
-  {"target_clones", Row::Refused}, {"noinit", Row::Refused},          {"persistent", Row::Refused},
+  {"noinit", Row::Refused},          {"persistent", Row::Refused},
   {"scalar_storage_order", Row::Refused},      {"no_caller_saved_registers", Row::Refused},
   {"force_align_arg_pointer", Row::Refused},   {"patchable_function_entry", Row::Refused},
   {"ms_hook_prologue", Row::Refused},          {"indirect_branch", Row::Refused},
@@ -268,6 +271,8 @@ void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attrib
       if (attributes.vectorSize != 0) break;
       context_.reject(location, "the size of a vector is zero");
     case Row::Section: attributes.section = expectSymbolName(); break;
+    case Row::Clones: attributes.clones = parseClones(); break;
+    case Row::Resolver: attributes.isIndirect = true; [[fallthrough]];
     case Row::Alias: attributes.alias = expectSymbolName(); break;
     case Row::Visibility:
       if (auto visibility = findVisibility(expectString())) {
@@ -321,6 +326,17 @@ uint32_t Parser::checkAlignment(Expr* value, std::string_view what) {
     context_.reject(value->location, what, " is not a positive power of 2");
   }
   return alignment;
+}
+
+const Identifier* Parser::parseClones() {
+  Location location = token_.location;
+  std::string list = expectString();
+  while (accept(TokenKind::Comma)) append(list, ',', expectString());
+  if (std::ranges::count(split(list, ','), "default") != 1)
+    context_.reject(location, "'target_clones' must list \"default\" once");
+  Attributes unused;
+  addFlags(unused, "-m", list, location);
+  return context_.identifiers.intern(list);
 }
 
 uint16_t Parser::parsePriority() {

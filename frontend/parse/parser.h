@@ -148,6 +148,7 @@ class Parser {
   void parseAttributeArguments(const AttributeRow& row, Attributes& attributes);
   uint32_t checkAlignment(Expr* value, std::string_view what = "the requested alignment");
   uint16_t parsePriority();
+  const Identifier* parseClones();
   void addFlags(Attributes& attributes, std::string_view prefix, std::string_view list,
                 Location location);
   FunctionOptions optionsOf(const Global& function) const;

@@ -4,6 +4,7 @@
 #include "frontend/sema/builtins/builtins.h"
 #include "frontend/sema/conversions.h"
 #include "frontend/sema/function_checker.h"
+#include "frontend/sema/vectors.h"
 
 namespace minicc::c {
 
@@ -159,7 +160,8 @@ Expr* Parser::parseSpecialBuiltin(Builtin builtin, Location location) {
     Expr* list = parseAssignment();
     expect(K::Comma);
     TypeName name = parseTypeName();
-    result = build_.sequence(name.sizes, checkVaArg(context_, list, name.type, location));
+    result = builtin == Builtin::ConvertVector ? checkConvertVector(context_, list, name.type, location)
+                                               : build_.sequence(name.sizes, checkVaArg(context_, list, name.type, location));
   }
   expect(K::RightParen);
   return result;

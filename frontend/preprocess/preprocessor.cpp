@@ -30,12 +30,12 @@ std::string describeStray(std::string_view text) {
 }  // namespace
 
 struct Preprocessor::Stages {
-  Stages(const Options& options, Features features, SourceManager& sources,
+  Stages(const Options& options, Abilities abilities, SourceManager& sources,
          Diagnostics& diagnostics)
       : context(options, diagnostics),
         macros(context),
         reader(context, sources, macros, expander),
-        expander(context, sources, macros, reader, features) {}
+        expander(context, sources, macros, reader, abilities) {}
 
   [[gnu::noinline]] Token skipStrays(Token token) {
     for (; token.is(TokenKind::Other); token = expander.next()) {
@@ -50,9 +50,9 @@ struct Preprocessor::Stages {
   MacroExpander expander;
 };
 
-Preprocessor::Preprocessor(const SourceFile& mainFile, const Options& options, Features features,
+Preprocessor::Preprocessor(const SourceFile& mainFile, const Options& options, Abilities abilities,
                            SourceManager& sources, Diagnostics& diagnostics)
-    : stages_(std::make_unique<Stages>(options, features, sources, diagnostics)) {
+    : stages_(std::make_unique<Stages>(options, abilities, sources, diagnostics)) {
   stages_->reader.start(mainFile);
 }
 

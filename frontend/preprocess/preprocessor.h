@@ -15,7 +15,7 @@
 namespace minicc::c {
 
 /// What the parser supports: the answers to __has_builtin and __has_attribute.
-struct Features {
+struct Abilities {
   bool (*hasBuiltin)(std::string_view name) = nullptr;
   bool (*hasAttribute)(std::string_view name) = nullptr;  ///< Gets "packed" for __packed__ too.
 };
@@ -29,7 +29,7 @@ struct Dependency {
 class Preprocessor {
  public:
   /// `options` must outlive the preprocessor.
-  Preprocessor(const SourceFile& mainFile, const Options& options, Features features,
+  Preprocessor(const SourceFile& mainFile, const Options& options, Abilities abilities,
                SourceManager& sources, Diagnostics& diagnostics);
   ~Preprocessor();
 

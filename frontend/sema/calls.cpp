@@ -49,7 +49,7 @@ Expr* checkCall(Context& context, Expr* callee, std::span<Expr*> arguments, Loca
     Global& caller = *context.function->definition().function;
     if (caller.name == function->attributes.asmName) yieldLibraryName(context, caller);
   }
-  if (function && function->builtin > Builtin::Library && !function->isDefined) {
+  if (function && function->builtin >= Builtin::Library && !function->isDefined) {
     BuiltinCall call{context, *function, type, arguments, location};
     if (Expr* rewritten = rewriteBuiltinCall(call)) return rewritten;
   }

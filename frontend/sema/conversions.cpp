@@ -3,6 +3,7 @@
 #include "frontend/ast/constant.h"
 #include "frontend/sema/initializer_builder.h"
 #include "frontend/sema/operators.h"
+#include "frontend/sema/vectors.h"
 
 namespace minicc::c {
 namespace {
@@ -81,11 +82,6 @@ Expr* castToRecord(Context& context, const Type* type, Expr* value, Location loc
   context.reject(value->location, "void value not ignored as it ought to be");
 }
 
-void refuseVector(Context& context, const Type* type, Location location) {
-  if (type->isVector())
-    context.reject(location, "values of type ", type->plain, " are not supported");
-}
-
 }  // namespace
 
 Expr* decayOrCheck(Context& context, Expr* expr) {
@@ -98,7 +94,6 @@ Expr* decayOrCheck(Context& context, Expr* expr) {
   if (!type->isComplete && !type->isVoid()) {
     context.reject(expr->location, "invalid use of the incomplete type ", type);
   }
-  refuseVector(context, type, expr->location);
   return expr->isLvalue ? context.build.readIfConstant(expr) : expr;
 }
 
@@ -141,7 +136,7 @@ Expr* convertForAssignment(Context& context, Expr* expr, const Type* type, Purpo
   const Type* to = type->plain;
   if (from->isVoid()) rejectVoidValue(context, value);
   if (from == to) return value;
-  refuseVector(context, to, location);
+  if (areVectorsAlike(from, to)) return context.build.reinterpret(value, to);
   if (!to->isComplete) context.reject(location, purpose, " needs the incomplete type ", to);
   if (to->isPointer() && from->isPointer()) {
     checkPointerAssignment(context, to, from, purpose, location);
@@ -177,7 +172,7 @@ Expr* checkCast(Context& context, const Type* type, Expr* operand, Location loca
                    " type ", type);
   }
   if (from->isVoid()) rejectVoidValue(context, value);
-  refuseVector(context, type, location);
+  if (type->isVector() || (from->isVector() && !type->isRecord())) return castVector(context, type, value, location);
   if (!type->isComplete) context.reject(location, "cannot cast to the incomplete type ", type);
   if (type->isRecord()) return castToRecord(context, type, value, location);
   auto suitsPointer = [](const Type* other) { return other->isPointer() || other->isInteger(); };

@@ -49,6 +49,8 @@ void mergeAttributes(Context& context, Attributes& into, const Attributes& from)
   if (from.asmName) into.asmName = from.asmName;
   if (from.section) into.section = from.section;
   if (from.alias) into.alias = from.alias;
+  into.isIndirect |= from.isIndirect;
+  if (from.clones) into.clones = from.clones;
   if (from.options) addOptions(context, into, from.options->name());
   if (from.cleanup) into.cleanup = from.cleanup;
   if (from.diagnostic) {
@@ -71,14 +73,22 @@ const Type* applyMode(Context& context, const Type* type, const Attributes& attr
   return types.qualified(attributes.modeIsComplex ? types.complexOf(mode) : mode, type->qualifiers);
 }
 
-void applyVectorSize(Context& context, Declarator& declarator) {
-  const Type* element = declarator.type;
-  uint32_t size = declarator.attributes.vectorSize;
-  if (!element->isReal() || element->isBool() || element->size > size) {
-    context.reject(declarator.location, "a vector of ", size, " bytes cannot hold ", element);
+/// The attribute applies to the innermost type, whatever the declarator has made of that.
+static const Type* withVectorSize(Context& context, const Type* type, uint32_t size, Location location) {
+  TypeTable& types = context.types;
+  if (type->isPointer() || type->isFunction() || (type->isArray() && !type->isVariablyModified)) {
+    const Type* base = withVectorSize(context, type->base, size, location);
+    if (type->isPointer()) return types.qualified(types.pointerTo(base), type->qualifiers);
+    if (type->isArray()) return type->isComplete ? types.arrayOf(base, type->length) : types.unsizedArrayOf(base);
+    return type->hasPrototype ? types.function(base, type->parameters, type->isVariadic) : types.functionWithoutPrototype(base);
   }
-  const Type* vector = context.types.vectorOf(element->plain, size / element->size);
-  declarator.type = context.types.qualified(vector, element->qualifiers);
+  if (!type->isReal() || type->isBool() || type->size > size)
+    context.reject(location, "a vector of ", size, " bytes cannot hold ", type);
+  return types.qualified(types.vectorOf(type->plain, size / type->size), type->qualifiers);
+}
+
+void applyVectorSize(Context& context, Declarator& declarator) {
+  declarator.type = withVectorSize(context, declarator.type, declarator.attributes.vectorSize, declarator.location);
 }
 
 const Type* applyTypeAttributes(Context& context, const Type* type, const Attributes& attributes) {

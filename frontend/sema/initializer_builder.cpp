@@ -12,6 +12,8 @@ constexpr uint64_t kUnbounded = UINT64_MAX;
 /// Fewer stores than this are about as small as a copy, and the optimizer sees through them.
 constexpr size_t kFewestMergedEntries = 17;
 
+bool hasElements(const Type* type) { return type->isArray() || type->isVector(); }
+
 /// The first member from `index` on that takes a value.
 uint64_t skipPadding(const Type* type, uint64_t index) {
   std::span<const Member> members = type->record->members;
@@ -39,7 +41,7 @@ void InitializerBuilder::push(const Part& object, bool isBraced, Location locati
   if (type && type->isRecord()) {
     cursor.index = skipPadding(type, 0);
     cursor.count = type->record->members.size();
-  } else if (type && type->isArray()) {
+  } else if (type && hasElements(type)) {
     cursor.count = type->isComplete ? type->length : kUnbounded;
   } else if (type) {
     cursor.count = 1;
@@ -56,7 +58,7 @@ InitializerBuilder::Part InitializerBuilder::currentPart() const {
   const Cursor& cursor = cursors_.back();
   const Type* type = cursor.object.type;
   if (cursor.index >= cursor.count) return {};
-  if (type->isArray()) return {type->base, cursor.object.offset + cursor.index * type->base->size};
+  if (hasElements(type)) return {type->base, cursor.object.offset + cursor.index * type->base->size};
   if (!type->isRecord()) return cursor.object;
   const Member& member = type->record->members[cursor.index];
   return {member.type, cursor.object.offset + member.offset, member.isBitField ? &member : nullptr};
@@ -141,7 +143,7 @@ void InitializerBuilder::openBrace(Location location) {
     context_.reject(location, "extra brace group at the end of the initializer of ", around);
   }
   Part part = nextPart(location);
-  if (part.type && part.type->isAggregate()) clear(part, location);
+  if (part.type && (part.type->isRecord() || hasElements(part.type))) clear(part, location);
   push(part, true, location);
   hasDesignator_ = false;
   ++braceDepth_;
@@ -248,7 +250,8 @@ void InitializerBuilder::addValue(Expr* value) {
     return;
   }
   Part part = nextPart(location);
-  for (; part.type && part.type->isAggregate(); part = nextPart(location)) {
+  for (; part.type && (part.type->isRecord() || hasElements(part.type)); part = nextPart(location)) {
+    if (part.type->isVector() && (value->type->isVector() || cursors_.empty())) break;
     if (takesString(part.type, value)) {
       storeString(part, value);
       return finishElement();
@@ -335,7 +338,7 @@ void InitializerBuilder::mergeConstantEntries() {
   auto isNumber = [](const InitializerEntry& entry) {
     return entry.value && isConstantNumber(entry.value);
   };
-  if (entries_.size() < kFewestMergedEntries || end_ > 2 * storedBytes_ ||
+  if (entries_.size() < kFewestMergedEntries || type_->isVector() || end_ > 2 * storedBytes_ ||
       !std::all_of(entries_.begin(), entries_.end(), isNumber)) {
     return;
   }

@@ -4,6 +4,7 @@
 
 #include "frontend/ast/constant.h"
 #include "frontend/sema/conversions.h"
+#include "frontend/sema/vectors.h"
 
 namespace minicc::c {
 namespace {
@@ -173,6 +174,7 @@ const Type* conditionalType(Context& context, const Expr* left, const Expr* righ
   const Type* b = right->type->plain;
   if (a->isArithmetic() && b->isArithmetic()) return commonType(context, left, right);
   if (a == b) return a;
+  if (areVectorsAlike(a, b)) return a;
   if (a->isVoid() || b->isVoid()) return context.types.voidType();
   if ((a->isPointer() || a->isInteger()) && (b->isPointer() || b->isInteger())) {
     return conditionalPointerType(context, left, right, location);
@@ -201,6 +203,8 @@ Expr* checkUnary(Context& context, ExprKind kind, Expr* operand, Location locati
     return context.build.unary(kind, checkCondition(context, operand), location);
   Expr* value = rvalue(context, operand);
   const Type* type = value->type;
+  if (type->isVector() && (kind == Convert || kind == Negate || (kind == Complement && type->base->isInteger())))
+    return checkVectorUnary(context, kind, value, location);
   if (!type->isArithmetic() || (kind == Complement && type->isFloating())) {
     context.reject(location, "invalid operand of type ", type->plain, " to a unary operator");
   }
@@ -245,8 +249,9 @@ Expr* checkDereference(Context& context, Expr* operand, Location location) {
 Expr* checkSubscript(Context& context, Expr* left, Expr* right, Location location) {
   // gcc lets a register array be indexed.
   auto decay = [&](Expr* expr) {
-    if (!expr->type->isArray()) return rvalue(context, expr);
-    return context.build.addressOf(expr, context.types.pointerTo(expr->type->base), expr->location);
+    if (!expr->type->isArray() && !expr->type->isVector()) return rvalue(context, expr);
+    const Type* element = context.types.qualified(expr->type->base, expr->type->qualifiers & (kConst | kVolatile));
+    return context.build.addressOf(expr, context.types.pointerTo(element), expr->location);
   };
   Expr* pointer = decay(left);
   Expr* index = decay(right);
@@ -295,6 +300,10 @@ Expr* checkBinary(Context& context, ExprKind kind, Expr* left, Expr* right, Loca
   }
   left = rvalue(context, left);
   right = rvalue(context, right);
+  if (left->type->isVector() || right->type->isVector()) {
+    if (!matchVectorOperands(context, kind, left, right)) rejectOperands(context, kind, left, right, location);
+    return buildVectorOperation(context, kind, left, right, location);
+  }
   if (isComparison(kind)) return checkComparison(context, kind, left, right, location);
   if (kind == Add && right->type->isPointer() && left->type->isInteger()) std::swap(left, right);
   if (left->type->isPointer() && (kind == Add || kind == Subtract)) {
@@ -349,6 +358,10 @@ void requireModifiable(Context& context, const Expr* target, std::string_view ac
 Expr* checkUpdate(Context& context, ExprKind operation, Expr* target, Expr* value,
                   bool yieldsOldValue, Location location) {
   const Type* type = target->type->plain;
+  if (type->isVector()) {
+    if (!matchVectorOperands(context, operation, target, value)) rejectOperands(context, operation, target, value, location);
+    return context.build.update(operation, target, value, type, yieldsOldValue, location);
+  }
   if (type->isPointer() && value->type->isInteger() &&
       (operation == Add || operation == Subtract)) {
     Expr* offset = byteOffset(context, operation, type, value, location);
@@ -383,7 +396,7 @@ Expr* checkIncrement(Context& context, ExprKind operation, Expr* target, bool is
                      Location location) {
   std::string_view action = operation == Add ? "increment" : "decrement";
   requireModifiable(context, target, action, location);
-  if (!target->type->isScalar()) context.reject(location, "cannot ", action, ' ', target->type);
+  if (!target->type->isScalar() && !target->type->isVector()) context.reject(location, "cannot ", action, ' ', target->type);
   Expr* one = context.build.integer(1, context.types.intType(), location);
   return checkUpdate(context, operation, target, one, isPostfix, location);
 }

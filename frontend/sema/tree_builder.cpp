@@ -105,7 +105,7 @@ Expr* TreeBuilder::addressOf(Expr* lvalue, const Type* pointerType, Location loc
 
 Expr* TreeBuilder::cast(Expr* expr, const Type* type, Location location) {
   type = type->plain;
-  if (isConstantNumber(expr) || (inStaticInitializer() && type->isBool())) {
+  if ((isConstantNumber(expr) && !type->isVector()) || (inStaticInitializer() && type->isBool())) {
     if (Expr* folded = foldCast(expr, type, location)) return folded;
   }
   return makeUnary(ExprKind::Convert, type, expr, location);
@@ -132,13 +132,13 @@ Expr* TreeBuilder::unary(ExprKind kind, Expr* operand, Location location) {
 Expr* TreeBuilder::binary(ExprKind kind, Expr* left, Expr* right, Location location) {
   const Type* type = left->type->plain;
   if (kind >= ExprKind::Less && kind <= ExprKind::Unordered) {
-    type = types_.intType();
+    type = type->isVector() ? types_.masksOf(type) : types_.intType();
   } else if (kind == ExprKind::Comma || right->type->isComplex()) {
     type = right->type->plain;
   } else if (kind == ExprKind::MakeComplex) {
     type = types_.complexOf(type);
   }
-  if (isConstantNumber(left) || inStaticInitializer()) {
+  if (isConstantNumber(left) || (inStaticInitializer() && !type->isVector())) {
     if (Expr* folded = foldBinary(kind, type, left, right, location)) return folded;
   }
   return makeBinary(kind, type, left, right, location);
@@ -179,9 +179,9 @@ Expr* TreeBuilder::call(Expr* callee, std::span<Expr* const> arguments, Location
 }
 
 Expr* TreeBuilder::builtin(Builtin builtin, const Type* type,
-                           std::initializer_list<Expr*> arguments, Location location) {
+                           std::span<Expr* const> arguments, Location location) {
   Expr* expr = make<BuiltinExpr>(ExprKind::Primitive, type->plain, location, builtin,
-                                 arena_->copy<Expr*>({arguments.begin(), arguments.size()}));
+                                 arena_->copy(arguments));
   for (const Expr* argument : arguments) adopt(expr, argument);
   bool isPure = builtin == Builtin::Expect ||
                 (builtin >= Builtin::ConstantP && builtin <= Builtin::ObjectWithin) ||

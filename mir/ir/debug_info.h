@@ -60,6 +60,7 @@ struct DebugType {
   Location location = {};
   /// A structure, union or enumeration that is only declared; a function without a prototype.
   bool isIncomplete = false;
+  bool isVector = false;  ///< An array that is passed and computed with as a whole.
   bool isVariadic = false;
   std::optional<uint64_t> count = {};  ///< An array's length, if it is a constant.
   DebugVariableId countVariable = {};  ///< Or the nameless local variable that holds it.

@@ -48,7 +48,7 @@ constexpr FeatureInfo kFeatures[] = {
   {"fxsr", {}},
 
   // These bring in only what they imply.
-  {"sse4", {}, "", Sse42},             {"abm", {}, "", {Lzcnt, Popcnt}, 39},
+  {"sse4", {}, "", Sse42},             {"abm", {}, "", {Lzcnt, Popcnt}, 41},
   {"sse4a", {}, "", Sse3, 11},         {"fma4", {}, "", Avx, 12},
   {"xop", {}, "", Avx, 13},            {"avxvnni", {}, "", Avx2, 93},
   {"avx512f", {}, "", Avx2, 15},       {"avx512vl", {}, "", Avx2, 20},
@@ -62,7 +62,7 @@ constexpr FeatureInfo kFeatures[] = {
   {"avx512fp16", {}, "", Avx2, 94},    {"avx512vp2intersect", {}, "", Avx2, 37},
   {"xsavec", {}, "", Xsave, 82},       {"xsaveopt", {}, "", Xsave, 83},
   {"xsaves", {}, "", Xsave, 84},       {"gfni", {}, "", {}, 32},
-  {"clflushopt", {}, "", {}, 42},      {"clwb", {}, "", {}, 43},
+  {"clflushopt", {}, "", {}, 43},      {"clwb", {}, "", {}, 44},
   {"fsgsbase", {}, "", {}, 50},        {"rtm", {}, "", {}, 71},
   {"3dnow", {}}, {"3dnowa", {}}, {"amx-bf16", {}}, {"amx-int8", {}}, {"amx-tile", {}},
   {"cldemote", {}}, {"clzero", {}}, {"enqcmd", {}}, {"hle", {}}, {"hreset", {}}, {"kl", {}},

@@ -303,6 +303,7 @@ void buildSsa(Function& function, PassContext& context) {
   SlotPieces cut;
   for (unsigned round = 0; round < kMostRounds; ++round) {
     cut = cutSlots(function);
+    if (!cut.vectorArrays.empty() && splitVectorArrays(function, cut)) cut = cutSlots(function);
     keepWithinBudget(function, cut);
     if (!Promoter(function, cut).run(context)) break;
   }

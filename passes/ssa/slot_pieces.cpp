@@ -96,6 +96,8 @@ class SlotCutter {
   /// Returns whether the slot may still be promoted.
   bool noteUse(const Instruction& instruction, const Operand& use) {
     Usage& usage = usages_[use.slot()];
+    if (isVector(instruction.type) && function_.slots[use.slot()].size > kLargestSlot)
+      result_.vectorArrays.push_back(use.slot());
     if (usage.obstacle) return false;
     bool isScalar = instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store;
     bool isBlock =

@@ -29,8 +29,11 @@ struct SlotPieces {
   std::vector<Piece> pieces;
   /// The instructions that name a slot as an address, block by block and in order.
   std::vector<Instruction*> accesses;
+  std::vector<SlotId> vectorArrays;  ///< Those that hold vectors but are too large, with repeats.
 };
 
+/// Turns arrays of vectors into slots that are small enough to cut. Returns whether it did.
+bool splitVectorArrays(Function& function, const SlotPieces& cut);
 SlotPieces cutSlots(Function& function);
 
 }  // namespace minicc

@@ -7,7 +7,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   return fuzzing::runOn(
       data, size, [](const SourceFile& file, SourceManager& sources, Diagnostics& diagnostics) {
         c::Options options;
-        c::Preprocessor preprocessor(file, options, c::supportedFeatures(), sources, diagnostics);
+        c::Preprocessor preprocessor(file, options, c::parserAbilities(), sources, diagnostics);
         preprocessor.printTokens(true, true);
         preprocessor.printMacros();
       });

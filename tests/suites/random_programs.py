@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from tests.suites.generators import loops, signatures
+from tests.suites.flags import FEATURE_LEVELS, require_processor
+from tests.suites.generators import loops, signatures, vectors
 from tools.cases import Skip
 from tools.paths import ROOT, cached, digest, emptied, minicc
 from tools.process import Failure, check, expect_output, run
@@ -33,6 +34,7 @@ class Program:
         folder = self.source.parent
         (folder / "expected").write_text(self.expected)
         for build in self.builds:
+            require_processor(flags + build)
             try:
                 check(self.command(flags, build), folder)
                 expect_output(self.expected, check(["./program"], folder, RUN_SECONDS))
@@ -77,13 +79,28 @@ def loops_program(seed: int, folder: Path) -> Program:
     return Program(source, (entry / "expected").read_text())
 
 
+def vectors_program(seed: int, folder: Path) -> Program:
+    source = folder / "test.c"
+    source.write_text(vectors.generate(seed))
+
+    def record(entry: Path) -> None:
+        (entry / "expected").write_text(reference_output(source, ["gcc", "-fwrapv"]))
+    entry = cached(f"vectors/{digest(source.read_text())}", record)
+    return Program(source, (entry / "expected").read_text(),
+                   [[*C_FLAGS, level] for level in FEATURE_LEVELS])
+
+
 def signatures_program(numbers: Iterable[int], folder: Path) -> Program:
     source = folder / "test.c"
     source.write_text(signatures.generate(numbers))
 
+    # A vector of 32 bytes travels in another way with AVX, so both halves must agree on that.
+    avx = ["-mavx" if "-mavx" in source.read_text() else "-mno-avx"]
+    require_processor(avx)
+
     def compile_halves(entry: Path) -> None:
         for half in ("CALLER", "CALLEE"):
-            check(["gcc", "-O1", "-w", "-fno-strict-aliasing", f"-D{half}", "-c", source,
+            check(["gcc", "-O1", "-w", "-fno-strict-aliasing", *avx, f"-D{half}", "-c", source,
                    "-o", f"{half}.o"], entry)
         # Its va_arg, for one, can fault on an aligned structure that came in registers.
         check(["gcc", "CALLER.o", "CALLEE.o", "-o", "reference"], entry)
@@ -91,7 +108,8 @@ def signatures_program(numbers: Iterable[int], folder: Path) -> Program:
             raise Skip("gcc disagrees with itself")
     shutil.copytree(cached(f"abi/{digest(source.read_text())}", compile_halves), folder,
                     dirs_exist_ok=True)
-    return Program(source, "done\n", [["CALLEE.o", "-DCALLER"], ["CALLER.o", "-DCALLEE"]])
+    return Program(source, "done\n",
+                   [["CALLEE.o", "-DCALLER", *avx], ["CALLER.o", "-DCALLEE", *avx]])
 
 
 def signature_numbers(seed: int) -> range:
@@ -114,6 +132,7 @@ def mir_program(seed: int, folder: Path) -> Program:
 
 def compare_mir_batch(seeds: range, flags: list[str], folder: Path) -> None:
     """Many programs in one module share the cost of starting processes and linking."""
+    require_processor(flags)
     (folder / "test.mir").write_text(check([RANDOM_MIR, str(seeds.start), str(len(seeds))]))
     try:
         expected = check([minicc(), "--interpret", "test.mir"], folder)
@@ -133,6 +152,7 @@ GENERATORS: dict[str, Callable[[int, Path], Program]] = {
     "csmith": partial(csmith_program, []),
     "csmith-small": partial(csmith_program, ["--max-funcs", "3"]),
     "loops": loops_program,
+    "vectors": vectors_program,
     "abi": abi_program,
     "mir": mir_program,
 }

@@ -181,6 +181,12 @@ void settleMacros(Settings& settings) {
   macros["__SSP_STRONG__"] = function.flags.has(FunctionFlag::ProtectsLocals) ? 3 : 0;
   bool guardsMore = macros["__SSP__"] || macros["__SSP_ALL__"] || macros["__SSP_STRONG__"];
   macros["__SSP_EXPLICIT__"] = function.obeysStackProtect && !guardsMore ? 4 : 0;
+  for (const FeatureInfo& feature : featureTable()) {
+    if (function.features.has(feature.own)) macros[feature.macro] = 1;
+  }
+  for (const char* name : {"__MMX__", "__SSE__", "__SSE2__", "__SSE_MATH__", "__SSE2_MATH__", "__FXSR__"})
+    macros[name] = !function.flags.has(FunctionFlag::GeneralRegistersOnly);
+  macros["__FP_FAST_FMA"] = macros["__FP_FAST_FMAF"] = function.features.has(Feature::Fma);
   int isFinite = macros["__FINITE_MATH_ONLY__"];
   std::vector<std::string> flags = {concat("D__GCC_IEC_559=", isFinite ? 0 : 2),
                                     concat("D__GCC_IEC_559_COMPLEX=", isFinite ? 0 : 2)};

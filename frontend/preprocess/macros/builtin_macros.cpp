@@ -145,14 +145,14 @@ int MacroExpander::answerQuery(BuiltinMacro builtin, const Token& name) {
   }
   if (!word.isName() || !after.is(TokenKind::RightParen)) return malformed();
   if (builtin == BuiltinMacro::HasBuiltin) {
-    return features_.hasBuiltin && features_.hasBuiltin(word.spelling());
+    return abilities_.hasBuiltin && abilities_.hasBuiltin(word.spelling());
   }
   std::string_view attribute = withoutUnderscores(word.spelling());
   if (builtin == BuiltinMacro::HasCAttribute && vendor.empty()) {
     return standardAttributeDate(attribute);
   }
-  return (vendor.empty() || vendor == "gnu") && features_.hasAttribute &&
-         features_.hasAttribute(attribute);
+  return (vendor.empty() || vendor == "gnu") && abilities_.hasAttribute &&
+         abilities_.hasAttribute(attribute);
 }
 
 bool MacroExpander::obeyPragmaOperator(const Token& name) {

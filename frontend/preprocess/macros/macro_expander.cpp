@@ -29,8 +29,8 @@ constexpr uint8_t kSpacing = Token::kStartsLine | Token::kAfterSpace;
 }  // namespace
 
 MacroExpander::MacroExpander(LexerContext& context, SourceManager& sources, MacroParser& macros,
-                             FileReader& reader, Features features)
-    : reader_(reader), context_(context), sources_(sources), macros_(macros), features_(features) {
+                             FileReader& reader, Abilities abilities)
+    : reader_(reader), context_(context), sources_(sources), macros_(macros), abilities_(abilities) {
   defineBuiltins();
 }
 

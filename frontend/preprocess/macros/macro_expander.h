@@ -16,7 +16,7 @@ inline bool endsInput(const Token& token) { return token.kind <= TokenKind::EndO
 class MacroExpander {
  public:
   MacroExpander(LexerContext& context, SourceManager& sources, MacroParser& macros,
-                FileReader& reader, Features features);
+                FileReader& reader, Abilities abilities);
 
   Token next() {
     Token token = nextUnexpanded();
@@ -106,7 +106,7 @@ class MacroExpander {
   LexerContext& context_;
   SourceManager& sources_;
   MacroParser& macros_;
-  Features features_;
+  Abilities abilities_;
   std::vector<Argument> arguments_;
   std::vector<Tokens> contextBuffers_;
   std::vector<Tokens> spareBuffers_;

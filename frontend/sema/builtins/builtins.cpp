@@ -178,6 +178,14 @@ Expr* rewriteBuiltinCall(const BuiltinCall& call) {
     case ReadTimeStamp:
     case SetJump:
     case LongJump: return rewriteMachineBuiltin(call);
+    case Library: return rewriteAsInstruction(call);
+    case Prefetch:
+    case CpuInit:
+    case CpuIs:
+    case CpuSupports:
+    case Shuffle:
+    case ShuffleVector:
+    case Intrinsic: return rewriteVectorBuiltin(call);
     case FrameAddress:
     case ReturnAddress:
       constantArgument(call, 0, kMaxFrameLevel);

@@ -57,6 +57,13 @@ Expr* rewriteFloatingBuiltin(const BuiltinCall& call);
 Expr* rewriteAtomicBuiltin(const BuiltinCall& call);
 Expr* rewriteMachineBuiltin(const BuiltinCall& call);
 
+// vectors.cpp
+/// As declareBuiltin, for the names of <immintrin.h>.
+Binding* declareIntrinsic(Context& context, Identifier* name);
+Expr* rewriteVectorBuiltin(const BuiltinCall& call);
+/// Null unless the function's features have an instruction for this function of the library.
+Expr* rewriteAsInstruction(const BuiltinCall& call);
+
 // questions.cpp
 Expr* rewriteConstantP(const BuiltinCall& call);
 Expr* rewriteObjectSize(const BuiltinCall& call, int kind);

@@ -44,7 +44,9 @@ constexpr Row kIntrinsics[] = {
   {"object_size", B::ObjectSize, "zPi"},           {"dynamic_object_size", B::DynamicObjectSize, "zPi"},
   {"assume_aligned", B::FirstArgument, "pPz."},
   {"extract_return_addr frob_return_addr", B::FirstArgument, "pp"},
-  {"prefetch", B::Nothing, "vP."},                 {"__clear_cache", B::Nothing, "vpp"},
+  {"prefetch", B::Prefetch, "vP."},                {"__clear_cache", B::Nothing, "vpp"},
+  {"shuffle", B::Shuffle, "v."},    {"shufflevector", B::ShuffleVector, "v."},    {"convertvector", B::ConvertVector, "v."},
+  {"cpu_init", B::CpuInit, "v"},    {"cpu_is", B::CpuIs, "iS"},    {"cpu_supports", B::CpuSupports, "iS"},
   {"LINE", B::Line, "i"},    {"FILE", B::File, "S"},    {"FUNCTION", B::Function, "S"},
   {"expect", B::Expect, "lll"},                    {"expect_with_probability", B::Expect, "llld"},
   {"unreachable", B::Unreachable, "v"},            {"trap", B::Trap, "v"},
@@ -269,26 +271,22 @@ Match findLibraryFunction(const Context& context, const Identifier* name) {
 }  // namespace
 
 void listBuiltins(const std::function<void(const Accepted&)>& visit) {
-  auto list = [&](std::span<const Row> rows, bool isHarmless, std::string_view meaning) {
+  auto list = [&](std::span<const Row> rows, std::string_view meaning) {
     std::string names;
-    for (const Row& row : rows) {
-      if ((row.names == "prefetch") == isHarmless)
-        append(names, names.empty() ? "" : " ", row.names);
-    }
-    visit({names, isHarmless ? Treatment::Harmless : Treatment::Obeyed, meaning});
+    for (const Row& row : rows) append(names, names.empty() ? "" : " ", row.names);
+    visit({names, Treatment::Obeyed, meaning});
   };
   visit({"", Treatment::Heading, "Built-in functions"});
-  list(kIntrinsics, false, "after `__builtin_`, and with the suffixes `f`, `l` and `ll` as in gcc");
-  list(kLibrary, false, "the same, and also by these names alone");
-  list(kAtomics, false, "and those that update, such as `__atomic_fetch_add`");
-  list(kIntrinsics, true, "after `__builtin_`; it is a hint");
+  list(kIntrinsics, "after `__builtin_`, and with the suffixes `f`, `l` and `ll` as in gcc");
+  list(kLibrary, "the same, and also by these names alone");
+  list(kAtomics, "and those that update, such as `__atomic_fetch_add`");
 }
 
 bool isBuiltinName(std::string_view name) { return findBuiltin(name).row != nullptr; }
 
 Binding* declareBuiltin(Context& context, Identifier* name) {
   Match match = findBuiltin(name->name());
-  if (!match.row) return nullptr;
+  if (!match.row) return declareIntrinsic(context, name);
   Global* function = context.unit.addGlobal(name, prototypeOf(context, match), {});
   function->builtin = match.row->builtin;
   function->builtinIsKnown = true;

@@ -85,6 +85,7 @@ void DwarfUnit::describeType(const DebugType& type) {
     type.isIncomplete ? writer_.flag(DW_AT_declaration)
                       : writer_.number(DW_AT_byte_size, type.size);
   }
+  if (type.isVector) writer_.flag(DW_AT_GNU_vector);
   if (type.kind == DebugTypeKind::Array) describeArrayLength(type);
   for (const DebugMember& member : type.members) describeMember(type, member);
   if (type.isVariadic) {

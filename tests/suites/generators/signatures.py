@@ -15,6 +15,10 @@ RARE = ["long double", "long double", "__int128", "_Complex float", "_Complex do
         "_Complex long double"]
 ODD = ["signed char", "signed char", "short", "int", "long", "float", "float", "float", "double",
        "_Complex float", "long double"]
+# By name: the type of a lane, and how many there are.
+VECTORS = {f"{lane.split()[-1]}{count}": (lane, count) for lane, counts in {
+    "signed char": [1, 4, 8, 16], "short": [2, 16], "int": [1, 2, 4], "long": [1, 2, 4, 8],
+    "float": [1, 2, 4, 4, 8], "double": [1, 2, 4], "__int128": [1]}.items() for count in counts}
 PROMOTED = {"float": "double", **{name: "int" for name, bits in INTEGERS.items() if bits < 32}}
 
 PRELUDE = """\
@@ -82,6 +86,8 @@ class Signature:
     def type(self, depth: int = 0) -> Type:
         if depth < 3 and self.chance(0.55 if depth == 0 else 0.35 if self.is_odd else 0.15):
             return self.aggregate(depth)
+        if self.chance(0.08):
+            return Type(self.random.choice(list(VECTORS)))
         if self.is_odd and depth > 0:
             return Type(self.random.choice(ODD))
         return Type(self.random.choice(RARE if self.chance(0.1) else COMMON))
@@ -134,6 +140,9 @@ class Signature:
         return f"({type})({self.random.randint(-10**6, 10**6)} / 3.0L)"
 
     def scalars(self, place: str, type: Type, width: int = 0) -> list[tuple[str, str]]:
+        if type.name in VECTORS:
+            lane, count = VECTORS[type.name]
+            return [(f"{place}[{index}]", self.constant(lane, 0)) for index in range(count)]
         if type.members is None:
             return [(place, self.constant(type.name, width))]
         members = type.members
@@ -180,5 +189,9 @@ def generate(numbers: Iterable[int]) -> str:
     """A program with one signature for each number, which is that signature's seed."""
     signatures = [Signature(number) for number in numbers]
     calls = "".join(f"  caller{signature.number}();\n" for signature in signatures)
-    return (PRELUDE + "".join(map(str, signatures))
+    typedefs = "".join(f"typedef {lane} {name} "
+                       f"__attribute__((vector_size({count} * sizeof({lane}))));\n"
+                       for name, (lane, count) in VECTORS.items())
+    flags = "// Build with -mavx.\n" if signatures[0].number // 50 % 2 else ""
+    return (flags + PRELUDE + typedefs + "".join(map(str, signatures))
             + f'\n#ifdef CALLER\nint main(void) {{\n{calls}  puts("done");\n}}\n#endif\n')
