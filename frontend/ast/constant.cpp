@@ -216,7 +216,8 @@ void DataWriter::writeAddress(const StaticData::Address& address) {
 
 /// Copies a string, a static compound literal or a constant.
 bool DataWriter::copyObject(uint64_t offset, uint64_t size, const Expr* source) {
-  while (source->is(ExprKind::Convert) && source->type->plain == operandOf(source)->type->plain) source = operandOf(source);
+  while (source->is(ExprKind::Convert) && source->type->plain == operandOf(source)->type->plain)
+    source = operandOf(source);
   auto place = evaluateLvalue(source);
   if (!place || !place->target || place->addend < 0) return false;
   const Global* global = place->target;

@@ -2,16 +2,16 @@
 // and `#` in it is 128 or 256. The lists in braces are read in step: the second name has the second
 // prototype and the second recipe.
 //
-// A prototype is a letter for the result and one for each parameter. After `*`, the last is repeated
-// for each lane.
+// A prototype is a letter for the result and one for each parameter. After `*`, the last is
+// repeated for each lane.
 //
 //     i f d  vectors of integers, floats, doubles     I F D  those of 128 bits     m  __m64
 //     c char    s short    n int    l long long    b h u U  the same, unsigned
 //     e float   g double   p void *    P const void *    v void
 //
 // A recipe is an expression in MIR's opcodes, with types and conditions after colons. Those of the
-// target go without their `x86.`. A generic one is better, since the optimizer knows it. The letters
-// from `a` on are the arguments, and without parentheses an opcode takes them all. Besides:
+// target go without their `x86.`. A generic one is better, since the optimizer knows it. The
+// letters from `a` on are the arguments, and without parentheses an opcode takes them all. Besides:
 //
 //     zero, ones        constants                  load(p), store(x, p)
 //     set, setr         a vector of the arguments  splat(x)
@@ -21,8 +21,8 @@
 #include "frontend/ast/intrinsics.h"
 
 #include <algorithm>
-#include <vector>
 #include <functional>
+#include <vector>
 
 #include "mir/support/split.h"
 #include "mir/support/text.h"
@@ -313,7 +313,8 @@ std::string member(std::string_view text, size_t number) {
   std::string result;
   for (size_t open; (open = text.find('{')) != std::string_view::npos;) {
     size_t close = text.find('}');
-    append(result, text.substr(0, open), split(text.substr(open + 1, close - open - 1), ',')[number]);
+    append(result, text.substr(0, open),
+           split(text.substr(open + 1, close - open - 1), ',')[number]);
     text.remove_prefix(close + 1);
   }
   return result += text;
@@ -325,7 +326,8 @@ std::vector<Intrinsic> listIntrinsics() {
     for (size_t i = 0; i <= size_t(std::ranges::count(row.name, ',')); ++i) {
       auto add = [&](std::string name) {
         bool isWide = name.starts_with("_mm256");
-        if (size_t at = name.find('#'); at != std::string::npos) name.replace(at, 1, isWide ? "256" : "128");
+        if (size_t at = name.find('#'); at != std::string::npos)
+          name.replace(at, 1, isWide ? "256" : "128");
         all.push_back({std::move(name), isWide ? row.needs.wide : row.needs.narrow, isWide,
                        member(row.prototype, i), member(row.recipe, i)});
       };

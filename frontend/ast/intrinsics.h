@@ -32,7 +32,8 @@ struct RuntimeWord {
 };
 /// `bit` is a FeatureInfo::runtimeBit. The first 32 follow the maker, the family and the model.
 constexpr RuntimeWord runtimeWordOf(int bit) {
-  return {bit < 32 ? "__cpu_model" : "__cpu_features2", bit < 32 ? 3 : bit / 32 - 1, 1U << bit % 32};
+  return {bit < 32 ? "__cpu_model" : "__cpu_features2", bit < 32 ? 3 : bit / 32 - 1,
+          1U << bit % 32};
 }
 
 }  // namespace minicc::c

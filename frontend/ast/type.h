@@ -187,7 +187,9 @@ class TypeTable {
   const Type* complexOf(const Type* part);
   const Type* vectorOf(const Type* element, uint64_t length);
   /// What comparing two such vectors gives.
-  const Type* masksOf(const Type* vector) { return vectorOf(integer(vector->base->size, true), vector->length); }
+  const Type* masksOf(const Type* vector) {
+    return vectorOf(integer(vector->base->size, true), vector->length);
+  }
   const Type* arrayOf(const Type* element, uint64_t length);
   const Type* unsizedArrayOf(const Type* element);
   const Type* variableArrayOf(const Type* element, uint64_t length, Local* sizeVariable,

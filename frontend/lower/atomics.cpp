@@ -66,13 +66,17 @@ bool FunctionLowering::canSwapPair(const Place& place) const {
 
 Test FunctionLowering::compareExchangePair(const Place& place, Operand expected, Operand desired) {
   constexpr int64_t kHalf = sizeof(uint64_t);
-  auto half = [&](Operand pair, int64_t index) { return emit().load(MirType::I64, pair.at(index * kHalf)); };
+  auto half = [&](Operand pair, int64_t index) {
+    return emit().load(MirType::I64, pair.at(index * kHalf));
+  };
   Operand found[] = {function_.newValue(MirType::I64), function_.newValue(MirType::I64)};
   Operand succeeded = function_.newValue(MirType::I8);
-  Instruction& swap = emit().add(Opcode::InlineAsm, MirType::None, {found[0], found[1], succeeded},
+  Instruction& swap = emit().add(
+      Opcode::InlineAsm, MirType::None, {found[0], found[1], succeeded},
       {place.address, half(expected, 0), half(expected, 1), half(desired, 0), half(desired, 1)});
   swap.detail = function_.inlineAsms.size();
-  function_.inlineAsms.push_back({"lock cmpxchg16b %3\n\tsete %2", {"a", "d", "r", "m", "0", "1", "b", "c"}, {}});
+  function_.inlineAsms.push_back(
+      {"lock cmpxchg16b %3\n\tsete %2", {"a", "d", "r", "m", "0", "1", "b", "c"}, {}});
   builder_.store(found[0], expected);
   builder_.store(found[1], expected.at(kHalf));
   return holds(succeeded);
@@ -142,7 +146,8 @@ Value FunctionLowering::updateAtomically(const UpdateExpr& update, const Place& 
   BlockId done = newBlock();
   continueAt(retry);
   // A torn guess only makes the swap fail.
-  Operand word = canSwapPair(place) ? toWord(load({place.address, type, nullptr, 1, true}), type) : loadWord(place, Ordering::Relaxed);
+  Operand word = canSwapPair(place) ? toWord(load({place.address, type, nullptr, 1, true}), type)
+                                    : loadWord(place, Ordering::Relaxed);
   Value old = fromWord(word, type);
   Value result = updated(update, old, operand);
   branchOn(compareExchangeWord(place, word, toWord(result, type)), done, retry, Hint::True);

@@ -78,16 +78,21 @@ TypeList FunctionLowering::typesPassedBy(const CallExpr& call) const {
 const Signature& FunctionLowering::signatureOf(const CallExpr& call, const TypeList& passed) {
   const Type* type = call.callee->type->base;
   const Global* function = addressedGlobal(call.callee);
-  Features features = function ? unit_.featuresOf(*function).value_or(function_.features()) : function_.features();
-  if (features.has(Feature::Avx) && !function_.features().has(Feature::Avx) && unit_.signatures.needsAvx(type)) {
-    throw CompileError{call.location, concat("the call of ", function->name, " passes a vector of 32 bytes in a register, which needs avx")};
+  Features features =
+      function ? unit_.featuresOf(*function).value_or(function_.features()) : function_.features();
+  if (features.has(Feature::Avx) && !function_.features().has(Feature::Avx) &&
+      unit_.signatures.needsAvx(type)) {
+    throw CompileError{call.location,
+                       concat("the call of ", function->name,
+                              " passes a vector of 32 bytes in a register, which needs avx")};
   }
   if (type->hasPrototype && passed.size() <= type->parameters.size()) {
     return unit_.signatures.of(type, features);
   }
   // Without a prototype the callee may be variadic, unless its definition is in sight.
   bool isVariadic = type->hasPrototype || !function || !function->oldStyleType;
-  return unit_.signatures.make(call.type, passed, isVariadic, features, type->hasPrototype ? type->parameters.size() : passed.size());
+  return unit_.signatures.make(call.type, passed, isVariadic, features,
+                               type->hasPrototype ? type->parameters.size() : passed.size());
 }
 
 const Signature& FunctionLowering::withDiagnostic(const Signature& signature, const Global& callee,

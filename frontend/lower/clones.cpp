@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
+#include "frontend/ast/intrinsics.h"
 #include "frontend/lower/unit_lowering.h"
 #include "mir/ir/builder.h"
 #include "mir/support/split.h"
 #include "mir/support/text.h"
-#include "frontend/ast/intrinsics.h"
 
 namespace minicc::c {
 
@@ -32,7 +32,8 @@ std::vector<int> bitsNeededBy(std::string_view name, Features added) {
 void UnitLowering::requestClones(const FunctionDefinition& definition, SymbolId symbol) {
   const Global& global = *definition.function;
   if (!definition.addressTakenLabels.empty())
-    diagnostics.error(global.location, concat(global.name, " cannot be cloned: it takes the address of a label"));
+    diagnostics.error(global.location,
+                      concat(global.name, " cannot be cloned: it takes the address of a label"));
   std::vector<Clone> clones;
   for (std::string_view name : split(global.attributes.clones->name(), ',')) {
     FunctionDefinition& copy = clones_.emplace_back(definition);
@@ -43,15 +44,18 @@ void UnitLowering::requestClones(const FunctionDefinition& definition, SymbolId 
   }
   std::ranges::stable_sort(clones, {}, [](const Clone& clone) { return clone.bits.size(); });
 
-  SymbolId id = module.addUnique(concat(global.name->name(), ".resolver"), SymbolKind::Function, minicc::Linkage::Internal);
+  SymbolId id = module.addUnique(concat(global.name->name(), ".resolver"), SymbolKind::Function,
+                                 minicc::Linkage::Internal);
   module.symbol(id).isDefined = true;
   module.noteUse(id);
   module.symbol(symbol).aliasOf = id;
   module.symbol(symbol).isIndirect = true;
-  auto resolver = std::make_unique<Function>(module, id, signatures.make(types.voidPointer(), {}, false));
+  auto resolver =
+      std::make_unique<Function>(module, id, signatures.make(types.voidPointer(), {}, false));
   resolver->location = global.location;
   Builder builder = Builder::startFunction(*resolver);
-  builder.call(signatures.make(types.voidType(), {}, false), Operand::ofSymbol(runtimeFunction(kRuntimeCpuInit)), {});
+  builder.call(signatures.make(types.voidType(), {}, false),
+               Operand::ofSymbol(runtimeFunction(kRuntimeCpuInit)), {});
   Operand best = Operand::ofSymbol(clones[0].symbol);
   for (const Clone& clone : std::span(clones).subspan(1)) {
     Operand chosen = Operand::ofSymbol(clone.symbol);

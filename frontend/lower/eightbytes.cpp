@@ -97,7 +97,8 @@ bool EightbyteClassifier::isWideVector(const Type* type) {
   };
   std::span<const Member> members = type->record->members;
   return std::ranges::any_of(members, isWide) &&
-         std::ranges::all_of(members, [&](const Member& member) { return isWide(member) || fitsInside(member); });
+         std::ranges::all_of(
+             members, [&](const Member& member) { return isWide(member) || fitsInside(member); });
 }
 
 Eightbytes EightbyteClassifier::classifyRecord(const Type* type, uint64_t offset) {

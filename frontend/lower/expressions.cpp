@@ -61,7 +61,8 @@ Value FunctionLowering::evaluate(const Expr* expr) {
     case K::NotEqual:
     case K::Unordered:
     case K::LogicalNot:
-      return expr->type->isVector() ? lowerBinary(expr->as<BinaryExpr>()) : Value{truthOf(testOf(expr))};
+      return expr->type->isVector() ? lowerBinary(expr->as<BinaryExpr>())
+                                    : Value{truthOf(testOf(expr))};
     case K::LogicalAnd:
     case K::LogicalOr: return {lowerLogical(expr)};
     case K::Comma: discard(leftOf(expr)); return evaluate(rightOf(expr));
@@ -108,7 +109,8 @@ Value FunctionLowering::lowerLoad(const Expr* expr) {
     return {expr->is(K::RealPart) ? pair.first : pair.second};
   }
   if (expr->is(K::CompoundLiteral) && expr->type->isVector()) {
-    if (Operand built = buildFromInitializer(expr->type, expr->as<CompoundLiteralExpr>().initializer))
+    if (Operand built =
+            buildFromInitializer(expr->type, expr->as<CompoundLiteralExpr>().initializer))
       return {built};
   }
   Place place = placeOf(expr);
@@ -144,7 +146,9 @@ Value FunctionLowering::lowerBinary(const BinaryExpr& expr) {
   Value a = evaluate(expr.left);
   Value b = evaluate(expr.right);
   builder_.location = expr.location;
-  return expr.is(K::MakeComplex) ? Value{a.first, b.first} : compute(expr.kind, expr.type->isVector() ? expr.left->type->plain : expr.type, a, b);
+  return expr.is(K::MakeComplex)
+             ? Value{a.first, b.first}
+             : compute(expr.kind, expr.type->isVector() ? expr.left->type->plain : expr.type, a, b);
 }
 
 /// The right side comes first, so that no address has to outlive a call in it.

@@ -21,12 +21,14 @@ Inlining inliningOf(const Global& function) {
   return function.isInline ? Inlining::Hinted : Inlining::Default;
 }
 
-const Signature& signatureOfCopy(UnitLowering& unit, const FunctionDefinition& definition, const TypeList* forwarded) {
+const Signature& signatureOfCopy(UnitLowering& unit, const FunctionDefinition& definition,
+                                 const TypeList* forwarded) {
   const Type* type = definition.type;
   if (!forwarded) return unit.signatures.of(type, definition.options.features);
   TypeList parameters(type->parameters.begin(), type->parameters.end());
   parameters.insert(parameters.end(), forwarded->begin(), forwarded->end());
-  return unit.signatures.make(type->base, parameters, false, definition.options.features, type->parameters.size());
+  return unit.signatures.make(type->base, parameters, false, definition.options.features,
+                              type->parameters.size());
 }
 
 void checkCanBeInlined(UnitLowering& unit, const FunctionDefinition& definition,
@@ -50,8 +52,8 @@ void checkCanBeInlined(UnitLowering& unit, const FunctionDefinition& definition,
 std::unique_ptr<Function> lowerFunction(UnitLowering& unit, const FunctionDefinition& definition,
                                         SymbolId symbol, const TypeList* forwarded) {
   const Global& global = *definition.function;
-  auto function = std::make_unique<Function>(unit.module, symbol,
-                                             signatureOfCopy(unit, definition, forwarded));
+  auto function =
+      std::make_unique<Function>(unit.module, symbol, signatureOfCopy(unit, definition, forwarded));
   function->location = global.location;
   function->inlining = inliningOf(global);
   const FunctionOptions& options = definition.options;

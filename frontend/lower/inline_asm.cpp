@@ -165,7 +165,8 @@ class AsmLowering {
   /// One of MIR's constraints, a flag such as "@ccz", or the operand that this one matches.
   std::string choose(const AsmOperand& operand) {
     // Of several alternatives the first is taken, unless only memory can hold the operand.
-    bool fitsAnyRegister = isWordSize(operand.expr->type->size) || operand.expr->type->isFloating() || operand.expr->type->isVector();
+    bool fitsAnyRegister = isWordSize(operand.expr->type->size) ||
+                           operand.expr->type->isFloating() || operand.expr->type->isVector();
     size_t end = fitsAnyRegister ? operand.constraint.find(',') : std::string_view::npos;
     std::string_view letters = operand.constraint.substr(0, end);
     letters.remove_prefix(std::min(letters.find_first_not_of("=+&% "), letters.size()));
@@ -179,7 +180,8 @@ class AsmLowering {
     bool fitsWord =
         isWordSize(expr->type->size) && !expr->type->isArray() && expr->type->isComplete;
     if (expr->is(ExprKind::Integer) && allowsImmediate(letters, integerOf(expr))) return "i";
-    bool fitsSse = expr->type->isVector() ? lowering_.registerOfVector(expr->type) != MirType::None : expr->type->isInt128();
+    bool fitsSse = expr->type->isVector() ? lowering_.registerOfVector(expr->type) != MirType::None
+                                          : expr->type->isInt128();
     if ((fitsWord || fitsSse) && (!has("m") || has("rqRlx"))) {
       if (const Identifier* name = registerOfVariable(expr)) {
         return concat('{', lowering_.function_.target().nameOf(findRegister(name->name())), '}');
@@ -244,8 +246,7 @@ class AsmLowering {
     if (!isWordSize(type->size) || !type->isComplete) {
       refuse("an operand of type ", type, " does not fit a register");
     }
-    if (!wantsSse)
-      return types.integer(type->size, type->isSigned);
+    if (!wantsSse) return types.integer(type->size, type->isSigned);
     if (type->size < sizeof(float))
       refuse("an operand of type ", type, " does not suit an SSE register");
     return types.basic(type->size == sizeof(float) ? TypeKind::Float : TypeKind::Double);
@@ -278,7 +279,8 @@ class AsmLowering {
     positions_[index] = operands_.size();
     outputs_.push_back(
         {lowering_.placeOf(operand.expr), !isFlag && hasAnyOf(operand.constraint, "+"), isFlag});
-    const Type* held = isFlag ? lowering_.types_.charType() : registerType(choice, operand.expr->type);
+    const Type* held =
+        isFlag ? lowering_.types_.charType() : registerType(choice, operand.expr->type);
     MirType type = held->isVector() ? lowering_.registerOfVector(held) : registerTypeOf(held);
     add(lowering_.function_.newValue(type),
         concat(hasAnyOf(operand.constraint, "&") ? "&" : "", choice));
@@ -409,7 +411,8 @@ class AsmLowering {
 
   const Type* typeOf(Operand operand) const {
     if (isVector(operand.type))
-      return lowering_.types_.vectorOf(lowering_.types_.longType(), sizeOf(operand.type) / sizeof(int64_t));
+      return lowering_.types_.vectorOf(lowering_.types_.longType(),
+                                       sizeOf(operand.type) / sizeof(int64_t));
     if (isInteger(operand.type)) return lowering_.types_.integer(sizeOf(operand.type), false);
     return lowering_.types_.basic(operand.type == MirType::F32 ? TypeKind::Float
                                                                : TypeKind::Double);

@@ -30,7 +30,8 @@ const OpcodeInfo& opcodeNamed(const Target& target, std::string_view name) {
 
 class RecipeReader {
  public:
-  RecipeReader(Builder& builder, const Intrinsic& intrinsic, std::vector<Operand> arguments, MirType result)
+  RecipeReader(Builder& builder, const Intrinsic& intrinsic, std::vector<Operand> arguments,
+               MirType result)
       : builder_(builder),
         rest_(intrinsic.recipe),
         arguments_(std::move(arguments)),
@@ -105,10 +106,12 @@ class RecipeReader {
       return scalar ? insertLane(builder_, vector, scalar, index.number & last)
                     : extractLane(builder_, lanes, vector, index.number & last);
     }
-    Operand slot = Operand::ofSlot(builder_.function().slots.add({sizeOf(vector.type), sizeOf(MirType::V128)}));
+    Operand slot = Operand::ofSlot(
+        builder_.function().slots.add({sizeOf(vector.type), sizeOf(MirType::V128)}));
     builder_.store(vector, slot);
     index = builder_.resizeInteger(MirType::I64, builder_.binary(Opcode::And, index, last), false);
-    Operand address = builder_.binary(Opcode::PointerAdd, slot, builder_.binary(Opcode::Mul, index, sizeOf(lanes)));
+    Operand address = builder_.binary(Opcode::PointerAdd, slot,
+                                      builder_.binary(Opcode::Mul, index, sizeOf(lanes)));
     if (!scalar) return builder_.load(lanes, address);
     builder_.store(scalar, address);
     return builder_.load(vector.type, slot);
@@ -116,7 +119,8 @@ class RecipeReader {
 
   Operand compute(const OpcodeInfo& info, const Step& step, const std::vector<Operand>& uses) {
     if (info.is(Trait::Intrinsic))
-      return addIntrinsic(builder_, info.opcode, uses, step.type == MirType::None ? result_ : step.type);
+      return addIntrinsic(builder_, info.opcode, uses,
+                          step.type == MirType::None ? result_ : step.type);
     TypeSet results = info.defs[0].types;
     MirType type = info.family == Family::Vector ? step.type : uses[0].type;
     MirType result = results.empty()                    ? type
@@ -143,9 +147,10 @@ Value FunctionLowering::lowerIntrinsic(const BuiltinExpr& call) {
   Features missing = intrinsic.needs;
   missing.clear(function_.features());
   if (!missing.empty()) {
-    throw CompileError{call.location,
-                       concat('\'', intrinsic.name, "' needs ", namesOf(missing), ", which ", definition_.function->name,
-                              " may not use; see -march and the attribute 'target'")};
+    throw CompileError{
+        call.location,
+        concat('\'', intrinsic.name, "' needs ", namesOf(missing), ", which ",
+               definition_.function->name, " may not use; see -march and the attribute 'target'")};
   }
   std::vector<Operand> arguments;
   for (const Expr* argument : call.arguments.subspan(1)) arguments.push_back(scalar(argument));

@@ -26,7 +26,9 @@ std::vector<Field> fieldsOf(const Eightbytes& eightbytes, uint64_t size) {
 
 const Signature& Signatures::of(const Type* function, Features features) {
   const Signature*& known = signatures_[features.has(Feature::Avx)][function];
-  if (!known) known = &make(function->base, function->parameters, function->isVariadic, features, function->parameters.size());
+  if (!known)
+    known = &make(function->base, function->parameters, function->isVariadic, features,
+                  function->parameters.size());
   return *known;
 }
 
@@ -44,7 +46,8 @@ const Signature& Signatures::make(const Type* result, std::span<const Type* cons
                          !type->record->members.empty() && !type->record->members[0].isBitField &&
                          type->record->members[0].type->size == type->size;
     const Type* passed = isTransparent ? type->record->members[0].type->plain : type;
-    Parameter& parameter = parameters_.emplace_back(parameterOf(passed, hasAvx && parameters_.size() < namedCount));
+    Parameter& parameter =
+        parameters_.emplace_back(parameterOf(passed, hasAvx && parameters_.size() < namedCount));
     if (isTransparent)
       parameter = {.isSigned = parameter.isSigned, .aggregate = &aggregateOf(passed)};
   }
@@ -56,7 +59,8 @@ const Signature& Signatures::make(const Type* result, std::span<const Type* cons
 
 Parameter Signatures::parameterOf(const Type* type, bool hasAvx) {
   static constexpr Field kWideField[] = {{0, MirType::V256}};
-  static constexpr Aggregate kWideVector{sizeOf(MirType::V256), sizeOf(MirType::V256), false, kWideField};
+  static constexpr Aggregate kWideVector{sizeOf(MirType::V256), sizeOf(MirType::V256), false,
+                                         kWideField};
   if (hasAvx && classifier_.isWideVector(type)) return {.aggregate = &kWideVector};
   if (!fitsRegister(type)) return {.aggregate = &aggregateOf(type->plain)};
   return {registerTypeOf(type), type->isSigned && type->kind < TypeKind::Int, type->has(kRestrict)};

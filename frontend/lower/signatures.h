@@ -6,8 +6,8 @@
 
 #include "frontend/ast/tree.h"
 #include "frontend/lower/eightbytes.h"
-#include "mir/ir/module.h"
 #include "mir/ir/features.h"
+#include "mir/ir/module.h"
 
 namespace minicc::c {
 

@@ -186,7 +186,8 @@ void FunctionLowering::allocateArray(const Local& array, const JumpScope& scope)
 }
 
 void FunctionLowering::initialize(const Place& object, const Initializer& initializer) {
-  if (Operand built = object.type->isVector() ? buildFromInitializer(object.type, initializer) : Operand())
+  if (Operand built =
+          object.type->isVector() ? buildFromInitializer(object.type, initializer) : Operand())
     return storeVector(object, built);
   constexpr Operand kZeroByte = Operand::ofInteger(MirType::I8, 0);
   MemoryAccess access;

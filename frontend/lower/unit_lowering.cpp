@@ -4,8 +4,8 @@
 
 #include "frontend/ast/limits.h"
 #include "frontend/lower/function_lowering.h"
-#include "mir/support/text.h"
 #include "mir/support/split.h"
+#include "mir/support/text.h"
 
 namespace minicc::c {
 namespace {
@@ -226,7 +226,8 @@ std::optional<Features> UnitLowering::featuresOf(const Global& function) {
   if (!function.attributes.options && function.linkage != Linkage::Internal) return std::nullopt;
   FunctionOptions options = language.function;
   if (function.attributes.options) {
-    for (std::string_view flag : split(function.attributes.options->name(), ' ')) language.obeyFlag(flag, options);
+    for (std::string_view flag : split(function.attributes.options->name(), ' '))
+      language.obeyFlag(flag, options);
   }
   return options.features;
 }
@@ -308,7 +309,8 @@ void UnitLowering::requestDefinition(const Global& function) {
   State& state = stateOf(function);
   if (!state.unusedDefinition || !state.symbol || function.isInlineOnly) return;
   claim(function, state.symbol);
-  if (function.attributes.clones) return requestClones(*std::exchange(state.unusedDefinition, nullptr), state.symbol);
+  if (function.attributes.clones)
+    return requestClones(*std::exchange(state.unusedDefinition, nullptr), state.symbol);
   requested_.push_back({std::exchange(state.unusedDefinition, nullptr), state.symbol});
 }
 
@@ -388,7 +390,8 @@ void UnitLowering::defineAlias(const Global& global, SymbolId id) {
   Symbol& symbol = module.symbol(id);
   symbol.aliasOf = original;
   symbol.isIndirect = global.attributes.isIndirect;
-  if (symbol.isIndirect && !(global.isFunction() && target->second->isFunction())) refuse(" and its resolver must be functions");
+  if (symbol.isIndirect && !(global.isFunction() && target->second->isFunction()))
+    refuse(" and its resolver must be functions");
   // #pragma weak gives an alias no type.
   SymbolKind kind = module.symbol(original).kind;
   if (global.type->isVoid() && symbol.kind != kind) symbol.kind = kind;

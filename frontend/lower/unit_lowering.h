@@ -7,10 +7,10 @@
 // which direct calls use. The function's address is still that of the external definition.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <unordered_map>
 #include <vector>
-#include <deque>
 
 #include "frontend/ast/unit.h"
 #include "frontend/frontend.h"
@@ -62,7 +62,7 @@ class UnitLowering {
     SymbolId cleanupWrapper;
     const FunctionDefinition* unusedDefinition = nullptr;
     std::optional<Features> features;  ///< of its definition
-    bool hasEarlyUse = false;  ///< before the module had an always_inline function
+    bool hasEarlyUse = false;          ///< before the module had an always_inline function
   };
   struct Work {
     const FunctionDefinition* definition;

@@ -16,12 +16,15 @@ namespace {
 
 /// None if MIR has no such lanes.
 MirType lanesOf(const Type* vector) {
-  bool isPlain = vector->base->isInteger() || vector->base->is(TypeKind::Float) || vector->base->is(TypeKind::Double);
+  bool isPlain = vector->base->isInteger() || vector->base->is(TypeKind::Float) ||
+                 vector->base->is(TypeKind::Double);
   return isPlain ? registerTypeOf(vector->base) : MirType::None;
 }
 
 /// How a vector smaller than a V128 is loaded and stored.
-MirType wordOf(const Type* vector) { return vector->size == sizeof(double) ? MirType::F64 : integerOfSize(vector->size); }
+MirType wordOf(const Type* vector) {
+  return vector->size == sizeof(double) ? MirType::F64 : integerOfSize(vector->size);
+}
 
 Opcode opcodeOf(ExprKind kind, const Type* element) {
   switch (kind) {
@@ -40,7 +43,8 @@ Opcode opcodeOf(ExprKind kind, const Type* element) {
 }  // namespace
 
 MirType FunctionLowering::registerOfVector(const Type* type) const {
-  bool fits = type->size <= sizeOf(widestVector(function_.features())) && !function_.is(FunctionFlag::GeneralRegistersOnly);
+  bool fits = type->size <= sizeOf(widestVector(function_.features())) &&
+              !function_.is(FunctionFlag::GeneralRegistersOnly);
   return fits ? vectorOfSize(type->size) : MirType::None;
 }
 
@@ -65,13 +69,15 @@ void FunctionLowering::storeVector(const Place& place, Operand vector) {
 /// register's worth of an operand of the same size.
 template <class Compute>
 Value FunctionLowering::byRegisters(const Type* type, Compute compute) {
-  if (registerOfVector(type) != MirType::None) return {compute([](Value whole) { return whole.first; })};
+  if (registerOfVector(type) != MirType::None)
+    return {compute([](Value whole) { return whole.first; })};
   MirType width = widestVector(function_.features());
   Place result = temporary(type);
   for (uint64_t offset = 0; offset < type->size; offset += sizeOf(width)) {
     checkSize();
     auto part = [&](Value whole) {
-      return whole.first.isAddress() ? emit().load(width, whole.first.at(int64_t(offset))) : whole.first;
+      return whole.first.isAddress() ? emit().load(width, whole.first.at(int64_t(offset)))
+                                     : whole.first;
     };
     Operand computed = compute(part);
     emit().store(computed, result.address.at(int64_t(offset)));
@@ -102,13 +108,15 @@ Value FunctionLowering::computeVector(ExprKind kind, const Type* type, Value a, 
   const Type* element = type->base;
   bool hasCount = !b.first.isAddress() && isInteger(b.first.type);
   // The spare lanes of a small vector would be divided by zero.
-  bool divides = (kind == Divide || kind == Remainder) && (element->isInteger() || type->size < sizeOf(MirType::V128));
+  bool divides = (kind == Divide || kind == Remainder) &&
+                 (element->isInteger() || type->size < sizeOf(MirType::V128));
   if (hasVectorOpcodes(type) && !divides) {
     return byRegisters(type, [&](auto part) {
       Operand x = part(a);
       Operand y = part(b);
-      return isComparison(kind) ? compareLanes(emit(), conditionOf(kind, element), lanesOf(type), x, y)
-                                : lanewise(emit(), opcodeOf(kind, element), lanesOf(type), {x, y});
+      return isComparison(kind)
+                 ? compareLanes(emit(), conditionOf(kind, element), lanesOf(type), x, y)
+                 : lanewise(emit(), opcodeOf(kind, element), lanesOf(type), {x, y});
     });
   }
   Operand left = inMemory(a, type);
@@ -134,9 +142,12 @@ Value FunctionLowering::splatVector(const Type* type, Value scalar) {
 /// Negate or Complement.
 Value FunctionLowering::invertVector(ExprKind kind, const Type* type, Value x) {
   const Type* element = type->base;
-  if (kind == Complement) return computeVector(Xor, type, x, splatVector(type, constant(-1, element)));
-  if (element->isInteger()) return computeVector(Subtract, type, splatVector(type, zero(element)), x);
-  if (hasVectorOpcodes(type)) return computeVector(Xor, type, x, splatVector(type, realConstant(-0.0L, element)));
+  if (kind == Complement)
+    return computeVector(Xor, type, x, splatVector(type, constant(-1, element)));
+  if (element->isInteger())
+    return computeVector(Subtract, type, splatVector(type, zero(element)), x);
+  if (hasVectorOpcodes(type))
+    return computeVector(Xor, type, x, splatVector(type, realConstant(-0.0L, element)));
   Operand memory = inMemory(x, type);
   return byLanes(type, [&](uint64_t k) { return negate(element, laneAt(memory, element, k)); });
 }
@@ -153,26 +164,37 @@ Operand FunctionLowering::convertRegister(Operand x, const Type* from, const Typ
     return permute(emit(), target, x, x, order);
   }
   // Narrow integers are exact as signed ones of 32 bits.
-  for (; isInteger(source) && source < (isFloat(target) ? MirType::I32 : target); source = integerOfSize(uint64_t{2} * sizeOf(source))) {
+  for (; isInteger(source) && source < (isFloat(target) ? MirType::I32 : target);
+       source = integerOfSize(uint64_t{2} * sizeOf(source))) {
     x = emit().compute(from->base->isSigned ? Opcode::VectorSExt : Opcode::VectorZExt, source,
                        vectorOfSize(to->length * 2 * sizeOf(source)), {x});
   }
   if (source == target) return x;
   auto isWord = [](MirType lanes, const Type* vector) {
-    return lanes == MirType::F32 || (lanes == MirType::I32 && (vector->base->isSigned || vector->base->size < sizeof(int32_t)));
+    return lanes == MirType::F32 ||
+           (lanes == MirType::I32 &&
+            (vector->base->isSigned || vector->base->size < sizeof(int32_t)));
   };
-  if (isWord(source, from) && target == MirType::F64) return emit().compute(Opcode::VectorToDouble, source, width, {x});
-  if (source == MirType::F64 && isWord(target, to)) return emit().compute(Opcode::VectorFromDouble, target, width, {x});
-  return isWord(source, from) && isWord(target, to) ? lanewise(emit(), Opcode::VectorConvert, source, {x}) : Operand();
+  if (isWord(source, from) && target == MirType::F64)
+    return emit().compute(Opcode::VectorToDouble, source, width, {x});
+  if (source == MirType::F64 && isWord(target, to))
+    return emit().compute(Opcode::VectorFromDouble, target, width, {x});
+  return isWord(source, from) && isWord(target, to)
+             ? lanewise(emit(), Opcode::VectorConvert, source, {x})
+             : Operand();
 }
 
 Value FunctionLowering::convertVector(Value x, const Type* from, const Type* to) {
   if (!from->isVector()) return splatVector(to, x);
-  auto isHeld = [&](const Type* type) { return hasVectorOpcodes(type) && registerOfVector(type) != MirType::None; };
-  if (Operand converted = isHeld(from) && isHeld(to) ? convertRegister(x.first, from, to) : Operand())
+  auto isHeld = [&](const Type* type) {
+    return hasVectorOpcodes(type) && registerOfVector(type) != MirType::None;
+  };
+  if (Operand converted =
+          isHeld(from) && isHeld(to) ? convertRegister(x.first, from, to) : Operand())
     return {converted};
   Operand memory = inMemory(x, from);
-  return byLanes(to, [&](uint64_t k) { return convert(laneAt(memory, from->base, k), from->base, to->base); });
+  return byLanes(
+      to, [&](uint64_t k) { return convert(laneAt(memory, from->base, k), from->base, to->base); });
 }
 
 /// No operand unless the initializer gives whole lanes, in order.
@@ -184,7 +206,8 @@ Operand FunctionLowering::buildFromInitializer(const Type* type, const Initializ
   }
   std::vector<Operand> scalars;
   for (const InitializerEntry& entry : initializer.entries) scalars.push_back(scalar(entry.value));
-  scalars.resize(laneCount(registerOfVector(type), lanesOf(type)), Operand::ofBits(lanesOf(type), 0));
+  scalars.resize(laneCount(registerOfVector(type), lanesOf(type)),
+                 Operand::ofBits(lanesOf(type), 0));
   return buildVector(emit(), scalars);
 }
 
@@ -192,21 +215,27 @@ Value FunctionLowering::lowerShuffle(const BuiltinExpr& call) {
   const Type* source = call.arguments[0]->type;
   const Type* element = call.type->base;
   Value a = snapshot(evaluate(call.arguments[0]), source);
-  Value b = call.arguments[1] == call.arguments[0] ? a : snapshot(evaluate(call.arguments[1]), call.arguments[1]->type);
+  Value b = call.arguments[1] == call.arguments[0]
+                ? a
+                : snapshot(evaluate(call.arguments[1]), call.arguments[1]->type);
   bool hasMask = call.builtin == Builtin::Shuffle;
   Value mask = hasMask ? evaluate(call.arguments[2]) : Value();
   builder_.location = call.location;
 
   // The indices, if they are known, count the lanes of `a` and then those of `b`.
   LaneOrder order;
-  std::optional<VectorBits> bits = hasMask && element->size <= sizeof(uint64_t) && isVector(mask.first.type)
-                                       ? constantBits(function_, mask.first) : std::nullopt;
+  std::optional<VectorBits> bits =
+      hasMask && element->size <= sizeof(uint64_t) && isVector(mask.first.type)
+          ? constantBits(function_, mask.first)
+          : std::nullopt;
   for (unsigned k = 0; k < call.type->length && (bits || !hasMask); ++k) {
-    order.push_back(int(bits ? laneOf(*bits, integerOfSize(element->size), k).unsignedNumber() % (2 * source->length)
+    order.push_back(int(bits ? laneOf(*bits, integerOfSize(element->size), k).unsignedNumber() %
+                                   (2 * source->length)
                              : integerOf(call.arguments[2 + k])));
   }
   MirType width = registerOfVector(call.type);
-  if (!order.empty() && hasVectorOpcodes(source) && width != MirType::None && isVector(a.first.type) && a.first.type == b.first.type) {
+  if (!order.empty() && hasVectorOpcodes(source) && width != MirType::None &&
+      isVector(a.first.type) && a.first.type == b.first.type) {
     int spare = int(laneCount(a.first.type, lanesOf(source)) - source->length);
     for (int& lane : order) lane += lane >= int(source->length) ? spare : 0;
     order.resize(laneCount(width, lanesOf(source)), kAnyLane);
@@ -217,12 +246,15 @@ Value FunctionLowering::lowerShuffle(const BuiltinExpr& call) {
   Operand both = newSlot(source->size + second->size, sizeOf(MirType::V128));
   store({both, source->plain, nullptr, 1, true}, a);
   store({both.at(int64_t(source->size)), second->plain, nullptr, 1, true}, b);
-  if (!order.empty()) return byLanes(call.type, [&](uint64_t k) { return laneAt(both, element, std::max(order[k], 0)); });
+  if (!order.empty())
+    return byLanes(call.type,
+                   [&](uint64_t k) { return laneAt(both, element, std::max(order[k], 0)); });
   const Type* index = call.arguments[2]->type->base;
   Operand indices = inMemory(mask, call.arguments[2]->type);
   return byLanes(call.type, [&](uint64_t k) {
     Operand lane = convert(laneAt(indices, index, k), index, types_.sizeType()).first;
-    Operand offset = fold(Opcode::Mul, fold(Opcode::And, lane, int64_t(2 * source->length - 1)), int64_t(element->size));
+    Operand offset = fold(Opcode::Mul, fold(Opcode::And, lane, int64_t(2 * source->length - 1)),
+                          int64_t(element->size));
     return laneAt(emit().binary(Opcode::PointerAdd, both.plain(), offset), element, 0);
   });
 }

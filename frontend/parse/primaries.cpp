@@ -160,8 +160,9 @@ Expr* Parser::parseSpecialBuiltin(Builtin builtin, Location location) {
     Expr* list = parseAssignment();
     expect(K::Comma);
     TypeName name = parseTypeName();
-    result = builtin == Builtin::ConvertVector ? checkConvertVector(context_, list, name.type, location)
-                                               : build_.sequence(name.sizes, checkVaArg(context_, list, name.type, location));
+    result = builtin == Builtin::ConvertVector
+                 ? checkConvertVector(context_, list, name.type, location)
+                 : build_.sequence(name.sizes, checkVaArg(context_, list, name.type, location));
   }
   expect(K::RightParen);
   return result;

@@ -172,7 +172,8 @@ Expr* checkCast(Context& context, const Type* type, Expr* operand, Location loca
                    " type ", type);
   }
   if (from->isVoid()) rejectVoidValue(context, value);
-  if (type->isVector() || (from->isVector() && !type->isRecord())) return castVector(context, type, value, location);
+  if (type->isVector() || (from->isVector() && !type->isRecord()))
+    return castVector(context, type, value, location);
   if (!type->isComplete) context.reject(location, "cannot cast to the incomplete type ", type);
   if (type->isRecord()) return castToRecord(context, type, value, location);
   auto suitsPointer = [](const Type* other) { return other->isPointer() || other->isInteger(); };

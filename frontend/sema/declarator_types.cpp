@@ -65,6 +65,7 @@ const Type* applyMode(Context& context, const Type* type, const Attributes& attr
   TypeTable& types = context.types;
   const Type* mode = types.basic(attributes.mode);
   if (type->isPointer() && mode->isInteger() && mode->size == type->size) return type;
+  if (type->isVector() && mode->size == type->base->size) return type;
   bool fits = attributes.modeIsComplex ? type->isComplex()
               : mode->isInteger()      ? type->isInteger()
                                        : type->isFloating();
@@ -74,13 +75,16 @@ const Type* applyMode(Context& context, const Type* type, const Attributes& attr
 }
 
 /// The attribute applies to the innermost type, whatever the declarator has made of that.
-static const Type* withVectorSize(Context& context, const Type* type, uint32_t size, Location location) {
+static const Type* withVectorSize(Context& context, const Type* type, uint32_t size,
+                                  Location location) {
   TypeTable& types = context.types;
   if (type->isPointer() || type->isFunction() || (type->isArray() && !type->isVariablyModified)) {
     const Type* base = withVectorSize(context, type->base, size, location);
     if (type->isPointer()) return types.qualified(types.pointerTo(base), type->qualifiers);
-    if (type->isArray()) return type->isComplete ? types.arrayOf(base, type->length) : types.unsizedArrayOf(base);
-    return type->hasPrototype ? types.function(base, type->parameters, type->isVariadic) : types.functionWithoutPrototype(base);
+    if (type->isArray())
+      return type->isComplete ? types.arrayOf(base, type->length) : types.unsizedArrayOf(base);
+    return type->hasPrototype ? types.function(base, type->parameters, type->isVariadic)
+                              : types.functionWithoutPrototype(base);
   }
   if (!type->isReal() || type->isBool() || type->size > size)
     context.reject(location, "a vector of ", size, " bytes cannot hold ", type);
@@ -88,7 +92,11 @@ static const Type* withVectorSize(Context& context, const Type* type, uint32_t s
 }
 
 void applyVectorSize(Context& context, Declarator& declarator) {
-  declarator.type = withVectorSize(context, declarator.type, declarator.attributes.vectorSize, declarator.location);
+  if (declarator.attributes.has(Attributes::kHasMode))
+    declarator.type =
+        applyMode(context, declarator.type, declarator.attributes, declarator.location);
+  declarator.type = withVectorSize(context, declarator.type, declarator.attributes.vectorSize,
+                                   declarator.location);
 }
 
 const Type* applyTypeAttributes(Context& context, const Type* type, const Attributes& attributes) {

@@ -58,7 +58,8 @@ InitializerBuilder::Part InitializerBuilder::currentPart() const {
   const Cursor& cursor = cursors_.back();
   const Type* type = cursor.object.type;
   if (cursor.index >= cursor.count) return {};
-  if (hasElements(type)) return {type->base, cursor.object.offset + cursor.index * type->base->size};
+  if (hasElements(type))
+    return {type->base, cursor.object.offset + cursor.index * type->base->size};
   if (!type->isRecord()) return cursor.object;
   const Member& member = type->record->members[cursor.index];
   return {member.type, cursor.object.offset + member.offset, member.isBitField ? &member : nullptr};
@@ -250,7 +251,8 @@ void InitializerBuilder::addValue(Expr* value) {
     return;
   }
   Part part = nextPart(location);
-  for (; part.type && (part.type->isRecord() || hasElements(part.type)); part = nextPart(location)) {
+  for (; part.type && (part.type->isRecord() || hasElements(part.type));
+       part = nextPart(location)) {
     if (part.type->isVector() && (value->type->isVector() || cursors_.empty())) break;
     if (takesString(part.type, value)) {
       storeString(part, value);

@@ -203,7 +203,8 @@ Expr* checkUnary(Context& context, ExprKind kind, Expr* operand, Location locati
     return context.build.unary(kind, checkCondition(context, operand), location);
   Expr* value = rvalue(context, operand);
   const Type* type = value->type;
-  if (type->isVector() && (kind == Convert || kind == Negate || (kind == Complement && type->base->isInteger())))
+  if (type->isVector() &&
+      (kind == Convert || kind == Negate || (kind == Complement && type->base->isInteger())))
     return checkVectorUnary(context, kind, value, location);
   if (!type->isArithmetic() || (kind == Complement && type->isFloating())) {
     context.reject(location, "invalid operand of type ", type->plain, " to a unary operator");
@@ -250,7 +251,8 @@ Expr* checkSubscript(Context& context, Expr* left, Expr* right, Location locatio
   // gcc lets a register array be indexed.
   auto decay = [&](Expr* expr) {
     if (!expr->type->isArray() && !expr->type->isVector()) return rvalue(context, expr);
-    const Type* element = context.types.qualified(expr->type->base, expr->type->qualifiers & (kConst | kVolatile));
+    const Type* element =
+        context.types.qualified(expr->type->base, expr->type->qualifiers & (kConst | kVolatile));
     return context.build.addressOf(expr, context.types.pointerTo(element), expr->location);
   };
   Expr* pointer = decay(left);
@@ -301,7 +303,8 @@ Expr* checkBinary(Context& context, ExprKind kind, Expr* left, Expr* right, Loca
   left = rvalue(context, left);
   right = rvalue(context, right);
   if (left->type->isVector() || right->type->isVector()) {
-    if (!matchVectorOperands(context, kind, left, right)) rejectOperands(context, kind, left, right, location);
+    if (!matchVectorOperands(context, kind, left, right))
+      rejectOperands(context, kind, left, right, location);
     return buildVectorOperation(context, kind, left, right, location);
   }
   if (isComparison(kind)) return checkComparison(context, kind, left, right, location);
@@ -359,7 +362,8 @@ Expr* checkUpdate(Context& context, ExprKind operation, Expr* target, Expr* valu
                   bool yieldsOldValue, Location location) {
   const Type* type = target->type->plain;
   if (type->isVector()) {
-    if (!matchVectorOperands(context, operation, target, value)) rejectOperands(context, operation, target, value, location);
+    if (!matchVectorOperands(context, operation, target, value))
+      rejectOperands(context, operation, target, value, location);
     return context.build.update(operation, target, value, type, yieldsOldValue, location);
   }
   if (type->isPointer() && value->type->isInteger() &&
@@ -396,7 +400,8 @@ Expr* checkIncrement(Context& context, ExprKind operation, Expr* target, bool is
                      Location location) {
   std::string_view action = operation == Add ? "increment" : "decrement";
   requireModifiable(context, target, action, location);
-  if (!target->type->isScalar() && !target->type->isVector()) context.reject(location, "cannot ", action, ' ', target->type);
+  if (!target->type->isScalar() && !target->type->isVector())
+    context.reject(location, "cannot ", action, ' ', target->type);
   Expr* one = context.build.integer(1, context.types.intType(), location);
   return checkUpdate(context, operation, target, one, isPostfix, location);
 }

@@ -178,8 +178,8 @@ Expr* TreeBuilder::call(Expr* callee, std::span<Expr* const> arguments, Location
   return expr;
 }
 
-Expr* TreeBuilder::builtin(Builtin builtin, const Type* type,
-                           std::span<Expr* const> arguments, Location location) {
+Expr* TreeBuilder::builtin(Builtin builtin, const Type* type, std::span<Expr* const> arguments,
+                           Location location) {
   Expr* expr = make<BuiltinExpr>(ExprKind::Primitive, type->plain, location, builtin,
                                  arena_->copy(arguments));
   for (const Expr* argument : arguments) adopt(expr, argument);

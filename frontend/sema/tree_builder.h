@@ -91,8 +91,10 @@ class TreeBuilder {
     return first ? binary(ExprKind::Comma, first, second, second->location) : second;
   }
   Expr* call(Expr* callee, std::span<Expr* const> arguments, Location location);
-  Expr* builtin(Builtin builtin, const Type* type, std::span<Expr* const> arguments, Location location);
-  Expr* builtin(Builtin which, const Type* type, std::initializer_list<Expr*> arguments, Location location) {
+  Expr* builtin(Builtin builtin, const Type* type, std::span<Expr* const> arguments,
+                Location location);
+  Expr* builtin(Builtin which, const Type* type, std::initializer_list<Expr*> arguments,
+                Location location) {
     return builtin(which, type, std::span(arguments), location);
   }
   Expr* compoundLiteral(Local* local, Initializer initializer);

@@ -1,9 +1,9 @@
 #include "frontend/sema/vectors.h"
 
+#include "frontend/ast/constant.h"
 #include "frontend/sema/conversions.h"
 #include "frontend/sema/initializer_builder.h"
 #include "frontend/sema/operators.h"
-#include "frontend/ast/constant.h"
 
 namespace minicc::c {
 
@@ -36,9 +36,13 @@ Expr* foldLanes(Context& context, const Type* type, Location location, auto lane
       if (!operand->type->isVector()) return operand;
       if (operand->is(Convert) && !operandOf(operand)->type->isVector()) return operandOf(operand);
       const Type* element = operand->type->base;
-      while (operand->is(Reinterpret) && operandOf(operand)->type->isVector()) operand = operandOf(operand);
+      while (operand->is(Reinterpret) && operandOf(operand)->type->isVector())
+        operand = operandOf(operand);
       Expr* lanes = context.build.addressOf(operand, context.types.pointerTo(element), location);
-      return rvalue(context, checkSubscript(context, lanes, context.build.integer(k, context.types.longType(), location), location));
+      return rvalue(
+          context,
+          checkSubscript(context, lanes,
+                         context.build.integer(k, context.types.longType(), location), location));
     }));
   }
   builder.closeBrace(location);
@@ -54,7 +58,8 @@ bool areVectorsAlike(const Type* a, const Type* b) {
 
 bool matchVectorOperands(Context& context, ExprKind kind, Expr*& left, Expr*& right) {
   const Type* type = (left->type->isVector() ? left : right)->type->plain;
-  bool takesFloats = isComparison(kind) || kind == Add || kind == Subtract || kind == Multiply || kind == Divide;
+  bool takesFloats =
+      isComparison(kind) || kind == Add || kind == Subtract || kind == Multiply || kind == Divide;
   if (type->base->isFloating() && !takesFloats) return false;
   if (isShift(kind) && right->type->isInteger()) {
     right = context.build.convert(right, context.types.intType());
@@ -63,14 +68,17 @@ bool matchVectorOperands(Context& context, ExprKind kind, Expr*& left, Expr*& ri
   for (Expr** operand : {&left, &right}) {
     const Type* own = (*operand)->type->plain;
     if (own == type) continue;
-    if (own->isVector() ? !areVectorsAlike(own, type) : !suitsLanes(context, *operand, type->base)) return false;
-    *operand = own->isVector() ? context.build.reinterpret(*operand, type)
-                               : context.build.convert(context.build.convert(*operand, type->base), type);
+    if (own->isVector() ? !areVectorsAlike(own, type) : !suitsLanes(context, *operand, type->base))
+      return false;
+    *operand = own->isVector()
+                   ? context.build.reinterpret(*operand, type)
+                   : context.build.convert(context.build.convert(*operand, type->base), type);
   }
   return true;
 }
 
-Expr* buildVectorOperation(Context& context, ExprKind kind, Expr* left, Expr* right, Location location) {
+Expr* buildVectorOperation(Context& context, ExprKind kind, Expr* left, Expr* right,
+                           Location location) {
   Expr* operation = context.build.binary(kind, left, right, location);
   if (!context.build.inStaticInitializer() || operation->hasSideEffects) return operation;
   return foldLanes(context, operation->type, location, [&](auto laneOf) {
@@ -83,21 +91,27 @@ Expr* buildVectorOperation(Context& context, ExprKind kind, Expr* left, Expr* ri
 Expr* checkVectorUnary(Context& context, ExprKind kind, Expr* operand, Location location) {
   if (kind == Convert) return context.build.cast(operand, operand->type, location);
   if (!context.build.inStaticInitializer()) return context.build.unary(kind, operand, location);
-  return foldLanes(context, operand->type, location, [&](auto laneOf) { return checkUnary(context, kind, laneOf(operand), location); });
+  return foldLanes(context, operand->type, location, [&](auto laneOf) {
+    return checkUnary(context, kind, laneOf(operand), location);
+  });
 }
 
 Expr* castVector(Context& context, const Type* type, Expr* value, Location location) {
   const Type* from = value->type;
-  auto hasBits = [](const Type* side) { return side->isVector() || (side->isInteger() && !side->isBool()); };
+  auto hasBits = [](const Type* side) {
+    return side->isVector() || (side->isInteger() && !side->isBool());
+  };
   if (!hasBits(from) || !hasBits(type) || from->size != type->size)
-    context.reject(location, "cannot cast ", from, " to ", type, from->size == type->size ? "" : ", which has another size");
+    context.reject(location, "cannot cast ", from, " to ", type,
+                   from->size == type->size ? "" : ", which has another size");
   return context.build.reinterpret(value, type);
 }
 
 Expr* checkConvertVector(Context& context, Expr* operand, const Type* type, Location location) {
   Expr* value = rvalue(context, operand);
   if (!value->type->isVector() || !type->isVector() || value->type->length != type->length)
-    context.reject(location, "'__builtin_convertvector' needs two vector types with the same number of lanes");
+    context.reject(
+        location, "'__builtin_convertvector' needs two vector types with the same number of lanes");
   return context.build.cast(value, type, location);
 }
 

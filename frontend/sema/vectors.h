@@ -11,7 +11,8 @@ bool areVectorsAlike(const Type* a, const Type* b);
 /// Gives both operands the type of the one that is a vector, unless the right one is the count of a
 /// shift. Returns false if they do not suit the operator.
 bool matchVectorOperands(Context& context, ExprKind kind, Expr*& left, Expr*& right);
-Expr* buildVectorOperation(Context& context, ExprKind kind, Expr* left, Expr* right, Location location);
+Expr* buildVectorOperation(Context& context, ExprKind kind, Expr* left, Expr* right,
+                           Location location);
 /// Negate, Complement, or Convert for `+`.
 Expr* checkVectorUnary(Context& context, ExprKind kind, Expr* operand, Location location);
 /// To or from a vector: the bits stay as they are.

@@ -1,8 +1,8 @@
 // Ciphers and transforms keep their state in a local array of vectors, which is too large for
 // slot_pieces.cpp. If every index is a constant, it is first split into slots of one V256 each.
 
-#include <map>
 #include <algorithm>
+#include <map>
 
 #include "passes/ssa/slot_pieces.h"
 
@@ -50,8 +50,11 @@ void splitBlockAccess(Function& function, Instruction& block, std::vector<Instru
 bool splitVectorArrays(Function& function, const SlotPieces& cut) {
   IdVector<SlotId, uint8_t> isSplit(function.slots.size());
   for (SlotId id : cut.vectorArrays)
-    isSplit[id] = function.slots[id].kind == SlotKind::Local && function.slots[id].size <= kLargestArray;
-  auto isInSplitSlot = [&](const Operand& use) { return use.isSlot() && isSplit.contains(use.slot()) && isSplit[use.slot()]; };
+    isSplit[id] =
+        function.slots[id].kind == SlotKind::Local && function.slots[id].size <= kLargestArray;
+  auto isInSplitSlot = [&](const Operand& use) {
+    return use.isSlot() && isSplit.contains(use.slot()) && isSplit[use.slot()];
+  };
   std::vector<Instruction*> accesses;
   for (BlockId block : function.blocks()) {
     for (Instruction& instruction : function.block(block).instructions()) {
@@ -62,7 +65,9 @@ bool splitVectorArrays(Function& function, const SlotPieces& cut) {
       }
     }
   }
-  std::erase_if(accesses, [&](const Instruction* access) { return std::ranges::none_of(access->uses(), isInSplitSlot); });
+  std::erase_if(accesses, [&](const Instruction* access) {
+    return std::ranges::none_of(access->uses(), isInSplitSlot);
+  });
   for (size_t i = 0, count = accesses.size(); i < count; ++i) {
     if (isBlockAccess(*accesses[i])) splitBlockAccess(function, *accesses[i], accesses);
   }
@@ -72,7 +77,10 @@ bool splitVectorArrays(Function& function, const SlotPieces& cut) {
     for (Operand& use : access->uses()) {
       if (!isInSplitSlot(use)) continue;
       SlotId& part = parts[{use.slot(), use.number / kPart}];
-      if (!part) part = function.slots.add({.size = kPart, .alignment = sizeOf(Type::V128), .name = function.slots[use.slot()].name});
+      if (!part)
+        part = function.slots.add({.size = kPart,
+                                   .alignment = sizeOf(Type::V128),
+                                   .name = function.slots[use.slot()].name});
       use = Operand::ofSlot(part).at(use.number % kPart);
     }
   }

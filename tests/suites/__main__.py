@@ -121,6 +121,7 @@ def main() -> int:
     if options.failed and not names:
         print("no test failed when it last ran")
         return 0
+    select: Callable[[list[str], argparse.Namespace], list[Case]]
     select = random_cases if options.suite in DEFAULT_COUNTS else fixed_cases
     select = batch_cases if options.batch else select
     cases = select(list(dict.fromkeys(names)), options)

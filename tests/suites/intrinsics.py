@@ -25,7 +25,7 @@ LEFT_OUT = re.compile(r"_m_|_mm_(cvt_p|cvtt_p|cvtp[iu](8|16)|cvtpi32x2|cvtps_pi(
 # The largest constant that each takes, if that is not 255. A lane's number is worked out.
 LARGEST = {"(extract|insert).128": 1, "round": 15, "_cmp_": 31, "sha1rnds4": 3, "cvt.s_.h": 7,
            "mm_(blend|shuffle|permute)_pd": 3, "256_(blend|shuffle|permute)_pd": 15,
-           "mm_blend_(ps|epi32)": 15, "extract_ps": 3}
+           "mm_blend_(ps|epi32)": 15, "extract_ps": 3, "s[lr]li_(si(128|256)|epi128)|alignr": 31}
 TYPES = {"__m64": 8, "__m128": 16, "__m256": 32}
 FLOAT_SIZES = {"float": 4, "__m128": 4, "__m256": 4, "double": 8, "__m128d": 8, "__m256d": 8}
 
@@ -71,6 +71,7 @@ def prototypes(header: str) -> list[tuple[str, str, list[str]]]:
         (entry / "all.c").write_text("#include <immintrin.h>\n")
         check(["gcc", "-O1", "-fsyntax-only", "-aux-info", "prototypes", "all.c"], entry)
     text = (cached("intrinsics/prototypes", record) / "prototypes").read_text()
+    text = text.replace("const const", "const")
     found = re.findall(rf"/{header}intrin\.h:\S+ \*/ extern (.*?) ?(\w+) \((.*?)\);", text)
     return [(result, name, [re.sub(r" ?\w+$", "", each) for each in parameters.split(", ")
                             if each != "void"])

@@ -184,7 +184,8 @@ void settleMacros(Settings& settings) {
   for (const FeatureInfo& feature : featureTable()) {
     if (function.features.has(feature.own)) macros[feature.macro] = 1;
   }
-  for (const char* name : {"__MMX__", "__SSE__", "__SSE2__", "__SSE_MATH__", "__SSE2_MATH__", "__FXSR__"})
+  for (const char* name :
+       {"__MMX__", "__SSE__", "__SSE2__", "__SSE_MATH__", "__SSE2_MATH__", "__FXSR__"})
     macros[name] = !function.flags.has(FunctionFlag::GeneralRegistersOnly);
   macros["__FP_FAST_FMA"] = macros["__FP_FAST_FMAF"] = function.features.has(Feature::Fma);
   int isFinite = macros["__FINITE_MATH_ONLY__"];

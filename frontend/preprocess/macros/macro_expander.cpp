@@ -30,7 +30,11 @@ constexpr uint8_t kSpacing = Token::kStartsLine | Token::kAfterSpace;
 
 MacroExpander::MacroExpander(LexerContext& context, SourceManager& sources, MacroParser& macros,
                              FileReader& reader, Abilities abilities)
-    : reader_(reader), context_(context), sources_(sources), macros_(macros), abilities_(abilities) {
+    : reader_(reader),
+      context_(context),
+      sources_(sources),
+      macros_(macros),
+      abilities_(abilities) {
   defineBuiltins();
 }
 

@@ -5,6 +5,7 @@ small whole numbers, so that no result depends on rounding.
 """
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 
 LANES = {"signed char": 1, "unsigned char": 1, "short": 2, "unsigned short": 2, "int": 4,
@@ -77,7 +78,7 @@ class Function:
 
     def expression(self, depth: int) -> str:
         if depth == 0:
-            return self.random.choice([*"aabbc", self.constant()])
+            return self.random.choice(list("aabbc") + [self.constant()])
         x, y = self.expression(depth - 1), self.expression(self.random.randrange(depth))
         last = self.type.bits - 1
         count = self.random.choice([8, 16, 32, self.random.randint(1, last)]) % last or 1
@@ -101,13 +102,14 @@ class Function:
         lanes, pick = self.type.count, self.random.randrange
         step, start, half = 1 << pick(4), pick(2 * lanes), 128 // self.type.bits
         flips, pattern = pick(lanes), [pick(half) + lanes * pick(2) for _ in range(half)]
-        shape = self.random.choice([
+        shapes: list[Callable[[int], int]] = [
             lambda k: pick(2 * lanes), lambda k: pick(lanes), lambda k: k ^ flips, lambda k: start,
             lambda k: k + start, lambda k: k * step + start % step, lambda k: k + lanes * pick(2),
             lambda k: (k // step // 2 * step + k % step
                        + (k // step % 2 * 2 + start % 2) * lanes // 2),
             lambda k: pattern[k % half] + k // half * half, lambda k: k // 2 + start,
-            lambda k: pattern[k // step % half] * step + k % step])
+            lambda k: pattern[k // step % half] * step + k % step]
+        shape = self.random.choice(shapes)
         return [shape(k) % (2 * lanes) for k in range(count)]
 
     def shuffle(self) -> str:
