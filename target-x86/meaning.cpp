@@ -58,6 +58,17 @@ struct Execution {
     define(apply(inRdx, a, b), 1);
   }
 
+  void computeWithCarry(Opcode opcode) const {
+    Scalar a = input(0);
+    Scalar b = input(1);
+    Scalar low = apply(opcode, a, b);
+    Scalar carry = truthOf(opcode == G::Add ? compare(Condition::ULt, type, low, a)
+                                            : compare(Condition::ULt, type, a, b));
+    Scalar high = apply(opcode, apply(opcode, input(2), input(3)), carry);
+    define(low, 0);
+    define(high, 1);
+  }
+
   void update(Opcode opcode) const {
     machine.memory.store(address(), sizeOf(type), apply(opcode, input(1), input(0)));
   }
@@ -141,6 +152,8 @@ bool Execution::run() const {
     case SMulWide: defineBoth(G::Mul, G::SMulHigh); break;
     case UMulWide: defineBoth(G::Mul, G::UMulHigh); break;
 
+    case AddWide: computeWithCarry(G::Add); break;
+    case SubWide: computeWithCarry(G::Sub); break;
     case AddTo: update(G::Add); break;
     case SubFrom: update(G::Sub); break;
     case AndTo: update(G::And); break;

@@ -34,6 +34,8 @@ enum Op : uint16_t {
   UDiv,
   SMulWide,  ///< low, high = rax, RM
   UMulWide,
+  AddWide,  ///< low, high = R, RMI, R, RI: the two low words, then the two high ones
+  SubWide,
 
   AddTo,  ///< RI, [a]     read, modify and write
   SubFrom,

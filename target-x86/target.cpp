@@ -42,6 +42,8 @@ constexpr OperandRule kInRax = kR.fixedTo(kRax);
 constexpr OperandRule kInRdx = kR.fixedTo(kRdx);
 // The dividend is extended into rdx before the divisor is read.
 constexpr OperandRule kRemainder = kInRdx.with(OperandFlag::EarlyClobber);
+// It is written before the high words are read.
+constexpr OperandRule kLowWord = kTied.with(OperandFlag::EarlyClobber);
 constexpr OperandRule kPointer = kR.of(Type::I64);
 constexpr OperandRule kSymbol{Accept::Symbol, Type::I64};
 constexpr OperandRule kCallee{{Accept::Value, Accept::Symbol}, Type::I64};
@@ -99,6 +101,9 @@ constexpr OpcodeInfo kRows[] = {
   row(UDiv,     "x86.div",      kWideIntegers, {kInRax, kRemainder}, {kInRax, kRM}, kDivides),
   row(SMulWide, "x86.imulwide", kWideIntegers, {kInRax, kInRdx},     {kInRax, kRM}, kLoads),
   row(UMulWide, "x86.mulwide",  kWideIntegers, {kInRax, kInRdx},     {kInRax, kRM}, kLoads),
+
+  row(AddWide, "x86.addwide", kWideIntegers, {kLowWord, kTied}, {kTied, kRMI, kTied, kRI}, kLoads),
+  row(SubWide, "x86.subwide", kWideIntegers, {kLowWord, kTied}, {kTied, kRMI, kTied, kRI}, kLoads),
 
   row(AddTo,   "x86.addto",   kIntegers, {}, {kRI, kM}, kUpdates),
   row(SubFrom, "x86.subfrom", kIntegers, {}, {kRI, kM}, kUpdates),

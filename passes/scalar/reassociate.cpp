@@ -33,8 +33,15 @@ uint32_t latencyOf(const Instruction& instruction) {
 }
 
 /// The times below assume that each link of a chain takes one cycle.
-bool formsChains(const Instruction& instruction) {
-  return genericInfo(instruction.opcode).is(Trait::Associative) && latencyOf(instruction) == 1;
+/// A carry stays with the sum that it goes into, since a machine adds both at once.
+bool formsChains(const Function& function, const Instruction& instruction) {
+  auto isCarry = [&](const Operand& use) {
+    const Instruction* source = function.definition(use);
+    if (source && source->opcode == Opcode::ZExt) source = function.definition(source->use(0));
+    return source && source->opcode == Opcode::Compare && isUnsignedOrder(source->condition);
+  };
+  return genericInfo(instruction.opcode).is(Trait::Associative) && latencyOf(instruction) == 1 &&
+         std::ranges::none_of(instruction.uses(), isCarry);
 }
 
 class Reassociator {
@@ -48,11 +55,11 @@ class Reassociator {
 
   void visit(const Block& block) {
     for (const Instruction& instruction : block.body()) {
-      if (!formsChains(instruction)) continue;
+      if (!formsChains(function_, instruction)) continue;
       for (const Operand& use : instruction.uses()) {
         const Instruction* source = function_.definition(use);
         if (source && source->opcode == instruction.opcode && source->block == instruction.block &&
-            useCounts_[use.value()] == 1) {
+            useCounts_[use.value()] == 1 && formsChains(function_, *source)) {
           isInner_[use.value()] = true;
         }
       }
@@ -60,7 +67,7 @@ class Reassociator {
     for (Instruction& instruction : block.instructions()) {
       uint32_t time = instruction.isPhi() ? timeOfPhi(instruction)
                                           : latestUse(instruction) + latencyOf(instruction);
-      if (formsChains(instruction) && !isInner_[instruction.def().value()])
+      if (formsChains(function_, instruction) && !isInner_[instruction.def().value()])
         time = regroup(instruction, time);
       for (const Operand& def : instruction.defs()) readyAt_[def.value()] = time;
     }

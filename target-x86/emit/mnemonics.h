@@ -62,6 +62,8 @@ inline constexpr MnemonicInfo kRows[] = {
   {Or,             Shape::Arithmetic,   "or",           0x08, 1},
   {Xor,            Shape::Arithmetic,   "xor",          0x30, 6},
   {Cmp,            Shape::Arithmetic,   "cmp",          0x38, 7},
+  {Adc,            Shape::Arithmetic,   "adc",          0x10, 2},
+  {Sbb,            Shape::Arithmetic,   "sbb",          0x18, 3},
   {Test,           Shape::Test,         "test",         0x84},
   {Bt,             Shape::BitTest,      "bt",           0x0fa3, 4},
   {Imul,           Shape::Multiply,     "imul",         0x0faf},

@@ -22,6 +22,11 @@ void Expander::expandComputation(const Instruction& instruction) {
   auto onFloats = [&](Mnemonic mnemonic) {
     result.reg == x.reg ? emit(mnemonic, x, y) : emit(mnemonic, result, x, y);
   };
+  auto withCarry = [&](Mnemonic onLow, Mnemonic onHigh) {
+    emit(onLow, x, y);
+    N high = take(use);
+    emit(onHigh, high, take(use));
+  };
   auto shift = [&](Mnemonic mnemonic) { emit(mnemonic, x, y.sized(1)); };
 
   switch (Op(instruction.opcode)) {
@@ -55,6 +60,8 @@ void Expander::expandComputation(const Instruction& instruction) {
     case UDiv: loadInteger(kRdx, 0, Type::I32); return emit(M::Div, y);
     case SMulWide: return emit(M::ImulWide, y);
     case UMulWide: return emit(M::MulWide, y);
+    case AddWide: return withCarry(M::Add, M::Adc);
+    case SubWide: return withCarry(M::Sub, M::Sbb);
 
     case AddTo: return emit(M::Add, y, x);
     case SubFrom: return emit(M::Sub, y, x);

@@ -20,6 +20,7 @@ enum class Mnemonic : uint16_t {
   Movzx, Movsx,                       // r32/r64, narrower r/m; from 32 bits only Movsx
   Lea,                                // r32/r64, m
   Add, Sub, And, Or, Xor, Cmp,        // r, r/m/i   m, r/i
+  Adc, Sbb,
   Test,                               // r/m, r/i
   Bt,                                 // r32/r64, r/i
   Imul,                               // r, r/m     r, r/m, i  32 or 64 bits

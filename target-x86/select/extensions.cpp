@@ -6,6 +6,7 @@
 //     store i8 %c, [%q]
 
 #include <algorithm>
+#include <vector>
 
 #include "mir/ir/forwarding.h"
 #include "target-x86/select/selector.h"
@@ -14,12 +15,16 @@ namespace minicc::x86 {
 
 namespace {
 
-/// Makes `source` do the work of `extension` too, if it can, apart from the type of its result.
-bool absorb(const Function& function, Instruction& source, const Instruction& extension) {
-  if (source.opcode == Load && source.type == extension.type && source.def().type == source.type) {
-    source.opcode = extension.opcode;
-    return true;
-  }
+/// No more phis than this are made wide for one extension.
+constexpr size_t kMostPhis = 6;
+
+bool isNarrowLoad(const Instruction& source, const Instruction& extension) {
+  return source.opcode == Load && source.type == extension.type && source.def().type == source.type;
+}
+
+/// Whether `source` can do the work of `extension` too.
+bool canAbsorb(const Function& function, const Instruction& source, const Instruction& extension) {
+  if (isNarrowLoad(source, extension)) return true;
   // An extension of a load goes all the way to 64 bits at the same price.
   if (source.opcode == extension.opcode && source.type == extension.type) return true;
   if (extension.opcode != ZeroExtend) return false;
@@ -29,10 +34,43 @@ bool absorb(const Function& function, Instruction& source, const Instruction& ex
          extension.type == Type::I32;
 }
 
+void absorb(Function& function, Instruction& source, const Instruction& extension) {
+  if (isNarrowLoad(source, extension)) source.opcode = extension.opcode;
+  Operand& wide = source.def();
+  wide.type = std::max(wide.type, extension.def().type);
+  function.setType(wide.value(), wide.type);
+}
+
+/// A phi can absorb an extension if all that flows into it can, through other phis too.
+bool absorbInPhis(Function& function, Instruction& first, const Instruction& extension) {
+  std::vector<Instruction*> phis{&first};
+  for (size_t i = 0; i < phis.size(); ++i) {
+    if (phis[i]->type != extension.type || i == kMostPhis) return false;
+    for (const Operand& use : phis[i]->uses()) {
+      Instruction* source = function.definition(use);
+      if (use.isImmediate()) continue;
+      if (!source || source->isErased()) return false;
+      if (!source->isPhi() && !canAbsorb(function, *source, extension)) return false;
+      if (source->isPhi() && std::ranges::count(phis, source) == 0) phis.push_back(source);
+    }
+  }
+  for (Instruction* phi : phis) {
+    phi->type = extension.def().type;
+    for (Operand& use : phi->uses()) {
+      if (Instruction* source = function.definition(use)) absorb(function, *source, extension);
+      if (use.isImmediate() && extension.opcode == ZeroExtend) use.number = int64_t(use.unsignedNumber());
+      use.type = phi->type;
+    }
+    absorb(function, *phi, extension);
+  }
+  return true;
+}
+
 }  // namespace
 
 void Selector::selectExtension(Instruction& extension, Op op) {
   Operand x = extension.use(0);
+  if (op == ZeroExtend && selectCarry(extension)) return;
   if (x.isImmediate()) {
     return becomeCopy(builder_.resizeInteger(extension.def().type, x, op == SignExtend));
   }
@@ -45,11 +83,16 @@ void Selector::removeImplicitExtensions() {
   Forwarding forwarding(function_);
   for (Instruction* extension : extensions_) {
     Instruction* source = function_.definition(extension->use(0));
-    if (extension->isErased() || !source || !absorb(function_, *source, *extension)) continue;
-    Operand& wide = source->def();
-    wide.type = std::max(wide.type, extension->def().type);
-    function_.setType(wide.value(), wide.type);
+    if (extension->isErased() || !source || !canAbsorb(function_, *source, *extension)) continue;
+    absorb(function_, *source, *extension);
     forwarding.replaceAndErase(*extension, source->result());
+  }
+  forwarding.apply();
+  for (Instruction* extension : extensions_) {
+    Instruction* phi = function_.definition(extension->use(0));
+    if (extension->isErased() || !phi || !phi->isPhi() || !absorbInPhis(function_, *phi, *extension))
+      continue;
+    forwarding.replaceAndErase(*extension, phi->result());
   }
   forwarding.apply();
 }

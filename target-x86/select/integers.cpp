@@ -22,6 +22,7 @@ bool isSmallImmediate(const Operand& operand) {
 }  // namespace
 
 void Selector::selectAdd(Instruction& add) {
+  if (add.opcode == Opcode::Add && selectWithCarry(add)) return;
   if (add.opcode == Opcode::Add && (add.use(0).isImmediate() || matchLoad(add.use(0)))) {
     if (!add.use(1).isImmediate()) std::swap(add.use(0), add.use(1));
   }
@@ -89,6 +90,7 @@ void Selector::selectBinary(Instruction& instruction, Op op, bool commutes) {
       return become(ZeroExtend, {inRegister(left).withType(low)});
     }
   }
+  if (op == Sub && selectWithCarry(instruction)) return;
   if (op == Sub && left.isImmediate(0)) return becomeTied(Neg, right, {});
   becomeTied(op, left, {anySource(right)});
 }
@@ -122,16 +124,21 @@ void Selector::selectMultiply(Instruction& multiply) {
 void Selector::selectWide(Instruction& instruction, Op op, unsigned wanted) {
   Operand results[2];
   results[wanted] = instruction.result();
-  results[1 - wanted] = function_.newValue(instruction.type);
+  Operand a = instruction.use(0);
+  Operand b = instruction.use(1);
+  bool isHighHalf = wanted == 1 && (op == SMulWide || op == UMulWide);
+  Instruction* low = isHighHalf ? findLowHalf(Opcode::Mul, a, b) : nullptr;
+  results[1 - wanted] = low ? takeResult(*low) : function_.newValue(instruction.type);
+  if (isHighHalf && matchLoad(a)) std::swap(a, b);
   Operand high = results[1].fixedTo(kRdx);
   if (op == SDiv || op == UDiv) high.flags.set(OperandFlag::EarlyClobber);
-  Operand first = inRegister(instruction.use(0)).fixedTo(kRax);
-  Source second = registerOrMemory(instruction.use(1));
+  Operand first = inRegister(a).fixedTo(kRax);
+  Source second = registerOrMemory(b);
   Instruction& wide =
       insert(op, instruction.type, {results[0].fixedTo(kRax), high}, {first, second});
   wide.detail = instruction.detail;
   // A quotient and a remainder, or the halves of a product, come from one instruction.
-  Instruction* twin = second.isMemory() ? nullptr : findTwin(op, first, second.first, wanted);
+  Instruction* twin = low || second.isMemory() ? nullptr : findTwin(op, first, second.first, wanted);
   if (twin) shareResult(wide, *twin, 1 - wanted);
   drop();
 }

@@ -92,6 +92,16 @@ class Selector {
   void selectPopCount(Instruction& instruction);
   void selectByteSwap(Instruction& swap);
 
+  // carries.cpp
+  Instruction* findLowHalf(Opcode opcode, const Operand& a, const Operand& b,
+                           const Instruction* reader = nullptr) const;
+  Operand takeResult(Instruction& earlier);
+  Instruction* matchCarry(const Operand& x) const;
+  static bool isCarry(const Instruction& compare, Type type);
+  bool selectWithCarry(Instruction& high);
+  bool selectBothHalves(Opcode opcode, Instruction& compare, Operand x, Operand y);
+  bool selectCarry(Instruction& extension);
+
   // extensions.cpp
   void selectExtension(Instruction& extension, Op op);
   void removeImplicitExtensions();

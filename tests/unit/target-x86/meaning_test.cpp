@@ -178,14 +178,14 @@ class Case {
           nameOf(type));
     }
     std::string value = load(number, type, rule.reg);
-    if (rule.flags.has(OperandFlag::Tied)) tied_ = latest_;
+    if (rule.flags.has(OperandFlag::Tied)) tied_.push_back(latest_);
     return value;
   }
 
   std::string makeDef(unsigned number) {
     const OperandRule& rule = info_.defs[number];
     Type type = typeFor(rule);
-    Register reg = rule.flags.has(OperandFlag::Tied) ? tied_ : rule.reg;
+    Register reg = rule.flags.has(OperandFlag::Tied) ? tied_[number] : rule.reg;
     // Often it is the register of a use, which takes other native code.
     if (reg == Register::None) reg = pickRegister(type, kRdi);
     std::string value = concat(target().nameOf(reg), ":%r", number, ':', nameOf(type));
@@ -224,7 +224,7 @@ class Case {
   Type type_;
   RegisterSet taken_ = kRdi;
   Register latest_ = Register::None;
-  Register tied_ = Register::None;
+  std::vector<Register> tied_;
   std::string before_;
   std::string after_;
 };
