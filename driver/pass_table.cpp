@@ -7,8 +7,10 @@
 #include "mir/text/printer.h"
 #include "passes/fold/fold.h"
 #include "passes/fold/propagate_constants.h"
+#include "passes/inline/bind_arguments.h"
 #include "passes/inline/inline.h"
 #include "passes/layout/layout.h"
+#include "passes/loops/forward_stores.h"
 #include "passes/loops/hoist.h"
 #include "passes/loops/reduce_strength.h"
 #include "passes/loops/replace_loops.h"
@@ -19,9 +21,11 @@
 #include "passes/regalloc/regalloc.h"
 #include "passes/scalar/check_calls.h"
 #include "passes/scalar/dead_stores.h"
+#include "passes/scalar/demanded_bits.h"
 #include "passes/scalar/if_convert.h"
 #include "passes/scalar/lower_switch.h"
 #include "passes/scalar/merge_conditions.h"
+#include "passes/scalar/merge_tails.h"
 #include "passes/scalar/order_steps.h"
 #include "passes/scalar/place_roots.h"
 #include "passes/scalar/reassociate.h"
@@ -31,6 +35,7 @@
 #include "passes/scalar/tail_calls.h"
 #include "passes/ssa/build_ssa.h"
 #include "passes/tail_dup/tail_dup.h"
+#include "passes/tail_dup/thread_states.h"
 #include "passes/vector/vectorize.h"
 #include "target-x86/target.h"
 
@@ -60,6 +65,13 @@ void foldIfSlots(Function& function, PassContext& context) {
   if (!function.slots.empty()) fold(function, context);
 }
 
+/// A pass that makes code faster by making it larger.
+template <auto kPass>
+auto forSpeed(Function& function, PassContext& context) {
+  using Result = decltype(kPass(function, context));
+  return function.is(FunctionFlag::Small) ? Result() : kPass(function, context);
+}
+
 using enum Stage;
 using enum Form;
 
@@ -71,16 +83,19 @@ constexpr Pass kPasses[] = {
   {"build-ssa",           buildSsa,            1, Local, Generic,   "turn local variables into values"},
   {"fold",                fold,                1, Local, Generic,   "simplify and merge instructions; remove dead code"},
 
+  {"bind-arguments",      bindArguments,       1, Early, Generic,   "use the constants that every call passes"},
   {"inline",              inlineCalls,         1, Early, Generic,   "replace calls by copies of their callees"},
   {"inline.fold",         foldIfSlots,         1, Early, Generic},
   {"always-inline",       inlineRequiredCalls, 0, Early, Generic,   "inline what is declared always_inline"},
   {"always-inline.fold",  foldIfSlots,         1, Early, Generic},
   {"build-ssa",           buildSsa,            1, Early, Generic},
+  {"widen-narrow",        widenNarrowCounters, 1, Early, Generic,   "count in 32 bits"},
+  {"thread-jumps",        duplicateTails,      1, Early, Generic,   "tail-dup, before branches become selects"},
   {"number-values",       numberValues,        1, Early, Generic,   "fold, and reuse what was loaded or stored before"},
   {"tail-recursion",      removeTailRecursion, 2, Early, Generic,   "turn recursion into loops"},
   {"merge-conditions",    mergeConditions,     1, Early, Generic,   "join tests of one value into a test of a range"},
   {"if-convert",          convertIfs,          1, Early, Generic,   "turn short branches into selects"},
-  {"inline-recursion",    inlineRecursion,     2, Early, Generic,   "copy small recursive functions into themselves"},
+  {"inline-recursion",    forSpeed<inlineRecursion>, 2, Early, Generic,   "copy small recursive functions into themselves"},
 
   {"settle",              settleQuestions,     0, Late,  Generic,   "answer what is left of constant_p and object_size"},
   {"settle.build-ssa",    buildSsa,            1, Late,  Generic},
@@ -89,26 +104,32 @@ constexpr Pass kPasses[] = {
   {"switch-tables",       makeSwitchTables,    1, Late,  Generic,   "look up the constants that a switch chooses"},
   {"rotate",              rotateLoops,         1, Late,  Generic,   "move each loop's test to its bottom"},
   {"fold",                fold,                2, Late,  Generic},
-  {"unroll",              unrollLoops,         2, Late,  Generic,   "replace small constant loops by straight code",
+  {"unroll",              unrollLoops,         1, Late,  Generic,   "replace small constant loops by straight code",
                           "", /*rounds=*/3},  // the loop around an unrolled one may be small enough too
-  {"unroll.fold",         fold,                2, Late,  Generic},
-  {"unroll.build-ssa",    buildSsa,            2, Late,  Generic},
+  {"unroll.fold",         fold,                1, Late,  Generic},
+  {"unroll.build-ssa",    buildSsa,            1, Late,  Generic},
   {"hoist",               hoistInvariants,     1, Late,  Generic,   "move invariant code and memory out of loops"},
   {"widen",               widenCounters,       1, Late,  Generic,   "count in 64 bits"},
   {"number-values",       numberValues,        2, Late,  Generic},
   {"replace-loops",       replaceLoops,        2, Late,  Generic,   "fill and copy arrays with the library"},
-  {"vectorize",           vectorizeLoops,      2, Late,  Generic,   "run several iterations at once, in lanes"},
+  {"vectorize",           forSpeed<vectorizeLoops>, 2, Late,  Generic,   "run several iterations at once, in lanes"},
   {"vectorize.fold",      fold,                2, Late,  Generic},
-  {"reduce-strength",     reduceStrength,      2, Late,  Generic,   "step pointers instead of multiplying"},
-  {"unroll-tiny",         unrollTinyLoops,     2, Late,  Generic,   "test tiny constant loops less often"},
+  {"forward-stores",      forSpeed<forwardStores>, 1, Late,  Generic,   "carry what one iteration stores to the next one's load"},
+  {"reduce-strength",     forSpeed<reduceStrength>, 2, Late,  Generic,   "step pointers instead of multiplying"},
+  {"unroll-tiny",         forSpeed<unrollTinyLoops>, 2, Late,  Generic,   "test tiny constant loops less often"},
   {"dead-stores",         removeDeadStores,    2, Late,  Generic,   "remove stores that nothing reads"},
+  {"thread-states",       forSpeed<threadStates>, 2, Late,  Generic,   "jump from each case of a state machine to the next",
+                          "", /*rounds=*/3},
+  {"thread-states.fold",  fold,                2, Late,  Generic},
   {"if-convert",          convertIfs,          2, Late,  Generic},
   {"tail-dup",            duplicateTails,      1, Late,  Generic,   "copy small blocks into their predecessors; thread jumps"},
+  {"demanded-bits",       dropUndemandedBits,  1, Late,  Generic,   "drop masks and extensions of bits that nothing reads"},
   {"fold-for-machine",    foldForMachine,      1, Late,  Generic,   "fold; divide by multiplying; narrow compares"},
   {"reassociate",         reassociate,         2, Late,  Generic,   "add late operands last"},
   {"sink",                sinkInstructions,    2, Late,  Generic,   "move instructions to the paths that need them"},
   {"order-steps",         orderSteps,          1, Late,  Generic,   "let a counter's old value die at its step"},
   {"tail-calls",          markTailCalls,       2, Late,  Generic,   "let last calls reuse the frame"},
+  {"merge-tails",         mergeTails,          2, Late,  Generic,   "let rare paths that end alike share their code"},
   {"annotate-bases",      annotateBases,       1, Late,  Generic,   "tell the scheduler which accesses are disjoint",
                           /*after=*/"tail-recursion"},
 
@@ -118,7 +139,7 @@ constexpr Pass kPasses[] = {
   {"select",              select,              0, Late,  Generic,   "choose x86 instructions",
                           /*after=*/"lower-abi lower-switch"},
   {"hoist-constants",     hoistConstants,      1, Late,  Selected,  "make addresses and long constants before loops"},
-  {"modulo-schedule",     scheduleLoops,       1, Late,  Selected,  "overlap the iterations of inner loops"},
+  {"modulo-schedule",     forSpeed<scheduleLoops>, 1, Late,  Selected,  "overlap the iterations of inner loops"},
   {"list-schedule",       scheduleBlocks,      1, Late,  Selected,  "order each block for a machine that runs in order"},
   {"modulo-expand",       expandSchedules,     0, Late,  Selected,  "check schedules; make prologs, kernels and epilogs",
                           /*after=*/"modulo-schedule"},
@@ -127,7 +148,7 @@ constexpr Pass kPasses[] = {
   {"regalloc",            allocateRegisters,   0, Late,  Selected,  "give each value a register or a spill slot"},
   {"frame",               layOutFrame,         0, Late,  Allocated, "place slots, prologue and epilogues"},
   {"layout",              layOutBlocks,        1, Late,  Framed,    "order blocks so that likely edges fall through"},
-  {"late-tail-dup",       duplicateTailsLate,  1, Late,  Framed,    "replace jumps by copies of their targets"},
+  {"late-tail-dup",       forSpeed<duplicateTailsLate>, 1, Late,  Framed,    "replace jumps by copies of their targets"},
 };
 // clang-format on
 

@@ -204,6 +204,7 @@ FunctionOptions Parser::optionsOf(const Global& function) const {
   if (options.level == Level::O0 && language.function.level != Level::O0) {
     options.flags.set(FunctionFlag::Unoptimized);
   }
+  if (function.attributes.has(A::kCold)) options.flags.set(FunctionFlag::Small);
   if (function.attributes.has(A::kOpaque)) options.flags.set(FunctionFlag::Opaque);
   if (function.attributes.has(A::kStackProtect) && options.obeysStackProtect) {
     options.flags.set(FunctionFlag::ProtectsAlways);

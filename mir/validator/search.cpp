@@ -385,6 +385,11 @@ void Search::addTo(ValidationCounts& counts) const {
 std::optional<Difference> search(World& world, Subject before, Subject after, bool knowsCallees,
                                  unsigned effort, Experience& experience,
                                  ValidationCounts& counts) {
+  // One of them is right only for the arguments that its callers pass.
+  if (before.version.function().is(FunctionFlag::Specialized) !=
+      after.version.function().is(FunctionFlag::Specialized)) {
+    return std::nullopt;
+  }
   counts.functions += experience.searches == 0;
   Search search(world, before, after, knowsCallees, effort, experience);
   if (search.run(false) == Search::NeedsCallees) search.run(true);

@@ -94,8 +94,8 @@ Known Knowledge::learn(const Instruction& instruction) {
   return known;
 }
 
-// Nothing is known yet of what comes round a loop, except that a counter which cannot wrap moves
-// one way.
+// Of what comes round a loop, no more is known yet than its last instruction says, and that a
+// counter which cannot wrap moves one way.
 Known Knowledge::ofPhi(const Instruction& phi) const {
   std::optional<Known> known;
   bool rises = false;
@@ -107,7 +107,8 @@ Known Knowledge::ofPhi(const Instruction& phi) const {
         step->use(1).isImmediate() && forwarding_.resolved(step->use(0)) == phi.result()) {
       (step->use(1).number < 0 ? falls : rises) = true;
     } else {
-      known = known ? known->unionWith(of(use)) : of(use);
+      Known brought = step && !isLearned(use) ? knownFromDefinition(function_, use) : of(use);
+      known = known ? known->unionWith(brought) : brought;
     }
   }
   if (!known) return Known::anyOf(phi.type);

@@ -2,6 +2,34 @@
 
 namespace minicc {
 
+namespace {
+
+std::vector<const Instruction*> directCallsIn(const Function& function) {
+  std::vector<const Instruction*> calls;
+  for (BlockId block : function.blocks()) {
+    for (const Instruction& call : function.block(block).instructions()) {
+      if (call.opcode == Opcode::Call && call.use(0).isSymbol() && call.use(0).number == 0)
+        calls.push_back(&call);
+    }
+  }
+  return calls;
+}
+
+/// Whether the call's arguments are just the callee's parameters, and the callee may rely on them.
+bool canSpecialize(const Function& callee, const Function& caller, const Instruction& call) {
+  auto isPlain = [](const Signature& signature) {
+    return !signature.isVariadic && !signature.returnsAggregate() &&
+           std::ranges::none_of(signature.parameters, &Parameter::aggregate);
+  };
+  return callee.form == Form::Generic && !callee.is(FunctionFlag::Opaque) &&
+         callee.module().symbol(callee.symbol).isLocal() && isPlain(*callee.signature) &&
+         isPlain(caller.signatureOf(call)) &&
+         std::ranges::equal(call.uses().subspan(1), callee.parameters().defs(), {}, &Operand::type,
+                            &Operand::type);
+}
+
+}  // namespace
+
 ModuleFacts::ModuleFacts(Module& module, std::span<Function* const> functions, bool assumesLibrary,
                          bool isWhole)
     : module_(module),
@@ -10,7 +38,8 @@ ModuleFacts::ModuleFacts(Module& module, std::span<Function* const> functions, b
       library_(module, assumesLibrary),
       accesses_(module.symbolCount()),
       waveOf_(functions.size(), UINT32_MAX),
-      summaries_(functions.size()) {
+      summaries_(functions.size()),
+      arguments_(functions.size()) {
   for (const Function* function : functions) graph_.scan(*function);
   referenceCounts_ = graph_.countReferences(true);
   waves_ = graph_.waves(referenceCounts_);
@@ -21,6 +50,7 @@ ModuleFacts::ModuleFacts(Module& module, std::span<Function* const> functions, b
     }
   }
 
+  if (isWhole) findConstantArguments();
   for (uint32_t i = 0; i < module.symbolCount(); ++i) {
     const Symbol& symbol = module.symbol(SymbolId(i));
     if (!symbol.isLocal() || symbol.isKept || symbol.aliasOf || !symbol.section.empty()) {
@@ -29,6 +59,48 @@ ModuleFacts::ModuleFacts(Module& module, std::span<Function* const> functions, b
     if (symbol.aliasOf) accesses_[symbol.aliasOf].isAddressTaken = true;
     for (const Relocation& relocation : symbol.relocations) {
       accesses_[relocation.symbol].isAddressTaken = true;
+    }
+  }
+}
+
+// Callers come first, so that a constant is handed down through any number of calls. The calls that
+// have been seen by a function's turn must account for all references to it.
+void ModuleFacts::findConstantArguments() {
+  std::vector<uint32_t> callsSeen(functions_.size());
+  auto noteCall = [&](uint32_t caller, const Instruction& call) {
+    uint32_t callee = graph_.indexOf(call.use(0).symbol());
+    if (callee == CallGraph::kNoBody ||
+        !canSpecialize(*functions_[callee], *functions_[caller], call))
+      return;
+    if (waveOf_[callee] >= waveOf_[caller] && callee != caller) return;  // it has had its turn
+    std::vector<Operand>& constants = arguments_[callee];
+    bool isFirst = callsSeen[callee]++ == 0;
+    if (isFirst) constants.resize(call.useCount() - 1);
+    std::span<const Operand> own = functions_[caller]->parameters().defs();
+    for (uint32_t i = 0; i < constants.size(); ++i) {
+      Operand argument = call.use(1 + i);
+      size_t passedOn = std::ranges::find(own, argument) - own.begin();
+      if (passedOn < arguments_[caller].size() && (caller != callee || passedOn == i))
+        argument = arguments_[caller][passedOn];
+      bool isConstant =
+          argument.isImmediate() ||
+          (argument.isSymbol() && module_.symbol(argument.symbol()).kind != SymbolKind::Label);
+      constants[i] = isConstant && (isFirst || argument == constants[i]) ? argument : Operand();
+    }
+  };
+  for (size_t wave = waves_.size(); wave-- > 0;) {
+    for (uint32_t i : waves_[wave]) {
+      std::vector<const Instruction*> calls = directCallsIn(*functions_[i]);
+      auto isRecursive = [&](const Instruction* call) {
+        return call->use(0).symbol() == functions_[i]->symbol;
+      };
+      for (const Instruction* call : calls) {
+        if (isRecursive(call)) noteCall(i, *call);
+      }
+      if (callsSeen[i] != referenceCounts_[functions_[i]->symbol]) arguments_[i].clear();
+      for (const Instruction* call : calls) {
+        if (!isRecursive(call)) noteCall(i, *call);
+      }
     }
   }
 }

@@ -41,6 +41,10 @@ class ModuleFacts {
   bool isReferencedOnce(SymbolId symbol) const {
     return referenceCounts_[symbol] == 1 && module_.symbol(symbol).isLocal();
   }
+  /// For each parameter, the constant that every call passes, or no operand. It may be empty.
+  std::span<const Operand> constantArgumentsOf(const Function& function) const {
+    return arguments_[graph_.indexOf(function.symbol)];
+  }
   /// Whether a pointer to the data may be anywhere but in the address arithmetic of one access.
   bool isAddressTaken(SymbolId data) const { return accesses_[data].isAddressTaken; }
   /// Whether the data keeps the contents that this module gives it.
@@ -56,6 +60,7 @@ class ModuleFacts {
   };
 
   void noteAccesses(const Function& function);
+  void findConstantArguments();
 
   Module& module_;
   std::vector<Function*> functions_;
@@ -66,6 +71,7 @@ class ModuleFacts {
   std::vector<std::vector<uint32_t>> waves_;
   std::vector<uint32_t> waveOf_;
   std::vector<FunctionSummary> summaries_;
+  std::vector<std::vector<Operand>> arguments_;
 };
 
 }  // namespace minicc

@@ -32,6 +32,7 @@ bool Folder::foldDivision(Instruction& division) {
   Operand x = division.use(0);
   Operand divisor = division.use(1);
   Type type = division.type;
+  if (function_.is(FunctionFlag::Small)) return false;
   bool isSigned = division.opcode == SDiv || division.opcode == SRem;
   bool isRemainder = division.opcode == SRem || division.opcode == URem;
   // integer.rules has dealt with 1, -1 and unsigned powers of two.

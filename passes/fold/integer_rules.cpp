@@ -273,6 +273,7 @@ bool Folder::rewrite<Opcode::Mul>(Instruction& root) {
 template <>
 bool Folder::rewrite<Opcode::SDiv>(Instruction& root) {
   const Operand& a = root.use(0);
+  const Instruction& aSource = sourceOf(a);
   const Operand& b = root.use(1);
   if (known(a).isNonNegative() && known(b).isNonNegative()) {
     noteRule("rule sdiv-non-negative");
@@ -286,6 +287,10 @@ bool Folder::rewrite<Opcode::SDiv>(Instruction& root) {
     if (b.number == -1) {
       noteRule("rule sdiv-minus-one");
       return become(Neg, {a});
+    }
+    if (aSource.opcode == Shl && aSource.use(1).isImmediate() && aSource.flags.has(kNoWrap) && (!isLess(uint64_t(aSource.use(1).number), uint64_t(0)) && isLess(uint64_t(aSource.use(1).number), uint64_t(bitsOf(a.type)))) && (isLess(uint64_t(0), uint64_t(b.number))) && (uint64_t(b.number) == (uint64_t(1) << (uint64_t(aSource.use(1).number) & 63)))) {
+      noteRule("rule sdiv-shl");
+      return replaceWith(aSource.use(0));
     }
   }
   return false;
@@ -445,6 +450,10 @@ bool Folder::rewrite<Opcode::Or>(Instruction& root) {
     if (aSource.opcode == Or && aSource.use(1).isImmediate()) {
       noteRule("rule or-or");
       return become(Or, {aSource.use(0), Operand::ofBits(root.def().type, (uint64_t(aSource.use(1).number) | uint64_t(b.number)))});
+    }
+    if (aSource.opcode == Xor && aSource.use(1).isImmediate() && disjoint(known(aSource.use(0)), known(b))) {
+      noteRule("rule or-xor");
+      return become(Xor, {aSource.use(0), Operand::ofBits(root.def().type, (uint64_t(aSource.use(1).number) | uint64_t(b.number)))});
     }
     if (aSource.opcode == And) {
       if (subset(Known::exactly(int64_t(~uint64_t(b.number))), known(aSource.use(1)))) {
@@ -938,6 +947,11 @@ bool Folder::rewrite<Opcode::Shl>(Instruction& root) {
     if (aSource.opcode == Mul && aSource.use(1).isImmediate() && root.def().type == Type::I64 && (!isLess(uint64_t(b.number), uint64_t(0)) && isLess(uint64_t(b.number), uint64_t(bitsOf(root.def().type)))) && hasOneUse(a) && !(forMachine())) {
       noteRule("rule shl-mul");
       return become(Mul, {aSource.use(0), Operand::ofBits(Type::I64, (uint64_t(aSource.use(1).number) << (uint64_t(b.number) & 63)))});
+    }
+    if (aSource.opcode == Xor && aSource.use(1).isImmediate() && (!isLess(uint64_t(b.number), uint64_t(0)) && isLess(uint64_t(b.number), uint64_t(bitsOf(root.def().type)))) && hasOneUse(a) && forMachine()) {
+      noteRule("rule shl-xor");
+      Operand made0 = make(Shl, aSource.use(0), Operand::ofBits(Type::I32, uint64_t(b.number)));
+      return become(Xor, {made0, Operand::ofBits(root.def().type, (uint64_t(aSource.use(1).number) << (uint64_t(b.number) & 63)))});
     }
     if (aSource.opcode == LShr && aSource.use(1).isImmediate() && aSource.use(1) == b && (!isLess(uint64_t(aSource.use(1).number), uint64_t(0)) && isLess(uint64_t(aSource.use(1).number), uint64_t(bitsOf(a.type)))) && hasOneUse(a)) {
       noteRule("rule shl-shr");
@@ -1501,11 +1515,37 @@ bool Folder::rewrite<Opcode::Compare>(Instruction& root) {
           noteRule("rule order-add");
           return compareInstead(root.condition == Condition::SGt ? Condition::SGt : negated(Condition::SGt), aSource.use(0), Operand::ofBits(b.type, (uint64_t(b.number) - uint64_t(aSource.use(1).number))));
         }
-        if (isOrNegates(root.condition, Condition::Eq) && hasOneUse(a)) {
-          noteRule("rule eq-add");
-          return compareInstead(root.condition == Condition::Eq ? Condition::Eq : negated(Condition::Eq), aSource.use(0), Operand::ofBits(b.type, (uint64_t(b.number) - uint64_t(aSource.use(1).number))));
-        }
       }
+    }
+  }
+  if (aSource.opcode == Add) {
+    if (aSource.use(1).isImmediate()) {
+      if (isOrNegates(root.condition, Condition::SLt) && aSource.flags.has(kNoWrap) && aSource.use(0) == b && (isLess(uint64_t(0), uint64_t(aSource.use(1).number)))) {
+        noteRule("rule sum-not-below");
+        return compareInstead(root.condition == Condition::SLt ? Condition::Ne : negated(Condition::Ne), Operand::ofBits(Type::I32, uint64_t(0)), Operand::ofBits(Type::I32, uint64_t(0)));
+      }
+      if (isOrNegates(root.condition, Condition::SGt) && aSource.flags.has(kNoWrap) && aSource.use(0) == b && (isLess(uint64_t(aSource.use(1).number), uint64_t(0)))) {
+        noteRule("rule sum-not-above");
+        return compareInstead(root.condition == Condition::SGt ? Condition::Ne : negated(Condition::Ne), Operand::ofBits(Type::I32, uint64_t(0)), Operand::ofBits(Type::I32, uint64_t(0)));
+      }
+    }
+  }
+  if (bSource.opcode == Add) {
+    if (bSource.use(1).isImmediate()) {
+      if (isOrNegates(root.condition, Condition::SGt) && bSource.flags.has(kNoWrap) && a == bSource.use(0) && (isLess(uint64_t(0), uint64_t(bSource.use(1).number)))) {
+        noteRule("rule below-not-sum");
+        return compareInstead(root.condition == Condition::SGt ? Condition::Ne : negated(Condition::Ne), Operand::ofBits(Type::I32, uint64_t(0)), Operand::ofBits(Type::I32, uint64_t(0)));
+      }
+      if (isOrNegates(root.condition, Condition::SLt) && bSource.flags.has(kNoWrap) && a == bSource.use(0) && (isLess(uint64_t(bSource.use(1).number), uint64_t(0)))) {
+        noteRule("rule above-not-sum");
+        return compareInstead(root.condition == Condition::SLt ? Condition::Ne : negated(Condition::Ne), Operand::ofBits(Type::I32, uint64_t(0)), Operand::ofBits(Type::I32, uint64_t(0)));
+      }
+    }
+  }
+  if (b.isImmediate()) {
+    if (aSource.opcode == Add && aSource.use(1).isImmediate() && isOrNegates(root.condition, Condition::Eq) && hasOneUse(a)) {
+      noteRule("rule eq-add");
+      return compareInstead(root.condition == Condition::Eq ? Condition::Eq : negated(Condition::Eq), aSource.use(0), Operand::ofBits(b.type, (uint64_t(b.number) - uint64_t(aSource.use(1).number))));
     }
     if (aSource.opcode == Xor && aSource.use(1).isImmediate() && isOrNegates(root.condition, Condition::Eq) && hasOneUse(a)) {
       noteRule("rule eq-xor");
@@ -1555,6 +1595,15 @@ bool Folder::rewrite<Opcode::Compare>(Instruction& root) {
         }
       }
     }
+  }
+  if (aSource.opcode == LShr && aSource.use(1).isImmediate() && sourceOf(aSource.use(0)).opcode == And && sourceOf(aSource.use(0)).use(1).isImmediate() && isOrNegates(root.condition, Condition::Eq) && (!isLess(uint64_t(aSource.use(1).number), uint64_t(0)) && isLess(uint64_t(aSource.use(1).number), uint64_t(bitsOf(a.type)))) && forMachine() && hasOneUse(a) && hasOneUse(aSource.use(0)) && (uint64_t(sourceOf(aSource.use(0)).use(1).number) == uint64_t(65535)) && (isLess(uint64_t(aSource.use(1).number), uint64_t(16))) && fitsUnsigned(known(b), uint64_t(16))) {
+    noteRule("rule eq-top-bits");
+    Operand made0 = resize(Type::I16, sourceOf(aSource.use(0)).use(0), false);
+    Operand made1 = make(LShr, made0, Operand::ofBits(Type::I32, uint64_t(aSource.use(1).number)));
+    Operand made2 = resize(Type::I16, b, false);
+    return compareInstead(root.condition == Condition::Eq ? Condition::Eq : negated(Condition::Eq), made1, made2);
+  }
+  if (b.isImmediate()) {
     if (aSource.opcode == SExt && comparesNarrow(a) && fits(known(b), uint64_t(bitsOf(aSource.use(0).type)))) {
       noteRule("rule test-sext-constant");
       return compareInstead(root.condition, aSource.use(0), Operand::ofBits(aSource.use(0).type, uint64_t(b.number)));

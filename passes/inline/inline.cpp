@@ -31,7 +31,8 @@ struct Budgets {
   uint32_t inLoop;
   uint32_t hinted;
 };
-constexpr Budgets kBudgetsByLevel[] = {{0, 0, 0}, {4, 20, 30}, {16, 60, 90}};
+/// The first are for size: a call also costs its caller registers.
+constexpr Budgets kBudgetsByLevel[] = {{2, 2, 2}, {4, 20, 30}, {16, 60, 90}};
 /// A caller takes in no more than this much, or than its own size if that is greater.
 constexpr uint32_t kGrowthLimit = 2000;
 /// The same for always_inline functions, which could otherwise double at each level of calls.
@@ -172,14 +173,16 @@ class Inliner {
     if (callee.hasLoop && std::ranges::count_if(body.signature->parameters, isRestrict) > 1) {
       return "its loops would lose what 'restrict' promises";
     }
-    bool isCold = site.isCold || callee.neverReturns;
+    bool isSmall = function_.is(FunctionFlag::Small);
+    bool isCold = !isSmall && (site.isCold || callee.neverReturns || body.is(FunctionFlag::Small));
     if (facts_.isReferencedOnce(body.symbol) && site.nesting == 0 && callee.depth < kMostMoves &&
         callee.size <= (isCold ? kLargestMovedIfCold : kLargestMoved)) {
       return {};
     }
     if (isCold) return "the call is rare";
 
-    const Budgets& budgets = kBudgetsByLevel[std::clamp(context_.options.level, 1U, 2U)];
+    const Budgets& budgets =
+        kBudgetsByLevel[isSmall ? 0 : std::clamp(context_.options.level, 1U, 2U)];
     uint32_t budget = callSize + (body.inlining == Inlining::Hinted ? budgets.hinted
                                   : site.isInLoop                   ? budgets.inLoop
                                                                     : budgets.plain);

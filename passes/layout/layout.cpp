@@ -10,12 +10,14 @@
 // likeliest ready successor, or else the block that became ready last; a loop is finished before
 // anything outside it. Cold blocks, which only improbable edges reach, wait until the end.
 //
-// Changes only the order of the blocks. Linear in the size of the graph.
+// Changes only the order of the blocks, and of branches' successors. Linear in the size of the
+// graph.
 
 #include "passes/layout/layout.h"
 
 #include <algorithm>
 
+#include "mir/ir/edges.h"
 #include "passes/analysis/code_size.h"
 
 namespace minicc {
@@ -47,6 +49,7 @@ class Layout {
       if (isSkipped(block)) order_.push_back(block);
     }
     for (size_t i = 1; i < order_.size(); ++i) function_.moveBlock(order_[i], order_[i - 1]);
+    for (BlockId block : order_) putLikelierFirst(block);
   }
 
  private:
@@ -134,6 +137,15 @@ class Layout {
     }
   }
 
+  /// If neither edge of a branch falls through, the second takes two jumps.
+  void putLikelierFirst(BlockId id) {
+    const Block& block = function_.block(id);
+    if (!function_.has(block.terminator(), Trait::Branch) || !isSecondBetter(id)) return;
+    auto fallsThrough = [&](Edge edge) { return destinationOf(edge) == block.next; };
+    if (std::none_of(block.successors.begin(), block.successors.end(), fallsThrough))
+      invertBranch(function_, id);
+  }
+
   /// Between equals, the order of the source decides.
   bool isSecondBetter(BlockId id) const {
     float first = frequencies_.probability(id, 0);
@@ -152,8 +164,10 @@ class Layout {
     std::span<BlockId> body = std::span(order_).subspan(header.newPosition);
     if (body.front() != loop.header) return;
     turnLoop(loop, body);
-    // The padding would cost a loop that makes calls more room than it saves time.
-    if (!std::ranges::any_of(body, [&](BlockId block) { return makesCall(block); })) {
+    // The padding would cost more room than it saves time in a loop that is rare, or makes calls.
+    bool isRare = function_.is(FunctionFlag::Small) || !header.isHot ||
+                  function_.block(loop.header).loopFacts.role == LoopRole::Remainder;
+    if (!isRare && !std::ranges::any_of(body, [&](BlockId block) { return makesCall(block); })) {
       function_.block(body.front()).isAligned = true;
       context_.remarks.done(*function_.block(loop.header).last, "aligned the loop at ",
                             body.front());

@@ -2,8 +2,9 @@
 //
 //     for (...) *sum += a[i];      =>      s = *sum;  for (...) s += a[i];  *sum = s;
 //
-// If the loop might not have stored at all, its stores stay and only its loads go: a store that the
-// program does not make could race with another thread.
+// If something else in the loop may read the place, its stores stay and only its loads go. So they
+// do if the loop might not have stored at all: a store that the program does not make could race
+// with another thread.
 
 #include "passes/loops/promote.h"
 
@@ -23,10 +24,10 @@ constexpr size_t kMostExits = 4;
 /// More values than this would not stay in registers.
 constexpr unsigned kMostPromoted = 6;
 
-/// The loads and stores of exactly `place`, if nothing else in the loop may touch it.
+/// The loads and stores of exactly `place`, if nothing else in the loop may write it.
 std::vector<Instruction*> soleAccessesTo(const Place& place, Type type,
                                          const LoopAccesses& accesses, const AliasAnalysis& aliases,
-                                         const Instruction*& obstacle) {
+                                         const Instruction*& obstacle, bool& isRead) {
   std::vector<Instruction*> own;
   for (Instruction* access : accesses.all()) {
     if (access->isErased() || access->opcode == Opcode::Copy) continue;  // promoted already
@@ -34,9 +35,11 @@ std::vector<Instruction*> soleAccessesTo(const Place& place, Type type,
     if (isScalar && *access->address() == place.address && access->type == type &&
         !access->access().isOrdered()) {
       own.push_back(access);
-    } else if (aliases.mayWrite(*access, place) || aliases.mayRead(*access, place)) {
+    } else if (aliases.mayWrite(*access, place)) {
       obstacle = access;
       return {};
+    } else {
+      isRead = isRead || aliases.mayRead(*access, place);
     }
   }
   return own;
@@ -156,10 +159,12 @@ void promoteMemory(Function& function, PassContext& context, const LoopView& loo
     }
     Place place = aliases.placeOf(*store);
     const Instruction* obstacle = nullptr;
-    std::vector<Instruction*> own = soleAccessesTo(place, store->type, accesses, aliases, obstacle);
+    bool isRead = false;
+    std::vector<Instruction*> own =
+        soleAccessesTo(place, store->type, accesses, aliases, obstacle, isRead);
     if (obstacle) {
       context.remarks.missed(*store, "not kept in a register: the code at ",
-                             LineOf{obstacle->location}, " may touch the same memory");
+                             LineOf{obstacle->location}, " may write the same memory");
       continue;
     }
     auto isSure = [&](const Instruction* access) { return accesses.isSureToRun(*access); };
@@ -174,7 +179,7 @@ void promoteMemory(Function& function, PassContext& context, const LoopView& loo
         std::ranges::any_of(
             own, [&](const Instruction* access) { return !isLoad(access) && isSure(access); }) ||
         (place.origin.kind == Origin::Slot && !aliases.escapes(place.origin));
-    mayStore &= !mayBeOverwritten(place, own, accesses, aliases);
+    mayStore &= !isRead && !mayBeOverwritten(place, own, accesses, aliases);
     std::vector<BlockId> exits = mayStore ? makeExits(function, loop) : std::vector<BlockId>();
     if (exits.empty() && std::ranges::none_of(own, isLoad)) continue;
 

@@ -24,6 +24,8 @@ namespace {
 
 /// Enough for a condition with a few loads and a call.
 constexpr uint32_t kLargestHeader = 16;
+/// A bare test is not much larger than the jump that its copy saves.
+constexpr uint32_t kLargestSmallHeader = 1;
 
 class Rotator {
  public:
@@ -63,8 +65,8 @@ class Rotator {
       return "it already has a test at the bottom";
     }
     if (!endsInExitTest(loop, loop.header)) return "it does not begin with a test";
-    if (codeSize(function_, loop.header, kLargestHeader) > kLargestHeader)
-      return "its test is long";
+    uint32_t largest = function_.is(FunctionFlag::Small) ? kLargestSmallHeader : kLargestHeader;
+    if (codeSize(function_, loop.header, largest) > largest) return "its test is long";
     return canClone(function_, loop.header) ? nullptr : "its test holds inline assembly";
   }
 

@@ -21,7 +21,8 @@ namespace minicc {
 
 namespace {
 
-constexpr uint32_t kMostIterations = 17;
+/// By level. -O1 takes only the loops that cost more to set up than to run.
+constexpr uint32_t kMostIterations[] = {0, 4, 17};
 // Sizes are in the units of codeSizeOf, for all the copies together.
 constexpr uint32_t kLargestStraightResult = 160;
 /// Branches and calls in the body leave less to gain.
@@ -76,6 +77,7 @@ bool fits(const LoopView& loop, uint32_t iterations, uint32_t& growth, Remarks& 
   constexpr uint32_t kIncrementAndTest = 3;
   uint32_t total = (size - std::min(size, kIncrementAndTest)) * iterations;
   uint32_t largest = isStraight ? kLargestStraightResult : kLargestBranchingResult;
+  if (loop.function().is(FunctionFlag::Small)) largest = size + kIncrementAndTest;
   if (iterations > 1 && (total > largest || growth + total > kGrowthLimit)) {
     remarks.missed(loop.location(), "loop not unrolled: ", iterations,
                    " copies would be too large");
@@ -95,7 +97,8 @@ Changed unrollLoops(Function& function, PassContext& context) {
   for (const LoopView& loop : prepareLoops(function, context)) {
     std::optional<TripCount> trips =
         loop.loop().isInnermost ? findConstantCount(loop) : std::nullopt;
-    if (!trips || *trips->constant > kMostIterations) continue;
+    if (!trips || *trips->constant > kMostIterations[std::clamp(context.options.level, 1U, 2U)])
+      continue;
     auto iterations = uint32_t(*trips->constant);
     if (!fits(loop, iterations, growth, context.remarks)) continue;
     context.remarks.done(loop.location(), "loop unrolled: it runs ", iterations, " times");

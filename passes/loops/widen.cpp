@@ -8,6 +8,10 @@
 // Extensions move inwards through arithmetic that does not wrap, until they reach counters and
 // invariants. The remaining uses of the old counter read the low half of the new one. Linear, for
 // each level of nesting.
+//
+// A counter of 8 or 16 bits is extended, stepped and truncated, which no analysis follows. So an
+// earlier pass makes its phi carry the extended value. Folding then drops the truncation, if the
+// loop's test shows that it changes nothing.
 
 #include "passes/loops/widen.h"
 
@@ -140,7 +144,45 @@ class Widener {
   std::vector<Candidate> counters_;
 };
 
+/// If a narrow phi is stepped as `trunc (add (extend phi), constant)`, that extension.
+const Instruction* extensionOfCounter(const Function& function, const Instruction& phi) {
+  for (const Operand& use : phi.uses()) {
+    const Instruction* next = function.definition(use);
+    const Instruction* sum =
+        next && next->opcode == Opcode::Trunc ? function.definition(next->use(0)) : nullptr;
+    if (!sum || sum->opcode != Opcode::Add || !sum->use(1).isImmediate()) continue;
+    const Instruction* extension = function.definition(sum->use(0));
+    if (extension && (extension->opcode == Opcode::SExt || extension->opcode == Opcode::ZExt) &&
+        extension->use(0) == phi.result()) {
+      return extension;
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+void widenNarrowCounters(Function& function, PassContext& context) {
+  for (BlockId id : function.blocks()) {
+    const Block& block = function.block(id);
+    for (Instruction* phi = block.first; phi->isPhi(); phi = phi->next) {
+      const Instruction* extension =
+          sizeOf(phi->type) < sizeOf(Type::I32) ? extensionOfCounter(function, *phi) : nullptr;
+      if (!extension) continue;
+      for (uint32_t i = 0; i < phi->useCount(); ++i) {
+        phi->use(i) = Builder(function, function.block(block.predecessor(i)).terminator())
+                          .resizeInteger(Type::I32, phi->use(i), extension->opcode == Opcode::SExt);
+      }
+      phi->type = Type::I32;
+      Operand narrow = std::exchange(phi->def(), function.newValue(Type::I32));
+      function.noteDefinitions(*phi);
+      Builder(function, *block.firstNonPhi())
+          .add(Opcode::Trunc, Type::I32, {narrow}, {phi->result()});
+      context.remarks.done(extension->location, "counter widened to 32 bits");
+      context.count("narrow counters widened");
+    }
+  }
+}
 
 void widenCounters(Function& function, PassContext& context) {
   for (const LoopView& loop : prepareLoops(function, context)) {

@@ -213,7 +213,9 @@ class BottomUp {
       Register reg = file_.find(use.value());
       if (reg != Register::None) soleUses_[indexOf(reg)] = {};
       if (isBound(use)) {
-        if (reg == Register::None && !closed.contains(use.reg)) adoptRegister(use);
+        // A register that is written early may hold only the operand that is tied to it.
+        bool isOpen = !closed.contains(use.reg) || (use.is(OperandFlag::Tied) && isSoleRead(use));
+        if (reg == Register::None && isOpen) adoptRegister(use);
       } else if (reg != Register::None) {
         locked_.insert(use.reg = reg);
       } else {
@@ -226,6 +228,11 @@ class BottomUp {
     for (Operand& use : hasBoundUses ? current_->uses() : std::span<Operand>()) {
       if (readsValue(use) && isBound(use) && file_.find(use.value()) != use.reg) copyInto(use);
     }
+  }
+
+  bool isSoleRead(const Operand& use) const {
+    auto isSame = [&](const Operand& other) { return other.isValue() && other.id == use.id; };
+    return std::ranges::count_if(current_->uses(), isSame) == 1;
   }
 
   static bool isBound(const Operand& use) {

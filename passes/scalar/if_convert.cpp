@@ -12,12 +12,15 @@
 #include "passes/scalar/if_convert.h"
 
 #include <algorithm>
+#include <array>
 
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
 #include "mir/ir/forwarding.h"
 #include "mir/ir/variable_states.h"
 #include "passes/analysis/speculation.h"
+#include "passes/analysis/state_phi.h"
+#include "passes/edit/returns.h"
 
 namespace minicc {
 
@@ -26,12 +29,19 @@ namespace {
 /// The most that the instructions of both arms and the selects may cost together. Beyond this, a
 /// branch that happens to be predictable would lose too much.
 constexpr uint32_t kBudget = 6;
-constexpr uint32_t kTooCostly = kBudget + 1;
+/// A branch on the bits of a code, a hash or a cipher goes wrong every other time.
+constexpr uint32_t kUnpredictableBudget = 14;
+constexpr uint32_t kTooCostly = kUnpredictableBudget + 1;
 
 uint32_t costOf(const Function& function, const Instruction& instruction) {
   if (!canRunAnywhere(function, instruction) || isFloat(instruction.type)) return kTooCostly;
   switch (instruction.opcode) {
-    case Opcode::Trunc: return 0;
+    // Much of what narrow types cost goes once it is known which bits are demanded.
+    case Opcode::Trunc:
+    case Opcode::ZExt: return 0;
+    case Opcode::And:
+      return !instruction.use(1).isImmediate(UINT8_MAX) &&
+             !instruction.use(1).isImmediate(UINT16_MAX);
     case Opcode::Mul:
     case Opcode::Compare: return 2;
     case Opcode::Select: return 3 + !instruction.use(2).isValue() + !instruction.use(3).isValue();
@@ -69,6 +79,30 @@ bool findsBestElement(const Function& function, const Instruction& branch, const
   });
 }
 
+/// Whether `x` comes from `phi` in a few steps, of which one is a shift.
+bool isShiftOf(const Function& function, const Operand& x, const Instruction& phi,
+               unsigned depth = 5) {
+  const Instruction* source = function.definition(x);
+  if (!source || source == &phi || depth == 0 || source->useCount() > 2 || source->address())
+    return false;
+  if (function.has(*source, Trait::Shift)) return dependsOn(function, source->use(0), phi);
+  return std::ranges::any_of(
+      source->uses(), [&](const Operand& use) { return isShiftOf(function, use, phi, depth - 1); });
+}
+
+/// Whether `x` is a word that a loop shifts along, or bits picked out of one.
+bool isShiftedAlong(const Function& function, const Operand& x, unsigned depth = 5) {
+  using enum Opcode;
+  constexpr Opcode kPickBits[] = {And, Xor, LShr, AShr, ZExt, SExt, Trunc};
+  const Instruction* source = function.definition(x);
+  if (!source || depth == 0 || !(source->isPhi() || std::ranges::count(kPickBits, source->opcode)))
+    return false;
+  return std::ranges::any_of(source->uses(), [&](const Operand& use) {
+    return source->isPhi() ? isShiftOf(function, use, *source)
+                           : isShiftedAlong(function, use, depth - 1);
+  });
+}
+
 /// One side of a branch.
 struct Arm {
   BlockId block;  ///< None if the edge leads straight to the join.
@@ -82,9 +116,12 @@ class IfConverter {
 
   void run() {
     std::span<const BlockId> order = context_.analyses.reversePostOrder();
+    if (context_.options.level >= 2) findStates(order);
     for (size_t i = order.size(); i-- > 0;) {
       const Block& head = function_.block(order[i]);
       if (head.isRemoved || head.terminator().opcode != Opcode::Branch) continue;
+      if (onlyReturns(head.successor(0)) && onlyReturns(head.successor(1)))
+        joinReturns(function_, std::array{head.successor(0), head.successor(1)});
       Arm arms[] = {armAt(head.successors[0]), armAt(head.successors[1])};
 
       if (arms[0].toJoin.block == arms[1].toJoin.block && pays(head.terminator(), arms))
@@ -94,6 +131,36 @@ class IfConverter {
   }
 
  private:
+  /// Marks the phis that lead to a switch. A branch that sets one to a constant can be threaded
+  /// to its case.
+  void findStates(std::span<const BlockId> order) {
+    std::vector<const Instruction*> pending;
+    for (BlockId block : order) {
+      if (const Instruction* phi = statePhiOf(function_, function_.block(block).terminator()))
+        pending.push_back(phi);
+    }
+    if (!pending.empty()) isState_.grow(function_.instructionCount());
+    while (!pending.empty()) {
+      const Instruction* phi = pending.back();
+      pending.pop_back();
+      if (!phi || !phi->isPhi() || std::exchange(isState_[phi->id], true)) continue;
+      for (const Operand& use : phi->uses()) pending.push_back(function_.definition(use));
+    }
+  }
+
+  /// Whether the block computes a little, and returns an integer.
+  bool onlyReturns(BlockId id) const {
+    const Block& block = function_.block(id);
+    const Instruction& exit = block.terminator();
+    if (exit.opcode != Opcode::Return || exit.useCount() != 1 || !isInteger(exit.use(0).type) ||
+        block.predecessors.size() != 1 || !isShort(block)) {
+      return false;
+    }
+    uint32_t cost = 0;
+    for (const Instruction& instruction : block.body()) cost += costOf(function_, instruction);
+    return cost < kBudget;
+  }
+
   Arm armAt(Edge edge) const {
     const Block& block = function_.block(edge.block);
     bool isArm = block.predecessors.size() == 1 && !block.hasPhis() &&
@@ -118,7 +185,7 @@ class IfConverter {
       if (!arm.block) continue;
       for (const Instruction& instruction : function_.block(arm.block).body()) {
         cost += costOf(function_, instruction);
-        if (cost > kBudget) return false;
+        if (cost >= kTooCostly) return false;
       }
     }
     bool isPredictable = branch.flags.has({InstructionFlag::Likely, InstructionFlag::Unlikely});
@@ -126,10 +193,17 @@ class IfConverter {
       const Operand& x = phi.use(arms[0].toJoin.index);
       const Operand& y = phi.use(arms[1].toJoin.index);
       cost += costOfSelect(branch, x, y);
+      if (isState_.contains(phi.id) && isState_[phi.id] && x != y &&
+          (x.isImmediate() || y.isImmediate())) {
+        context_.remarks.missed(branch.location, "not turned into a select: it decides a switch");
+        return false;
+      }
       isPredictable |=
           findsBestElement(function_, branch, x, y) || findsBestElement(function_, branch, y, x);
     }
-    if (cost > kBudget) {
+    auto isDataBit = [&](const Operand& x) { return isShiftedAlong(function_, x); };
+    if (cost > kBudget &&
+        (cost > kUnpredictableBudget || std::ranges::none_of(branch.uses(), isDataBit))) {
       context_.remarks.missed(branch,
                               "not turned into a select: the choice costs more than a branch");
       return false;
@@ -179,6 +253,7 @@ class IfConverter {
   Function& function_;
   PassContext& context_;
   Forwarding forwarding_;
+  IdVector<InstructionId, uint8_t> isState_;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@
 
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
+#include "passes/edit/returns.h"
 #include "passes/edit/simplify_cfg.h"
 
 namespace minicc {
@@ -38,6 +39,22 @@ Type narrowestType(std::span<const Operand> numbers) {
       type = integerOfSize(size_t{2} * sizeOf(type));
   }
   return type;
+}
+
+/// Cases that only return numbers choose constants too, once their returns are one.
+void joinReturnsOfCases(Function& function, const Block& block) {
+  std::vector<BlockId> returns;
+  for (uint32_t i = 0; i < block.successors.size(); ++i) {
+    const Instruction& first = *function.block(block.successor(i)).first;
+    if (first.opcode == Opcode::Return && first.useCount() != 0 && first.use(0).isImmediate()) {
+      returns.push_back(first.block);
+    } else if (i != 0) {
+      return;
+    }
+  }
+  std::ranges::sort(returns);
+  returns.erase(std::unique(returns.begin(), returns.end()), returns.end());
+  if (returns.size() + 1 >= kFewestEdges) joinReturns(function, returns);
 }
 
 class Tabulator {
@@ -151,6 +168,7 @@ void makeSwitchTables(Function& function, PassContext& context) {
   for (BlockId block : function.blocks()) {
     Instruction& terminator = function.block(block).terminator();
     if (terminator.opcode != Opcode::Switch) continue;
+    joinReturnsOfCases(function, function.block(block));
     Tabulator tabulator(function, terminator);
     if (!tabulator.analyze()) continue;
     context.remarks.done(terminator, "switch turned into a table of ", tabulator.entryCount(),

@@ -43,7 +43,8 @@ class TailDuplicator {
         copier_(function),
         isForced_(context.options.tailDupSize.has_value()),
         plainBudget_(context.options.tailDupSize.value_or(kPlainBudget)),
-        threadingBudget_(context.options.tailDupSize.value_or(kThreadingBudget)),
+        threadingBudget_(context.options.tailDupSize.value_or(
+            function.is(FunctionFlag::Small) ? kPlainBudget : kThreadingBudget)),
         growthLeft_(kFreeGrowth + function.instructionCount() / 2) {}
 
   void run() {

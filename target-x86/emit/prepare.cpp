@@ -75,8 +75,8 @@ PreparedPointer prepareFunction(const Function& function, const EmitOptions& opt
     throw CompileError{function.location, concat("a collector cannot find the roots of '",
                                                  function.name(), "' without unwind tables")};
   }
-  prepared->alignment =
-      std::max(planLoopAlignment(code), options.isOptimized ? kFunctionAlignment : 1);
+  bool isForSpeed = options.isOptimized && !function.is(FunctionFlag::Small);
+  prepared->alignment = std::max(planLoopAlignment(code), isForSpeed ? kFunctionAlignment : 1);
 
   if (options.debugInfo && options.format != Format::Nasm) {
     prepared->trace = traceFunction(function, code);

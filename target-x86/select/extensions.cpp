@@ -58,7 +58,8 @@ bool absorbInPhis(Function& function, Instruction& first, const Instruction& ext
     phi->type = extension.def().type;
     for (Operand& use : phi->uses()) {
       if (Instruction* source = function.definition(use)) absorb(function, *source, extension);
-      if (use.isImmediate() && extension.opcode == ZeroExtend) use.number = int64_t(use.unsignedNumber());
+      if (use.isImmediate() && extension.opcode == ZeroExtend)
+        use.number = int64_t(use.unsignedNumber());
       use.type = phi->type;
     }
     absorb(function, *phi, extension);
@@ -90,7 +91,8 @@ void Selector::removeImplicitExtensions() {
   forwarding.apply();
   for (Instruction* extension : extensions_) {
     Instruction* phi = function_.definition(extension->use(0));
-    if (extension->isErased() || !phi || !phi->isPhi() || !absorbInPhis(function_, *phi, *extension))
+    if (extension->isErased() || !phi || !phi->isPhi() ||
+        !absorbInPhis(function_, *phi, *extension))
       continue;
     forwarding.replaceAndErase(*extension, phi->result());
   }

@@ -138,7 +138,8 @@ void Selector::selectWide(Instruction& instruction, Op op, unsigned wanted) {
       insert(op, instruction.type, {results[0].fixedTo(kRax), high}, {first, second});
   wide.detail = instruction.detail;
   // A quotient and a remainder, or the halves of a product, come from one instruction.
-  Instruction* twin = low || second.isMemory() ? nullptr : findTwin(op, first, second.first, wanted);
+  Instruction* twin =
+      low || second.isMemory() ? nullptr : findTwin(op, first, second.first, wanted);
   if (twin) shareResult(wide, *twin, 1 - wanted);
   drop();
 }

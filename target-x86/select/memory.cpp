@@ -14,6 +14,13 @@ namespace {
 /// Above this many bytes a call to the library is smaller than moves, and about as fast.
 constexpr uint64_t kLargestInlineBlock = 192;
 
+/// Up to this many, the moves are no larger than the call.
+constexpr uint64_t kLargestSmallBlock = 48;
+
+uint64_t largestInlineBlock(const Function& function) {
+  return function.is(FunctionFlag::Small) ? kLargestSmallBlock : kLargestInlineBlock;
+}
+
 constexpr Parameter kThreeIntegers[3] = {};
 constexpr Signature kBlockFunction{kThreeIntegers};
 
@@ -102,7 +109,7 @@ void Selector::selectCopyMemory(Instruction& copy) {
     return drop();
   }
   uint64_t size = copy.use(2).number;
-  if (size > kLargestInlineBlock) {
+  if (size > largestInlineBlock(function_)) {
     return callRuntime(function_.module().runtime(Runtime::Memcpy), copy.use(0),
                        builder_.pointerTo(copy.use(1)), copy.use(2));
   }
@@ -122,7 +129,7 @@ void Selector::selectSetMemory(Instruction& set) {
   Operand byte = set.use(1);
   uint64_t size = set.use(2).number;
   bool isZero = byte.isImmediate(0);
-  if (size > (isZero ? kLargestInlineBlock : kLargestInlineBlock / 2)) {
+  if (size > largestInlineBlock(function_) / (isZero ? 1 : 2)) {
     return callRuntime(function_.module().runtime(Runtime::Memset), set.use(0),
                        builder_.resizeInteger(Type::I64, byte, false), set.use(2));
   }

@@ -17,6 +17,7 @@ Function& addFunction(Module& module, Random& random, std::string_view name,
   Function& function = *module.functions.emplace_back(
       std::make_unique<Function>(module, symbol, module.keep(signature)));
   if (random.chance(50)) function.inlining = Inlining::Never;
+  function.flags.set(FunctionFlag::Small, random.chance(12));
   return function;
 }
 

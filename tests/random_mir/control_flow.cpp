@@ -90,7 +90,7 @@ void FunctionGenerator::addRegions(int64_t count) {
     addStatements(random_.between(0, 4));
     if (depth_ >= kDeepestRegion) continue;
     bool mayLoop = repeats_ * kLargestTripCount <= kMostRepeats;
-    switch (random_.between(0, mayLoop ? 13 : 5)) {
+    switch (random_.between(0, mayLoop ? 14 : 5)) {
       case 0: addCall(); break;
       case 1:
       case 2: addBranches(); break;
@@ -103,6 +103,7 @@ void FunctionGenerator::addRegions(int64_t count) {
       case 9: addTangle(); break;
       case 10:
       case 11: addVectorLoop(); break;
+      case 12: addStateMachine(); break;
       default: addKernel();
     }
   }
@@ -160,7 +161,10 @@ void FunctionGenerator::addCountedLoop() {
     enter(rest);
   }
   addStatements(random_.between(0, 3));
-  values_[counter] = builder_.binary(Add, values_[counter], 1);
+  bool isPromoted = limit.type < Type::I32 && random_.chance(50);
+  values_[counter] =
+      convert(builder_.binary(Add, isPromoted ? promoted(values_[counter]) : values_[counter], 1),
+              limit.type);
   jump(header);
   enter(exit);
 }

@@ -131,6 +131,10 @@ class FunctionGenerator {
   void addLocalArray();
   void addVectorLoop();
   void addAssembledWord();
+  void addStateMachine();
+  void addCarryChain();
+  void addTwinTails();
+  Operand promoted(Operand x) { return builder_.resizeInteger(Type::I32, x, random_.chance(50)); }
   void addForLoop(Operand trips, const std::function<void(Operand)>& body);
   Operand selector(Operand first);
   Operand element(Operand array, Operand index, Type type);

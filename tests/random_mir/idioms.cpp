@@ -8,7 +8,7 @@ namespace minicc::random_mir {
 using enum Opcode;
 
 void FunctionGenerator::addIdiom() {
-  switch (random_.between(0, 7)) {
+  switch (random_.between(0, 9)) {
     case 0: return addLookup();
     case 1: return addConditionChain();
     case 2: return addLocalArray();
@@ -16,6 +16,8 @@ void FunctionGenerator::addIdiom() {
     case 4: return addLibraryCall();
     case 5: return addAggregateCall();
     case 6: return addRecursiveCall();
+    case 7: return addCarryChain();
+    case 8: return addTwinTails();
     default: return addPatternInstances();
   }
 }
@@ -184,6 +186,100 @@ Operand FunctionGenerator::reduce(Operand total, Operand x) {
   if (random_.chance(25)) return builder_.select(condition, total, x, total, x);
   Operand next = builder_.binary(random_.pick({Add, Add, Sub, And, Or, Xor}), total, x);
   return random_.chance(25) ? builder_.select(condition, x, constant(x.type), next, total) : next;
+}
+
+// A loop that switches on a state, which its cases mostly set to constants. It also shifts a narrow
+// variable along, as C would.
+void FunctionGenerator::addStateMachine() {
+  Region region(*this, kLargestTripCount);
+  Type type = random_.integerType();
+  int64_t count = random_.between(2, 5);
+  auto someState = [&] {
+    return random_.chance(85) ? Operand::ofInteger(type, random_.between(-1, count))
+                              : selector(Operand::ofInteger(type, -1));
+  };
+  Variable state = addCounter(someState());
+  Variable narrow = addCounter(operand(random_.pick({Type::I8, Type::I16})));
+  addForLoop(tripCount_, [&](Operand) {
+    BlockId join = newJoin();
+    std::vector<BlockId> arms{join};
+    std::vector<SwitchCase> cases;
+    for (int64_t number = 0; number < count; ++number) {
+      if (random_.chance(80)) arms.push_back(function_.newBlock());
+      cases.push_back({number, arms.back()});
+    }
+    builder_.switchOn(type < Type::I32 ? promoted(values_[state]) : values_[state],
+                      random_.pick(arms), cases);
+    fillPhis();
+    std::vector<Operand> before = values_;
+    for (BlockId arm : std::span(arms).subspan(1)) {
+      values_ = before;
+      enter(arm);
+      Operand shifted =
+          builder_.binary(random_.pick({Shl, LShr, AShr}), promoted(values_[narrow]), 1);
+      values_[narrow] = convert(simpleOperation(shifted), values_[narrow].type);
+      hash(word(arm.index()));
+      if (random_.chance(60)) {
+        BlockId change = function_.newBlock();
+        branchAtRandom(change, join);
+        enter(change);
+      }
+      values_[state] = someState();
+      jump(join);
+    }
+    enter(join);
+  });
+  hash(values_[narrow]);
+  cost_ += 3 * repeats_;
+}
+
+// Sums and differences of two words, with carries found by comparing.
+void FunctionGenerator::addCarryChain() {
+  Type type = random_.pick({Type::I32, Type::I64});
+  auto term = [&] { return random_.chance(25) ? builder_.load(type, arrays_[0]) : operand(type); };
+  Operand low = variable(type);
+  Operand high = term();
+  for (int64_t count = random_.between(1, 3); count > 0; --count) {
+    Opcode opcode = random_.pick({Add, Add, Sub});
+    Operand a = low;
+    Operand b = term();
+    low = builder_.binary(opcode, a, b);
+    if (random_.chance(15)) hash(low);
+    if (random_.chance(60)) high = builder_.binary(opcode, high, term());
+    Operand carry =
+        opcode == Add        ? builder_.compare(Condition::ULt, low, random_.pick({a, b, high}))
+        : random_.chance(50) ? builder_.compare(Condition::ULt, a, b)
+                             : builder_.compare(Condition::UGt, low, random_.pick({a, a, b}));
+    high = builder_.binary(random_.pick({opcode, opcode, Or}), high,
+                           builder_.resizeInteger(type, carry, false));
+  }
+  hash(low);
+  hash(high);
+}
+
+// Paths that end in the same instructions, or nearly, and then meet or return.
+void FunctionGenerator::addTwinTails() {
+  Region region(*this);
+  Operand x = variable(Type::I64);
+  bool returns = random_.chance(30);
+  BlockId join = newJoin();
+  std::vector<Operand> before = values_;
+  for (int64_t count = random_.between(2, 4); count > 0; --count) {
+    BlockId arm = function_.newBlock();
+    BlockId next = function_.newBlock();
+    branch(Condition::Eq, selector(word(0)), word(count), arm, next);
+    enter(arm);
+    auto nearly = [&](int64_t number) { return word(number + random_.chance(15)); };
+    Operand bytes = builder_.binary(PointerAdd, arrays_[random_.chance(15)], tripCount_);
+    builder_.store(builder_.binary(Xor, x, nearly(5)), bytes.at(nearly(0).number));
+    if (random_.chance(70)) callLibrary("memmove", Type::I64, {arrays_[0], bytes, nearly(20)});
+    values_[kHash] = random_.chance(50) ? nearly(1) : builder_.binary(Add, x, nearly(1));
+    returns ? builder_.returnValues({{values_[kHash]}}) : jump(join);
+    values_ = before;
+    enter(next);
+  }
+  jump(join);
+  enter(join);
 }
 
 // Bytes from memory, in either order or, now and then, in none.

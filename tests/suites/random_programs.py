@@ -121,7 +121,8 @@ def abi_program(seed: int, folder: Path) -> Program:
 
 
 def interpreted(source: Path) -> Program:
-    return Program(source, check([minicc(), "--interpret", source], timeout=RUN_SECONDS), [[]])
+    return Program(source, check([minicc(), "--interpret", source], timeout=RUN_SECONDS),
+                   [["-lm"]])
 
 
 def mir_program(seed: int, folder: Path) -> Program:
@@ -136,7 +137,7 @@ def compare_mir_batch(seeds: range, flags: list[str], folder: Path) -> None:
     (folder / "test.mir").write_text(check([RANDOM_MIR, str(seeds.start), str(len(seeds))]))
     try:
         expected = check([minicc(), "--interpret", "test.mir"], folder)
-        check([minicc(), "--threads=1", *flags, "test.mir", "-o", "program"], folder)
+        check([minicc(), "--threads=1", *flags, "test.mir", "-lm", "-o", "program"], folder)
         expect_output(expected, check(["./program"], folder, RUN_SECONDS))
     except Failure as failure:
         for seed in seeds:

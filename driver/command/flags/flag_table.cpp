@@ -190,6 +190,7 @@ void setLevel(F f, U use) {
   bool isHigher = parseNumber(use.value).value_or(0) > 2;
   f.level = isHigher ? c::Level::O2 : choose(kLevels, use.value, "optimization level");
   if (use.value == "fast") f.flags.set({QuietFloats, ReordersFloats});
+  f.flags.set(Small, use.value == "s" || use.value == "z");
 }
 
 void defineFastMath(S s, U use) {
