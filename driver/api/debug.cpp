@@ -6,10 +6,11 @@ namespace minicc::api {
 
 namespace {
 
-using enum DebugTypeKind;
+using Kind = DebugTypeKind;
 /// In the order of the public enumeration.
-constexpr DebugTypeKind kKinds[] = {Boolean, Signed, Unsigned, UnsignedChar, Float,  Pointer,
-                                    Array,   Struct, Union,    Enum,         Typedef};
+constexpr Kind kKinds[] = {Kind::Boolean, Kind::Signed,  Kind::Unsigned, Kind::UnsignedChar,
+                           Kind::Float,   Kind::Pointer, Kind::Array,    Kind::Struct,
+                           Kind::Union,   Kind::Enum,    Kind::Typedef};
 
 }  // namespace
 
@@ -36,13 +37,13 @@ void Module::addMember(DebugType owner, std::string_view name, DebugType type, i
                        uint32_t bitWidth) {
   State& state = Access::stateOf(*this);
   DebugTypeId id = state.debugTypeOf(owner);
-  DebugTypeKind kind = id ? state.debugInfo().types[id].kind : Typedef;
-  if (kind != Struct && kind != Union && kind != Enum)
+  DebugTypeKind kind = id ? state.debugInfo().types[id].kind : Kind::Typedef;
+  if (kind != Kind::Struct && kind != Kind::Union && kind != Kind::Enum)
     throw Error("only a Struct, a Union or an Enum has members");
-  if (kind != Enum) checkSize(number, 1);
-  state.debugInfo().types[id].members.push_back({state.module.keep(name), state.debugTypeOf(type),
-                                                 kind == Enum || bitWidth ? number : 8 * number,
-                                                 bitWidth});
+  if (kind != Kind::Enum) checkSize(number, 1);
+  state.debugInfo().types[id].members.push_back(
+      {state.module.keep(name), state.debugTypeOf(type),
+       kind == Kind::Enum || bitWidth ? number : 8 * number, bitWidth});
 }
 
 void Module::describeData(Value data, std::string_view name, DebugType type) {

@@ -14,8 +14,6 @@
 #include "driver/load/image.h"
 #include "mir/support/text.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): libgcc's and gdb's
-// names
 extern "C" {
 void __register_frame(void* table);
 void __deregister_frame(void* table);
@@ -39,7 +37,6 @@ struct jit_descriptor {
   asm volatile("" ::: "memory");
 }
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 namespace minicc::api {
 

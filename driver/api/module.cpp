@@ -166,10 +166,12 @@ Type Module::aggregate(const std::vector<Type>& fields) {
 }
 
 Type Module::type(std::string_view text) {
-  if (text == "ref") return Type::Ref;
   State& state = Access::stateOf(*this);
-  return state.addType(
-      state.read([&](FragmentReader& reader) { return reader.readParameter(text); }));
+  if (text == "ref") return Type::Ref;
+  Parameter read = state.read([&](FragmentReader& reader) { return reader.readParameter(text); });
+  bool isPlain =
+      !read.aggregate && !read.isSigned && !read.isRestrict && read.type != minicc::Type::F80;
+  return isPlain ? Access::makeValue(Operand::undef(read.type), 0).type() : state.addType(read);
 }
 
 Value Module::functionAddress(std::string_view name) {

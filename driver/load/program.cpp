@@ -248,9 +248,13 @@ std::optional<int> linkInMemory(std::span<const LinkInput> inputs, const LinkOpt
   std::vector<std::string_view> objects{start.bytes};
   std::vector<std::string> libraries{"libc.so.6", "libgcc_s.so.1"};
   for (const LinkInput& input : inputs) {
-    if (!input.object && input.argument != "-lm") return {};
-    input.object ? objects.push_back(*input.object)
-                 : void(libraries.insert(libraries.begin() + 1, "libm.so.6"));
+    if (input.object) {
+      objects.push_back(*input.object);
+    } else if (input.argument == "-lm") {
+      libraries.insert(libraries.begin() + 1, "libm.so.6");
+    } else if (input.argument != "-lpthread" && input.argument != "-ldl") {  // parts of libc
+      return {};
+    }
   }
 
   Image image;

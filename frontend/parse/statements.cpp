@@ -71,6 +71,7 @@ bool Parser::parseBlockItem(StatementList& statements) {
   if (atLabel()) {
     statements.add(parseLabel());
   } else if (atDeclaration()) {
+    withAttributes(nullptr, attributes, start, context_);
     parseDeclaration(&statements, attributes);
   } else if (at(K::KwStaticAssert)) {
     parseStaticAssert();

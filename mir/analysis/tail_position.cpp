@@ -10,6 +10,7 @@
 
 #include "mir/analysis/tail_position.h"
 
+#include <algorithm>
 #include <unordered_map>
 #include <vector>
 
@@ -71,13 +72,20 @@ class ResultTracker {
   std::vector<Stored> stored_;
 };
 
+bool haveOneLayout(const Aggregate& a, const Aggregate& b) {
+  return a.size == b.size && a.isComplex == b.isComplex && a.isInMemory == b.isInMemory &&
+         a.isEmpty == b.isEmpty && std::ranges::equal(a.fields, b.fields, [](Field x, Field y) {
+           return x.offset == y.offset && x.type == y.type;
+         });
+}
+
 bool handsOnAggregate(const Function& function, const Instruction& call) {
   const Signature& callee = function.signatureOf(call);
   const Signature& caller = *function.signature;
   if (!callee.returnsAggregate() || !caller.returnsAggregate())
     return callee.returnsAggregate() == caller.returnsAggregate();
   return call.use(1) == function.parameters().result() &&
-         callee.results[0].aggregate->size == caller.results[0].aggregate->size;
+         haveOneLayout(*callee.results[0].aggregate, *caller.results[0].aggregate);
 }
 
 }  // namespace

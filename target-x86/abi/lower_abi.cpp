@@ -122,21 +122,12 @@ void lowerCall(Function& function, Instruction& call, bool handsOnResult = false
   }
 }
 
-bool travelAlike(const Parameter& a, const Parameter& b) {
-  Classification first = classify(a), second = classify(b);
-  return first.where == second.where &&
-         std::ranges::equal(first.pieces(), second.pieces(), [](Piece x, Piece y) {
-           return x.type == y.type && x.offset == y.offset;
-         });
-}
-
 /// An aggregate that a tail call hands on stays in its registers.
 void lowerTailCalls(Function& function) {
   for (BlockId block : function.blocks()) {
     for (Instruction& call : function.block(block).instructions()) {
       if (call.opcode != Opcode::Call || !call.isTailCall() ||
-          !findWorkAfter(function, call).empty() ||
-          !travelAlike(function.signatureOf(call).results[0], function.signature->results[0])) {
+          !findWorkAfter(function, call).empty()) {
         continue;
       }
       returnAtOnce(function, call);

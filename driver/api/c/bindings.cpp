@@ -1,5 +1,4 @@
 // The C interface, on top of the C++ one. It adds numbers for handles, and stops exceptions.
-// NOLINTBEGIN(readability-identifier-naming): these are C's names
 
 #include <deque>
 #include <exception>
@@ -529,5 +528,3 @@ void minicc_open_scope(minicc_function* f) {
 void minicc_close_scope(minicc_function* f) {
   return inFunction(f, [&](minicc_module&, Function& code) { code.closeScope(); });
 }
-
-// NOLINTEND(readability-identifier-naming)
