@@ -3,6 +3,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS minicc COMPONENT command)
+install(FILES $<TARGET_FILE_DIR:minicc>/mini-cc TYPE BIN COMPONENT command)
 install(FILES docs/minicc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT command)
 install(DIRECTORY docs/ TYPE DOC COMPONENT command USE_SOURCE_PERMISSIONS
         PATTERN minicc.1 EXCLUDE PATTERN __pycache__ EXCLUDE)

@@ -36,6 +36,9 @@ target_link_libraries(minicc PRIVATE minicc-driver minicc-explorer minicc-fronte
                                      nlohmann_json::nlohmann_json)
 minicc_warnings(minicc)
 minicc_precompile(minicc)
+# Some configure scripts take any compiler with "icc" in its name for Intel's.
+add_custom_command(TARGET minicc POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink minicc $<TARGET_FILE_DIR:minicc>/mini-cc)
 set_source_files_properties(command/flags/queries.cpp PROPERTIES
   COMPILE_DEFINITIONS MINICC_VERSION="${PROJECT_VERSION}")
 

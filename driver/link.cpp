@@ -52,6 +52,7 @@ class LinkerCommand {
         isProgram_(!options.shared && !options.relocatable),
         isPie_(isProgram_ && options.pie.value_or(!options.isStatic)) {
     add({options.linker, "-m", "elf_x86_64", "-o", output});
+    if (!options.sysroot.empty()) add({"--sysroot=" + options.sysroot});
     addKindOfOutput();
     for (const std::string& path : options.libraryDirectories) add({"-L" + path});
     for (const std::string& path : directories_) add({"-L" + path});
@@ -96,6 +97,7 @@ class LinkerCommand {
   }
 
   void addDefaultLibraries() {
+    if (options_.sanitizer) add({"--push-state", "--as-needed", "-lubsan", "--pop-state"});
     // For _Atomic objects that no instruction can move. Other programs take nothing from it.
     if (findFile(options_.isStatic ? "libatomic.a" : "libatomic.so", directories_)) {
       add({"--push-state", "--as-needed", "-latomic", "--pop-state"});
@@ -110,7 +112,7 @@ class LinkerCommand {
   const LinkOptions& options_;
   bool isProgram_;
   bool isPie_;
-  std::vector<std::string> directories_ = systemLibraryDirectories();
+  std::vector<std::string> directories_ = systemLibraryDirectories(options_);
   std::vector<std::string> words_;
 };
 
@@ -201,11 +203,12 @@ void linkObjects(std::vector<LinkInput> inputs, const std::string& output,
   }
 }
 
-std::vector<std::string> systemLibraryDirectories() {
+std::vector<std::string> systemLibraryDirectories(const LinkOptions& options) {
   std::vector<std::string> directories = environmentDirectories("LIBRARY_PATH");
   if (std::optional<std::string> libgcc = libgccDirectory()) directories.push_back(*libgcc);
   for (const char* directory : kLibraryDirectories) {
-    if (access(directory, F_OK) == 0) directories.emplace_back(directory);
+    std::string path = options.sysroot + directory;
+    if (access(path.c_str(), F_OK) == 0) directories.push_back(path);
   }
   return directories;
 }

@@ -14,6 +14,7 @@ inline constexpr const char* kDynamicLinker = "/lib64/ld-linux-x86-64.so.2";
 struct LinkOptions {
   std::string linker = "ld";
   std::vector<std::string> libraryDirectories;  ///< -L
+  std::string sysroot;                          ///< What stands for `/` in the system's paths.
   bool shared = false;
   bool relocatable = false;  ///< -r: the result is one more object file.
   bool isStatic = false;
@@ -21,7 +22,8 @@ struct LinkOptions {
   bool startFiles = true;
   bool defaultLibraries = true;
   bool staticLibgcc = false;
-  bool verbose = false;  ///< Print the linker's command on standard error.
+  bool sanitizer = false;  ///< The library that reports for -fsanitize=undefined.
+  bool verbose = false;    ///< Print the linker's command on standard error.
 
   bool operator==(const LinkOptions&) const = default;
 };
@@ -38,7 +40,7 @@ void linkObjects(std::vector<LinkInput> inputs, const std::string& output,
                  const LinkOptions& options);
 
 /// Where libraries and start files are looked for, after the -L directories.
-std::vector<std::string> systemLibraryDirectories();
+std::vector<std::string> systemLibraryDirectories(const LinkOptions& options);
 
 /// The path of `name` in the first of `directories` that has it.
 std::optional<std::string> findFile(std::string_view name,

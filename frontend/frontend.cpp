@@ -3,6 +3,7 @@
 #include "frontend/lower/unit_lowering.h"
 #include "frontend/parse/parser.h"
 #include "frontend/sema/builtins/builtins.h"
+#include "frontend/warnings/warnings.h"
 
 namespace minicc::c {
 
@@ -13,9 +14,12 @@ void compile(Preprocessor& preprocessor, const LanguageOptions& language, Diagno
   Unit unit(language);
   Context context(unit, language, preprocessor.identifiers(), diagnostics);
   UnitLowering lowering(unit, language, diagnostics, module, sink);
-  Parser parser(preprocessor, context,
-                [&](const FunctionDefinition& definition) { lowering.define(definition); });
+  Parser parser(preprocessor, context, [&](const FunctionDefinition& definition) {
+    warnAboutFunction(context, definition);
+    if (!diagnostics.hasErrors()) lowering.define(definition);
+  });
   parser.parseTranslationUnit();
+  if (!diagnostics.hasFaults()) warnAboutUnusedGlobals(context);
   if (!diagnostics.hasErrors()) lowering.finish();
 }
 

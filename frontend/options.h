@@ -19,6 +19,12 @@ enum class DefaultVisibility : uint8_t { Default, Protected, Hidden, Internal };
 
 constexpr uint8_t kProtectsBranches = 1, kProtectsReturns = 2;
 
+/// A set of the checks of -fsanitize=undefined.
+using Checks = uint8_t;
+constexpr Checks kCheckOverflow = 1, kCheckShiftBase = 2, kCheckShiftCount = 4, kCheckDivision = 8,
+                 kCheckBounds = 16, kCheckNull = 32, kCheckAlignment = 64, kCheckUnreachable = 128,
+                 kAllChecks = 255;
+
 /// With no -O flag, -O1's passes run, but on a program that means what it does at -O0.
 enum class Level : uint8_t { O0, Default, O1, O2 };
 
@@ -27,8 +33,12 @@ struct FunctionOptions {
   Level level = Level::Default;
   FunctionFlags flags;
   Features features;
-  Features chosenFeatures;             ///< Those that a flag has named, which -march leaves alone.
-  bool wrapv = false;                  ///< -fwrapv
+  Features chosenFeatures;  ///< Those that a flag has named, which -march leaves alone.
+  bool wrapv = false;       ///< -fwrapv
+  bool trapv = false;       ///< -ftrapv
+  Checks sanitized = 0;
+  Checks recovering = kAllChecks;      ///< The program goes on after these fail.
+  Checks trapping = 0;                 ///< These trap, and report nothing.
   bool obeysStackProtect = false;      ///< Any of the -fstack-protector family is on.
   uint32_t alignment = 1;              ///< The least that its address must have.
   std::optional<bool> strictAliasing;  ///< By default, from -O2 on.
@@ -73,6 +83,10 @@ struct PreprocessorOptions {
   std::vector<std::string> systemDirectories;  ///< -isystem
   std::vector<std::string> lateDirectories;    ///< -idirafter
   std::vector<std::string> forcedIncludes;     ///< -include
+  std::vector<std::string> macroFiles;         ///< -imacros
+  std::string sysroot;                         ///< What the standard directories are under.
+  bool listsHeaders = false;                   ///< -H
+  bool keepsComments = false;                  ///< -C
   bool standardDirectories = true;             ///< -nostdinc clears it
   bool systemMacros = true;                    ///< -undef clears it
   bool missingHeadersAreGenerated = false;     ///< -MG

@@ -259,7 +259,7 @@ std::string Module::compile(Output output, const Options& options) && {
     warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
     Diagnostics diagnostics(state.sources);
     for (const auto& [name, location, message] : warnings)
-      diagnostics.warning(name, location, message);
+      diagnostics.warning(WarningName::lookUp(name), location, message);
     std::string messages = diagnostics.text() + result.report;
     if (options.messages) {
       *options.messages += messages;

@@ -33,6 +33,7 @@ void printMessages(const std::string& text) { std::fwrite(text.data(), 1, text.s
 std::string outputPath(const Input& source, const Invocation& invocation) {
   if (!invocation.output.empty()) return invocation.output;
   if (invocation.goal == Goal::Preprocess) return "-";
+  if (source.kind == InputKind::Header) return source.name + ".gch";
   switch (invocation.pipeline.output) {
     case Output::Object: return concat(stem(source.name), ".o");
     case Output::Assembly: return concat(stem(source.name), ".s");
@@ -172,6 +173,34 @@ class Outputs {
   std::vector<OutputFile> files_;
 };
 
+/// -save-temps. minicc goes through no such files, so each is made by a compilation of its own.
+void addTemporaries(const Input& source, const Compilation& compilation, Invocation invocation,
+                    Outputs& outputs) {
+  if (source.name == "-") usageError("'-save-temps' cannot read standard input again");
+  bool links = invocation.goal == Goal::Link;
+  std::string_view output = invocation.output;
+  std::string base(stem(source.name));
+  if (links) {
+    base = concat(output.empty() || output == "a.out" ? "a" : output, '-', base);
+  } else if (!output.empty() && output != "-" && !output.starts_with("/dev/")) {
+    base = output.substr(0, output.size() - extension(output).size());
+  }
+  if (*invocation.savesTemporariesHere) base = std::string(fileName(base));
+  if (links) outputs.add({base + ".o", compilation.output}, false);
+
+  bool isObject = std::exchange(invocation.pipeline.output, Output::Assembly) == Output::Object;
+  invocation.pipeline.observer = nullptr;
+  auto save = [&](Goal goal, const char* suffix) {
+    invocation.goal = goal;
+    outputs.add({base + suffix, compile(source, invocation, invocation.pipeline.threads).output},
+                false);
+  };
+  if (source.kind == InputKind::AssemblyWithMacros) save(Goal::Preprocess, ".s");
+  if (source.kind == InputKind::C) save(Goal::Preprocess, ".i");
+  if (isObject && (source.kind == InputKind::C || source.kind == InputKind::PreprocessedC))
+    save(Goal::Compile, ".s");
+}
+
 std::vector<LinkInput> linkInputs(const Invocation& invocation,
                                   std::span<Compilation> compilations) {
   std::vector<LinkInput> inputs;
@@ -231,6 +260,10 @@ int build(Invocation invocation) {
     if (compilation.report) parts.push_back(compilation.report);
     if (compilation.status != kSuccess) continue;
     if (compilation.rule) outputs.add(std::move(*compilation.rule), true);
+    if (invocation.savesTemporariesHere &&
+        (invocation.goal == Goal::Compile || invocation.goal == Goal::Link)) {
+      addTemporaries(*sources[i], compilation, invocation, outputs);
+    }
     if (writesEach) {
       outputs.add({outputPath(*sources[i], invocation), std::move(compilation.output)},
                   preprocesses);

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <charconv>
 #include <cstring>
+#include <filesystem>
 #include <system_error>
 
 #include "driver/command/dependencies.h"
@@ -53,6 +54,7 @@ class SourceCompiler {
         diagnostics_(sources_, invocation.diagnostics) {
     cOptions_.preprocessor.assembly = input.kind == InputKind::AssemblyWithMacros;
     cOptions_.preprocessor.preprocessed = input.kind == InputKind::PreprocessedC;
+    cOptions_.preprocessor.keepsComments &= invocation.goal == Goal::Preprocess;
     pipelineOptions_.threads = threads;
     pipelineOptions_.emission.assembler.filesRead = &result_.headers;
     pipelineOptions_.keepsFunctions = invocation.goal == Goal::Simulate;
@@ -88,8 +90,15 @@ class SourceCompiler {
       if (!diagnostics_.hasErrors()) assemble(sources_.addText(file.name, text));
     } else {
       compileC(preprocessor, file);
+      if (input_.kind == InputKind::Header) result_.output = precompiledHeader();
     }
+    result_.messages.insert(0, preprocessor.includeTree());
     noteHeaders(preprocessor.dependencies());
+  }
+
+  /// Reading a header again is cheap, so all that is kept of it is where it is.
+  std::string precompiledHeader() const {
+    return concat("#include \"", std::filesystem::absolute(input_.name).native(), "\"\n");
   }
 
   void checkGoal() const {
@@ -105,8 +114,9 @@ class SourceCompiler {
       if (goal >= Goal::Interpret || pipelineOptions_.output != Output::Object) {
         refuse("is assembly, which can only become an object file");
       }
-    } else if (kind == InputKind::Header && goal != Goal::Check) {
-      refuse("is a header, and minicc does not precompile headers; '-x c' compiles it as C");
+    } else if (kind == InputKind::Header && goal != Goal::Check &&
+               (goal != Goal::Compile || pipelineOptions_.output != Output::Object)) {
+      refuse("is a header, which can only be precompiled; '-x c' compiles it as C");
     }
   }
 
@@ -200,12 +210,13 @@ class SourceCompiler {
   }
 
   bool generatesCode() const {
-    return invocation_.goal != Goal::Check && invocation_.goal != Goal::Interpret;
+    return invocation_.goal != Goal::Check && invocation_.goal != Goal::Interpret &&
+           input_.kind != InputKind::Header;
   }
 
   void warn(const std::vector<Warning>& warnings) {
     for (const auto& [name, location, message] : warnings)
-      diagnostics_.warning(name, location, message);
+      diagnostics_.warning(WarningName::lookUp(name), location, message);
   }
 
   void finish(Pipeline& pipeline) {

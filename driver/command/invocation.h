@@ -54,10 +54,12 @@ struct Invocation {
   std::optional<std::string> answer;
   bool verbose = false;
 
+  std::string notice;  ///< For standard error, before anything else.
   Goal goal = Goal::Link;
   std::vector<Input> inputs;  ///< In order, which matters to the linker.
   std::vector<std::string> responseFiles;
   std::string output;
+  std::optional<bool> savesTemporariesHere;  ///< -save-temps: here, or else beside the output.
   std::vector<std::string> programArguments;
   std::vector<std::string> bisectTest;  ///< A command; empty without --bisect.
   std::string explorerPage;             ///< Where --explore writes.

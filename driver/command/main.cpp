@@ -22,6 +22,7 @@ int run(std::span<const std::string> words, Settings& invocation) {
     writeFiles({&answer, 1});
     return kSuccess;
   }
+  std::fputs(invocation.notice.c_str(), stderr);
   if (invocation.verbose) {
     std::fputs(describeConfiguration(invocation).c_str(), stderr);
     if (invocation.inputs.empty()) return kSuccess;

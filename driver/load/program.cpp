@@ -242,7 +242,7 @@ class ProgramWriter {
 
 std::optional<int> linkInMemory(std::span<const LinkInput> inputs, const LinkOptions& options) {
   if (options != LinkOptions()) return {};
-  std::vector<std::string> directories = systemLibraryDirectories();
+  std::vector<std::string> directories = systemLibraryDirectories({});
   MappedFile start(findFile("Scrt1.o", directories));
   if (!start.isElf()) return {};
   std::vector<std::string_view> objects{start.bytes};

@@ -13,7 +13,7 @@ enum class Builtin : uint8_t {
   Library,  ///< only its prototype is known
 
   // These take a type as an operand, or leave one unevaluated, so the parser reads them.
-  ChooseExpr, Offsetof, TypesCompatible,
+  ChooseExpr, HasAttribute, Offsetof, TypesCompatible,
   ConvertVector,  ///< (vector)
   VaArg,  ///< (list)
 
@@ -29,7 +29,7 @@ enum class Builtin : uint8_t {
   Alloca,                       ///< (size)
   FrameAddress, ReturnAddress,  ///< (constant level)
   VaStart,                      ///< (list)
-  Pause, ReadTimeStamp, SetJump, LongJump,
+  Pause, UnwindInit, ReadTimeStamp, SetJump, LongJump,
   Prefetch, CpuInit, CpuIs, CpuSupports,
   Shuffle,        ///< (a, b, a vector of indices)
   ShuffleVector,  ///< (a, b, constant index...)

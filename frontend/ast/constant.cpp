@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <limits>
 #include <memory>
@@ -15,6 +16,30 @@ static_assert(std::endian::native == std::endian::little);
 static_assert(std::numeric_limits<long double>::digits == 64);
 constexpr size_t kLongDoubleValueBytes = 10;
 constexpr uint64_t kAddressSize = 8;
+
+// The format of _Float16.
+constexpr int kHalfFractionBits = 10, kHalfLowestExponent = -14;
+constexpr uint16_t kHalfSign = 0x8000, kHalfInfinity = 0x7c00, kHalfQuietBit = 0x200;
+
+uint16_t encodeHalf(long double value) {
+  uint16_t sign = std::signbit(value) ? kHalfSign : 0;
+  if (!std::isfinite(value)) return sign | kHalfInfinity | (std::isnan(value) ? kHalfQuietBit : 0);
+  int exponent = std::max(std::ilogb(value), kHalfLowestExponent);
+  // The leading bit adds one to the exponent's field, and so does a carry from rounding.
+  auto bits =
+      static_cast<int>(std::nearbyint(std::ldexp(std::fabs(value), kHalfFractionBits - exponent)));
+  bits += (exponent - kHalfLowestExponent) << kHalfFractionBits;
+  return sign | std::min<int>(bits, kHalfInfinity);
+}
+
+long double decodeHalf(uint16_t bits) {
+  int magnitude = bits & ~kHalfSign;
+  int scale = std::max((magnitude >> kHalfFractionBits) - 1, 0);
+  long double value = std::ldexp(magnitude - (scale << kHalfFractionBits),
+                                 scale + kHalfLowestExponent - kHalfFractionBits);
+  if (magnitude >= kHalfInfinity) value = magnitude == kHalfInfinity ? HUGE_VALL : NAN;
+  return bits & kHalfSign ? -value : value;
+}
 
 /// The first address that ends after `offset`.
 auto firstAddressAfter(auto& addresses, uint64_t offset) {
@@ -73,6 +98,8 @@ bool hasInitialData(const Global* global) {
 UInt128 encodeReal(long double value, const Type* type) {
   if (type->is(TypeKind::Float)) return std::bit_cast<uint32_t>(static_cast<float>(value));
   if (type->is(TypeKind::Double)) return std::bit_cast<uint64_t>(static_cast<double>(value));
+  if (type->is(TypeKind::Float16)) return encodeHalf(value);
+  if (type->is(TypeKind::Float128)) return std::bit_cast<UInt128>(static_cast<__float128>(value));
   UInt128 bits = 0;
   std::memcpy(&bits, &value, kLongDoubleValueBytes);
   return bits;
@@ -81,6 +108,7 @@ UInt128 encodeReal(long double value, const Type* type) {
 long double decodeReal(UInt128 bits, const Type* type) {
   if (type->is(TypeKind::Float)) return std::bit_cast<float>(static_cast<uint32_t>(bits));
   if (type->is(TypeKind::Double)) return std::bit_cast<double>(static_cast<uint64_t>(bits));
+  if (type->is(TypeKind::Float16)) return decodeHalf(bits);
   long double value = 0;
   std::memcpy(&value, &bits, kLongDoubleValueBytes);
   return value;
@@ -119,8 +147,7 @@ std::optional<AddressConstant> evaluateLvalue(const Expr* lvalue) {
 
 std::optional<StoredConstant> readConstant(const Expr* lvalue) {
   const Type* type = lvalue->type;
-  if (!type->isScalar() || type->isComplex() || type->has(kVolatile) || bitFieldOf(lvalue) ||
-      type->is(TypeKind::Float128)) {
+  if (!type->isScalar() || type->isComplex() || type->has(kVolatile) || bitFieldOf(lvalue)) {
     return std::nullopt;
   }
   auto place = evaluateLvalue(lvalue);

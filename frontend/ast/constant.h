@@ -20,7 +20,7 @@ inline Int128 wrapToBits(Int128 value, unsigned bits, bool isSigned) {
   return isSigned ? static_cast<Int128>(shifted) >> spare : static_cast<Int128>(shifted >> spare);
 }
 
-/// The bytes of a floating-point value in the format of `type`, and back.
+/// The bytes of a floating-point value in the format of `type`; and back, unless that is _Float128.
 UInt128 encodeReal(long double value, const Type* type);
 long double decodeReal(UInt128 bits, const Type* type);
 

@@ -16,7 +16,7 @@ struct Global;
 
 /// What attributes, _Alignas, _Noreturn and an asm label say about a declaration.
 struct Attributes {
-  enum Flag : uint32_t {
+  enum Flag : uint64_t {
     kPacked = 1 << 0,
     kMayAlias = 1 << 1,
     kTransparentUnion = 1 << 2,
@@ -48,10 +48,15 @@ struct Attributes {
     kNoPlt = 1 << 28,
     kUntracked = 1 << 29,
     kMustTail = 1 << 30,
+    kMicrosoftAbi = 1ULL << 32,
+    kMaybeUnused = 1ULL << 33,
+    kWantsResultUsed = 1ULL << 34,
+    kDeprecated = 1ULL << 35,
+    kFallthrough = 1ULL << 36,
   };
   static constexpr uint16_t kDefaultPriority = UINT16_MAX;
 
-  uint32_t flags = 0;
+  uint64_t flags = 0;
   uint32_t alignment = 0;   ///< 0 if none is asked for
   uint32_t vectorSize = 0;  ///< in bytes; 0 if the type is no vector
   uint16_t constructorPriority = kDefaultPriority;
@@ -70,7 +75,16 @@ struct Attributes {
   const Identifier* clones = nullptr;  ///< what `target_clones` lists, between commas
   uint8_t allocationSize[2] = {};  ///< the arguments, from 1, whose product is the result's size
 
-  bool has(uint32_t wanted) const { return (flags & wanted) != 0; }
+  const Identifier* version = nullptr;  ///< what `symver` names
+  // These count the arguments from 1 too.
+  struct Format {
+    bool isScanf = false;
+    uint8_t string = 0;
+    uint8_t firstValue = 0;
+  } format = {};
+  uint8_t translatedFormat = 0;   ///< `format_arg`
+  uint32_t nonNullArguments = 0;  ///< a bit for each
+  bool has(uint64_t wanted) const { return (flags & wanted) != 0; }
 };
 
 enum class DeclKind : uint8_t { Typedef, Enumerator, Local, Global };
@@ -91,8 +105,11 @@ struct Local : Decl {
   uint32_t index;  ///< dense within a function
   uint32_t alignment = 0;
   bool isRegister = false;
-  bool isMentioned = false;
-  Expr* constantValue = nullptr;  ///< of a const variable that is initialized with a number
+  bool isMaybeUnused = false;
+  bool isArrayParameter = false;
+  uint32_t mentions = 0;
+  const Decl* shadowed = nullptr;  ///< what its name meant before
+  Expr* constantValue = nullptr;   ///< of a const variable that is initialized with a number
   const Identifier* asmRegister = nullptr;
   const Global* cleanup = nullptr;
 };
@@ -134,6 +151,7 @@ struct Global : Decl {
   bool hasInitializer : 1 = false;
   bool isBeingInitialized : 1 = false;
   bool isThreadLocal : 1 = false;
+  bool isConstexpr : 1 = false;
   bool hasNoAddress : 1 = false;  ///< a compound literal in a block, read by a static initializer
   bool isImplicit : 1 = false;    ///< so far declared only by a call
   bool isMentioned : 1 = false;

@@ -62,7 +62,9 @@ struct Expr {
   uint32_t isLvalue : 1;
   uint32_t isNullPointer : 1;  ///< a zero cast to `void *`
   uint32_t hasSideEffects : 1;
-  uint32_t height : 21;
+  uint32_t isParenthesized : 1;
+  uint32_t isWritten : 1;  ///< a binary operator or a cast that stands in the source
+  uint32_t height : 19;
   Location location;
   const Type* type;
 
@@ -216,6 +218,7 @@ struct Label {
   Global* address = nullptr;  ///< set by `&&label`
   bool isDefined = false;
   bool isUsed = false;
+  bool isQuiet = false;  ///< has the attribute `unused`, or follows `fallthrough`
 };
 
 enum class StmtKind : uint8_t {
@@ -331,6 +334,7 @@ struct FunctionDefinition {
   bool callsReturnsTwice = false;  ///< __builtin_setjmp, which leaves no call to tell by
   bool forwardsArguments = false;  ///< a wrapper that needs __builtin_va_arg_pack
   bool readsArguments = false;     ///< va_start
+  bool isSuspect = false;          ///< it may deserve a warning that is on by default
 };
 
 }  // namespace minicc::c

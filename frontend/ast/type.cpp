@@ -16,7 +16,7 @@ constexpr uint64_t kLargestAtomicSize = 16;
 uint64_t basicSize(TypeKind kind) {
   using enum TypeKind;
   if (kind <= UnsignedChar || kind == Void) return 1;
-  if (kind <= UnsignedShort) return 2;
+  if (kind <= UnsignedShort || kind == Float16) return 2;
   if (kind <= UnsignedInt || kind == Float) return 4;
   if (kind <= UnsignedLongLong || kind == Double) return 8;
   return 16;
@@ -64,6 +64,17 @@ TypeTable::TypeTable(Arena& arena, bool charIsSigned) : arena_(arena) {
     type.isSigned = type.isInteger() && !type.isBool() && unsignedTwin(type.kind) != type.kind;
   }
   basic_[static_cast<int>(TypeKind::Char)].isSigned = charIsSigned;
+
+  auto addTwin = [&](Twin which, const Type* original) {
+    Type& type = twins_[static_cast<int>(which)] = *original;
+    type.plain = &type;
+    type.twin = which;
+  };
+  addTwin(Twin::Float32, basic(TypeKind::Float));
+  addTwin(Twin::Float64, doubleType());
+  addTwin(Twin::Float32x, doubleType());
+  addTwin(Twin::Float64x, basic(TypeKind::LongDouble));
+  addTwin(Twin::NullPointer, voidPointer());
 }
 
 const Type* TypeTable::integer(uint64_t size, bool isSigned) const {
@@ -95,13 +106,15 @@ const Type* TypeTable::addPointer(const Type* type) {
 }
 
 const Type* TypeTable::complexOf(const Type* part) {
-  const Type*& known = complex_[static_cast<int>(part->kind)];
-  if (known) return known;
-  Type* type = add(TypeKind::Complex, basic(part->kind));
+  part = part->enumeration ? basic(part->kind) : part->plain;
+  for (const Type* known : complex_) {
+    if (known->base == part) return known;
+  }
+  Type* type = add(TypeKind::Complex, part);
   type->isComplete = true;
   type->size = 2 * part->size;
   type->alignment = type->base->alignment;
-  return known = type;
+  return complex_.emplace_back(type);
 }
 
 const Type* TypeTable::vectorOf(const Type* element, uint64_t length) {
@@ -254,6 +267,20 @@ const Type* TypeTable::untracked(const Type* type) {
   return variant(wanted);
 }
 
+const Type* TypeTable::withMicrosoftAbi(const Type* type) {
+  if (type->isArray()) return withElement(type, withMicrosoftAbi(type->base));
+  if (type->isPointer())
+    return qualified(pointerTo(withMicrosoftAbi(type->base)), type->qualifiers);
+  if (!type->isFunction() || type->isMicrosoftAbi) return type;
+  // It is a type of its own, which is compatible with no function that lacks the attribute.
+  Type* made = arena_.make<Type>(*type);
+  made->plain = made;
+  made->pointer = made->nextVariant = nullptr;
+  made->typedefDecl = nullptr;
+  made->isMicrosoftAbi = true;
+  return made;
+}
+
 const Type* TypeTable::named(const Type* type, const Decl* typedefDecl) {
   Type wanted = *type;
   wanted.typedefDecl = typedefDecl;
@@ -266,7 +293,7 @@ const Type* TypeTable::promoted(const Type* type) const {
 }
 
 const Type* TypeTable::promotedArgument(const Type* type) const {
-  return type->is(TypeKind::Float) ? doubleType() : promoted(type);
+  return type->plain == basic(TypeKind::Float) ? doubleType() : promoted(type);
 }
 
 const Type* TypeTable::commonInteger(const Type* left, const Type* right) const {
@@ -282,7 +309,15 @@ const Type* TypeTable::common(const Type* left, const Type* right) {
     return complexOf(
         common(left->isComplex() ? left->base : left, right->isComplex() ? right->base : right));
   }
-  if (left->isFloating() || right->isFloating()) return basic(std::max(left->kind, right->kind));
+  if (left->isFloating() || right->isFloating()) {
+    // Among types of one format, `_Float64` wins over `double`, and that over `_Float32x`.
+    auto rank = [](const Type* type) {
+      return std::pair(type->kind, type->twin == Twin::None      ? 1
+                                   : type->twin >= Twin::Float32 ? 2
+                                                                 : 0);
+    };
+    return (rank(left) < rank(right) ? right : left)->plain;
+  }
   return commonInteger(promoted(left), promoted(right));
 }
 
@@ -294,7 +329,7 @@ bool TypeTable::compatible(const Type* left, const Type* right) const {
 
 bool TypeTable::compatibleUnqualified(const Type* left, const Type* right) const {
   if (left->plain == right->plain) return true;
-  if (left->kind != right->kind) return false;
+  if (left->kind != right->kind || left->twin != right->twin) return false;
   switch (left->kind) {
     case TypeKind::Pointer: return compatible(left->base, right->base);
     case TypeKind::Array:
@@ -320,6 +355,7 @@ bool TypeTable::compatibleParameters(const Type* left, const Type* right) const 
 
 bool TypeTable::compatibleFunctions(const Type* left, const Type* right) const {
   if (!compatibleUnqualified(left->base, right->base) ||
+      left->isMicrosoftAbi != right->isMicrosoftAbi ||
       left->base->has(kAtomic) != right->base->has(kAtomic))
     return false;
   if (!left->hasPrototype) std::swap(left, right);
@@ -346,14 +382,18 @@ const Type* TypeTable::composite(const Type* left, const Type* right) {
     return sized->base->isVariablyModified ? sized : withElement(sized, base);
   }
   if (!left->hasPrototype) std::swap(left, right);
-  if (!left->hasPrototype) return base == left->base ? left : functionWithoutPrototype(base);
+  auto likeLeft = [&](const Type* made) {
+    return left->isMicrosoftAbi ? withMicrosoftAbi(made) : made;
+  };
+  if (!left->hasPrototype)
+    return base == left->base ? left : likeLeft(functionWithoutPrototype(base));
   std::vector<const Type*> parameters(left->parameters.begin(), left->parameters.end());
   for (size_t i = 0; i < right->parameters.size(); ++i) {
     parameters[i] = composite(parameters[i], right->parameters[i]);
   }
   bool isSame = base == left->base &&
                 std::equal(parameters.begin(), parameters.end(), left->parameters.begin());
-  return isSame ? left : function(base, parameters, left->isVariadic);
+  return isSame ? left : likeLeft(function(base, parameters, left->isVariadic));
 }
 
 }  // namespace minicc::c

@@ -38,10 +38,11 @@ enum class TypeKind : uint8_t {
   UnsignedLongLong,
   Int128,
   UnsignedInt128,
+  Float16,
   Float,
   Double,
   LongDouble,
-  Float128,  ///< may be declared, as glibc's headers do, but not computed with
+  Float128,
   Complex,
   Pointer,
   Void,
@@ -51,6 +52,8 @@ enum class TypeKind : uint8_t {
   Struct,
   Union,
 };
+
+enum class Twin : uint8_t { None, Float32x, Float64x, Float32, Float64, NullPointer };
 
 using Qualifiers = uint8_t;
 inline constexpr Qualifiers kConst = 1;
@@ -97,6 +100,7 @@ struct Enumeration {
   const Identifier* tag = nullptr;
   Location location;
   bool isBeingDefined = false;
+  bool hasFixedType = false;  ///< `enum e : long`
   std::span<Enumerator*> enumerators;
 };
 
@@ -109,7 +113,11 @@ struct Type {
   bool hasPrototype : 1 = false;
   bool isVariadic : 1 = false;
   bool mayAlias : 1 = false;
-  bool isUntracked : 1 = false;      ///< a variant of a function type, made by `nocf_check`
+  bool isUntracked : 1 = false;     ///< a variant of a function type, made by `nocf_check`
+  bool isMicrosoftAbi : 1 = false;  ///< another, made by `ms_abi`
+  /// `_Float32` is a *twin* of `float`: a type of its own that works the same way. So is
+  /// `nullptr_t` of `void *`.
+  Twin twin : 3 = Twin::None;
   bool hasOwnAlignment : 1 = false;  ///< a variant whose alignment an attribute has set
   uint32_t alignment = 1;
   uint32_t partCount = 1;  ///< itself, and the types that it is derived from
@@ -133,7 +141,9 @@ struct Type {
   bool isInteger() const { return kind <= TypeKind::UnsignedInt128; }
   bool isInt128() const { return kind == TypeKind::Int128 || kind == TypeKind::UnsignedInt128; }
   bool isCharacter() const { return kind >= TypeKind::Char && kind <= TypeKind::UnsignedChar; }
-  bool isFloating() const { return kind >= TypeKind::Float && kind <= TypeKind::Float128; }
+  bool isFloating() const { return kind >= TypeKind::Float16 && kind <= TypeKind::Float128; }
+  /// The processor cannot compute with it, so libgcc does.
+  bool isSoftFloat() const { return kind == TypeKind::Float16 || kind == TypeKind::Float128; }
   bool isReal() const { return kind <= TypeKind::Float128; }
   bool isComplex() const { return kind == TypeKind::Complex; }
   bool isArithmetic() const { return kind <= TypeKind::Complex; }
@@ -175,6 +185,7 @@ class TypeTable {
   const Type* longType() const { return basic(TypeKind::Long); }
   const Type* sizeType() const { return basic(TypeKind::UnsignedLong); }
   const Type* doubleType() const { return basic(TypeKind::Double); }
+  const Type* twin(Twin which) const { return &twins_[static_cast<int>(which)]; }
   const Type* voidPointer() { return pointerTo(voidType()); }
   /// The integer type of lowest rank that has `size` bytes.
   const Type* integer(uint64_t size, bool isSigned) const;
@@ -215,6 +226,7 @@ class TypeTable {
   const Type* aliasingAnything(const Type* type);
   /// Of a function, or of a pointer to one. Any other type stays as it is.
   const Type* untracked(const Type* type);
+  const Type* withMicrosoftAbi(const Type* type);
   const Type* named(const Type* type, const Decl* typedefDecl);
 
   /// The type after the integer promotions.
@@ -243,9 +255,15 @@ class TypeTable {
 
   Arena& arena_;
   std::array<Type, static_cast<int>(TypeKind::Void) + 1> basic_;
-  std::array<const Type*, static_cast<int>(TypeKind::Complex)> complex_{};
+  std::array<Type, static_cast<int>(Twin::NullPointer) + 1> twins_;
+  std::vector<const Type*> complex_;
   std::vector<const Type*> vectors_;
 };
+
+/// libgcc names a function after the "modes" of its types: `__floattidf`, `__muldc3`.
+inline char modeLetter(const Type* real) {
+  return "hsdxt"[static_cast<int>(real->kind) - static_cast<int>(TypeKind::Float16)];
+}
 
 /// The type as a cast would spell it: `int (*)[4]`.
 std::string spell(const Type* type);

@@ -11,7 +11,11 @@ namespace {
 constexpr std::string_view kBasicNames[] = {
     "_Bool", "char", "signed char", "unsigned char", "short", "unsigned short", "int",
     "unsigned int", "long", "unsigned long", "long long", "unsigned long long", "__int128",
-    "unsigned __int128", "float", "double", "long double", "__float128",
+    "unsigned __int128", "_Float16", "float", "double", "long double", "_Float128",
+};
+// In the order of Twin.
+constexpr std::string_view kTwinNames[] = {
+    "", "_Float32x", "_Float64x", "_Float32", "_Float64", "nullptr_t",
 };
 // clang-format on
 
@@ -28,6 +32,7 @@ std::string spellTag(std::string_view keyword, const Identifier* tag) {
 }
 
 std::string spellSpecifier(const Type* type) {
+  if (type->twin != Twin::None) return std::string(kTwinNames[static_cast<int>(type->twin)]);
   if (type->enumeration) return spellTag("enum", type->enumeration->tag);
   if (type->record)
     return spellTag(type->is(TypeKind::Union) ? "union" : "struct", type->record->tag);
@@ -51,7 +56,8 @@ std::string spellParameters(const Type* function, size_t room) {
 
 std::string spellWithin(const Type* type, size_t room) {
   std::string declarator;
-  for (; type->base && !type->isComplex() && !type->isVector(); type = type->base) {
+  for (; type->base && type->twin == Twin::None && !type->isComplex() && !type->isVector();
+       type = type->base) {
     if (declarator.size() >= room) return "..." + declarator;
     if (type->isPointer()) {
       declarator = concat('*', spellQualifiers(type), declarator);
@@ -59,7 +65,8 @@ std::string spellWithin(const Type* type, size_t room) {
       if (type->base->isArray() || type->base->isFunction())
         declarator = concat('(', declarator, ')');
     } else if (type->isFunction()) {
-      append(declarator, '(', spellParameters(type, room), ')');
+      append(declarator, '(', spellParameters(type, room), ')',
+             type->isMicrosoftAbi ? " [[gnu::ms_abi]]" : "");
     } else if (type->hasConstantLength()) {
       append(declarator, '[', type->length, ']');
     } else {

@@ -37,6 +37,13 @@
 #define LLONG_MAX __LONG_LONG_MAX__
 #define ULLONG_MAX (LLONG_MAX * 2ULL + 1ULL)
 #endif
+#if __STDC_VERSION__ > 201710L
+#undef BOOL_MAX
+#define BOOL_MAX 1
+#undef BOOL_WIDTH
+#define BOOL_WIDTH 1
+#endif
+
 #ifdef __USE_GNU
 #define LONG_LONG_MIN (-LONG_LONG_MAX - 1LL)
 #define LONG_LONG_MAX __LONG_LONG_MAX__

@@ -1,14 +1,17 @@
 // The macros that are defined in every compilation, whatever its options.
 
-// The compiler. 4.7 is the first gcc with -std=c11, and asks less of the parser than later ones.
+// The compiler, and the gcc that it is compatible with.
 #define __minicc__ 1
-#define __GNUC__ 4
-#define __GNUC_MINOR__ 7
+#define __GNUC__ 12
+#define __GNUC_MINOR__ 2
 #define __GNUC_PATCHLEVEL__ 0
 #define __USER_LABEL_PREFIX__
 #define __REGISTER_PREFIX__
 #define __PRAGMA_REDEFINE_EXTNAME 1
 
+#define __GCC_ASM_FLAG_OUTPUTS__ 1
+#define __GNUC_EXECUTION_CHARSET_NAME "UTF-8"
+#define __GNUC_WIDE_EXECUTION_CHARSET_NAME "UTF-32LE"
 // The machine and the system.
 #define __x86_64__ 1
 #define __x86_64 1
@@ -38,6 +41,8 @@
 #define __SIZEOF_FLOAT__ 4
 #define __SIZEOF_DOUBLE__ 8
 #define __SIZEOF_LONG_DOUBLE__ 16
+#define __SIZEOF_FLOAT80__ 16
+#define __SIZEOF_FLOAT128__ 16
 #define __SIZEOF_POINTER__ 8
 #define __SIZEOF_SIZE_T__ 8
 #define __SIZEOF_PTRDIFF_T__ 8
@@ -60,6 +65,16 @@
 #define __INTMAX_WIDTH__ 64
 #define __INTPTR_WIDTH__ 64
 #define __WCHAR_WIDTH__ 32
+#define __WINT_WIDTH__ 32
+#define __SIG_ATOMIC_WIDTH__ 32
+#define __INT_LEAST8_WIDTH__ 8
+#define __INT_LEAST16_WIDTH__ 16
+#define __INT_LEAST32_WIDTH__ 32
+#define __INT_LEAST64_WIDTH__ 64
+#define __INT_FAST8_WIDTH__ 8
+#define __INT_FAST16_WIDTH__ 64
+#define __INT_FAST32_WIDTH__ 64
+#define __INT_FAST64_WIDTH__ 64
 #define __SIZE_TYPE__ long unsigned int
 #define __SIZE_MAX__ 0xffffffffffffffffUL
 #define __PTRDIFF_TYPE__ long int
@@ -145,6 +160,7 @@
 // Floating types.
 #define __FLT_RADIX__ 2
 #define __FLT_EVAL_METHOD__ 0
+#define __FLT_EVAL_METHOD_TS_18661_3__ 0
 #define __DECIMAL_DIG__ 21
 #define __FLT_MANT_DIG__ 24
 #define __FLT_DIG__ 6
@@ -157,6 +173,8 @@
 #define __FLT_MIN__ 1.17549435082228750796873653722224568e-38F
 #define __FLT_EPSILON__ 1.19209289550781250000000000000000000e-7F
 #define __FLT_DENORM_MIN__ 1.40129846432481707092372958328991613e-45F
+#define __FLT_NORM_MAX__ __FLT_MAX__
+#define __FLT_IS_IEC_60559__ 2
 #define __FLT_HAS_DENORM__ 1
 #define __FLT_HAS_INFINITY__ 1
 #define __FLT_HAS_QUIET_NAN__ 1
@@ -171,6 +189,8 @@
 #define __DBL_MIN__ 2.22507385850720138309023271733240406e-308
 #define __DBL_EPSILON__ 2.22044604925031308084726333618164062e-16
 #define __DBL_DENORM_MIN__ 4.94065645841246544176568792868221372e-324
+#define __DBL_NORM_MAX__ __DBL_MAX__
+#define __DBL_IS_IEC_60559__ 2
 #define __DBL_HAS_DENORM__ 1
 #define __DBL_HAS_INFINITY__ 1
 #define __DBL_HAS_QUIET_NAN__ 1
@@ -185,9 +205,83 @@
 #define __LDBL_MIN__ 3.36210314311209350626267781732175260e-4932L
 #define __LDBL_EPSILON__ 1.08420217248550443400745280086994171e-19L
 #define __LDBL_DENORM_MIN__ 3.64519953188247460252840593361941982e-4951L
+#define __LDBL_NORM_MAX__ __LDBL_MAX__
+#define __LDBL_IS_IEC_60559__ 2
 #define __LDBL_HAS_DENORM__ 1
 #define __LDBL_HAS_INFINITY__ 1
 #define __LDBL_HAS_QUIET_NAN__ 1
+
+#define __FLT16_MANT_DIG__ 11
+#define __FLT16_DIG__ 3
+#define __FLT16_DECIMAL_DIG__ 5
+#define __FLT16_MIN_EXP__ (-13)
+#define __FLT16_MIN_10_EXP__ (-4)
+#define __FLT16_MAX_EXP__ 16
+#define __FLT16_MAX_10_EXP__ 4
+#define __FLT16_MAX__ 0x1.ffcp15F16
+#define __FLT16_MIN__ 0x1p-14F16
+#define __FLT16_EPSILON__ 0x1p-10F16
+#define __FLT16_DENORM_MIN__ 0x1p-24F16
+
+#define __FLT32_MANT_DIG__ 24
+#define __FLT32_DIG__ 6
+#define __FLT32_DECIMAL_DIG__ 9
+#define __FLT32_MIN_EXP__ (-125)
+#define __FLT32_MIN_10_EXP__ (-37)
+#define __FLT32_MAX_EXP__ 128
+#define __FLT32_MAX_10_EXP__ 38
+#define __FLT32_MAX__ 0x1.fffffep127F32
+#define __FLT32_MIN__ 0x1p-126F32
+#define __FLT32_EPSILON__ 0x1p-23F32
+#define __FLT32_DENORM_MIN__ 0x1p-149F32
+
+#define __FLT64_MANT_DIG__ 53
+#define __FLT64_DIG__ 15
+#define __FLT64_DECIMAL_DIG__ 17
+#define __FLT64_MIN_EXP__ (-1021)
+#define __FLT64_MIN_10_EXP__ (-307)
+#define __FLT64_MAX_EXP__ 1024
+#define __FLT64_MAX_10_EXP__ 308
+#define __FLT64_MAX__ 0x1.fffffffffffffp1023F64
+#define __FLT64_MIN__ 0x1p-1022F64
+#define __FLT64_EPSILON__ 0x1p-52F64
+#define __FLT64_DENORM_MIN__ 0x1p-1074F64
+
+#define __FLT128_MANT_DIG__ 113
+#define __FLT128_DIG__ 33
+#define __FLT128_DECIMAL_DIG__ 36
+#define __FLT128_MIN_EXP__ (-16381)
+#define __FLT128_MIN_10_EXP__ (-4931)
+#define __FLT128_MAX_EXP__ 16384
+#define __FLT128_MAX_10_EXP__ 4932
+#define __FLT128_MAX__ 0x1.ffffffffffffffffffffffffffffp16383F128
+#define __FLT128_MIN__ 0x1p-16382F128
+#define __FLT128_EPSILON__ 0x1p-112F128
+#define __FLT128_DENORM_MIN__ 0x1p-16494F128
+
+#define __FLT32X_MANT_DIG__ 53
+#define __FLT32X_DIG__ 15
+#define __FLT32X_DECIMAL_DIG__ 17
+#define __FLT32X_MIN_EXP__ (-1021)
+#define __FLT32X_MIN_10_EXP__ (-307)
+#define __FLT32X_MAX_EXP__ 1024
+#define __FLT32X_MAX_10_EXP__ 308
+#define __FLT32X_MAX__ 0x1.fffffffffffffp1023F32x
+#define __FLT32X_MIN__ 0x1p-1022F32x
+#define __FLT32X_EPSILON__ 0x1p-52F32x
+#define __FLT32X_DENORM_MIN__ 0x1p-1074F32x
+
+#define __FLT64X_MANT_DIG__ 64
+#define __FLT64X_DIG__ 18
+#define __FLT64X_DECIMAL_DIG__ 21
+#define __FLT64X_MIN_EXP__ (-16381)
+#define __FLT64X_MIN_10_EXP__ (-4931)
+#define __FLT64X_MAX_EXP__ 16384
+#define __FLT64X_MAX_10_EXP__ 4932
+#define __FLT64X_MAX__ 0x1.fffffffffffffffep16383F64x
+#define __FLT64X_MIN__ 0x1p-16382F64x
+#define __FLT64X_EPSILON__ 0x1p-63F64x
+#define __FLT64X_DENORM_MIN__ 0x1p-16445F64x
 
 // Atomics.
 #define __ATOMIC_RELAXED 0

@@ -14,7 +14,11 @@ typedef __builtin_va_list __gnuc_va_list;
 typedef __builtin_va_list va_list;
 #endif
 
+#if __STDC_VERSION__ > 201710L
+#define va_start(list, ...) __builtin_va_start(list)
+#else
 #define va_start(list, last) __builtin_va_start(list, last)
+#endif
 #define va_arg(list, type) __builtin_va_arg(list, type)
 #define va_end(list) __builtin_va_end(list)
 #define va_copy(to, from) __builtin_va_copy(to, from)

@@ -14,6 +14,10 @@ typedef struct {
   long double __long_double;
 } max_align_t;
 #endif
+#if __STDC_VERSION__ > 201710L
+typedef typeof(nullptr) nullptr_t;
+#define unreachable() __builtin_unreachable()
+#endif
 #endif
 #endif
 

@@ -38,6 +38,15 @@ constexpr OtherSpelling kOtherSpellings[] = {
     {"__real", TokenKind::KwReal},
     {"__imag", TokenKind::KwImag},
     {"__int128__", TokenKind::KwInt128},
+    {"_BitInt", TokenKind::KwImaginary},  // Both are refused.
+    {"__typeof_unqual", TokenKind::KwTypeofUnqual},
+    {"__typeof_unqual__", TokenKind::KwTypeofUnqual},
+};
+
+constexpr OtherSpelling kSpellingsOfC23[] = {
+    {"bool", TokenKind::KwBool},       {"static_assert", TokenKind::KwStaticAssert},
+    {"alignas", TokenKind::KwAlignas}, {"thread_local", TokenKind::KwThreadLocal},
+    {"alignof", TokenKind::KwAlignof},
 };
 
 /// Whether `language` reserves the usual spelling of a keyword.
@@ -47,6 +56,11 @@ bool isReserved(TokenKind keyword, const LanguageOptions& language) {
     case TokenKind::KwTypeof: return language.gnu || language.standard >= Standard::C23;
     case TokenKind::KwInline: return language.gnu || language.standard >= Standard::C99;
     case TokenKind::KwRestrict: return language.standard >= Standard::C99;
+    case TokenKind::KwConstexpr:
+    case TokenKind::KwTypeofUnqual:
+    case TokenKind::KwTrue:
+    case TokenKind::KwFalse:
+    case TokenKind::KwNullptr: return language.standard >= Standard::C23;
     default: return true;
   }
 }
@@ -61,6 +75,8 @@ IdentifierTable::IdentifierTable(const LanguageOptions& language)
     if (isReserved(keyword, language)) intern(spelling(keyword))->kind = keyword;
   }
   for (auto [name, kind] : kOtherSpellings) intern(name)->kind = kind;
+  if (language.standard < Standard::C23) return;
+  for (auto [name, kind] : kSpellingsOfC23) intern(name)->kind = kind;
 }
 
 Identifier* IdentifierTable::intern(std::string_view name) {

@@ -156,13 +156,21 @@ inline const char* Lexer::skipSpace(const char* p) {
       ++p;
     } else {
       if (p == end_) break;
-      const char* after = *p == '/' ? skipComment(p) : *p == '\\' ? skipSplices(p) : p + 1;
+      const char* after = *p == '/' ? skipCommentAt(p) : *p == '\\' ? skipSplices(p) : p + 1;
       if (after == p) break;
       if (*p != '\\') flags_ |= Token::kAfterSpace;
       p = after;
     }
   }
   return p;
+}
+
+/// The same as skipComment, between the tokens of the program.
+const char* Lexer::skipCommentAt(const char* slash) const {
+  const char* after = skipComment(slash);
+  if (context_->onComment && after != slash && !inDirective_)
+    context_->onComment({slash, after}, locationOf(slash));
+  return after;
 }
 
 /// Returns `slash` itself if no comment starts there.

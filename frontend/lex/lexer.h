@@ -1,6 +1,7 @@
 // Splits the text of one file into preprocessing tokens.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,6 +26,8 @@ struct LexerContext {
   Diagnostics& diagnostics;
   IdentifierTable identifiers;
   Arena arena;
+  /// If set, it is told of each comment outside the directives.
+  std::function<void(std::string_view, Location)> onComment;
 };
 
 /// A cursor in a text. It is small, and a copy of it is a bookmark.
@@ -64,6 +67,7 @@ class Lexer {
 
   const char* skipSpace(const char* p);
   const char* skipComment(const char* slash) const;
+  const char* skipCommentAt(const char* slash) const;
   const char* skipBlockComment(const char* slash, const char* p) const;
   const char* skipLineComment(const char* p) const;
 

@@ -7,6 +7,9 @@
 #include "frontend/lex/characters.h"
 #include "mir/support/text.h"
 
+// glibc declares it only for the compilers that it knows to have the type.
+extern "C" __float128 strtof128(const char* text, char** end) noexcept;
+
 namespace minicc::c {
 
 namespace {
@@ -84,11 +87,15 @@ NumberLiteral decodeInteger(std::string_view digits, std::string_view suffixText
 }
 
 NumberType consumeFloatingType(std::string_view& suffix) {
-  if (consume(suffix, "f64x") || consume(suffix, "l") || consume(suffix, "w")) {
-    return NumberType::LongDouble;
+  using enum NumberType;
+  constexpr std::pair<std::string_view, NumberType> kSuffixes[] = {
+      {"f16", Float16},  {"f32x", Float32x}, {"f32", Float32}, {"f64x", Float64x},
+      {"f64", Float64},  {"f128", Float128}, {"f", Float},     {"l", LongDouble},
+      {"w", LongDouble}, {"q", Float128}};
+  for (auto [text, type] : kSuffixes) {
+    if (consume(suffix, text)) return type;
   }
-  if (consume(suffix, "f64") || consume(suffix, "f32x")) return NumberType::Double;
-  return consume(suffix, "f32") || consume(suffix, "f") ? NumberType::Float : NumberType::Double;
+  return Double;
 }
 
 NumberLiteral decodeFloating(const std::string& text, bool isHexadecimal, Location location,
@@ -101,16 +108,20 @@ NumberLiteral decodeFloating(const std::string& text, bool isHexadecimal, Locati
   literal.imaginary = consumeImaginary(rest);
   literal.type = consumeFloatingType(rest);
   literal.imaginary = literal.imaginary || consumeImaginary(rest);
-  literal.floating = literal.type == NumberType::Double  ? asDouble
-                     : literal.type == NumberType::Float ? std::strtof(text.c_str(), nullptr)
-                                                         : std::strtold(text.c_str(), nullptr);
-
+  switch (literal.type) {
+    using enum NumberType;
+    case Float:
+    case Float32: literal.floating = std::strtof(text.c_str(), nullptr); break;
+    case Float16:
+    case LongDouble:
+    case Float64x: literal.floating = std::strtold(text.c_str(), nullptr); break;
+    case Float128: literal.quadruple = strtof128(text.c_str(), nullptr); break;
+    default: literal.floating = asDouble;
+  }
   if (consume(suffix, isHexadecimal ? "p" : "e")) {
     diagnostics.error(location, "exponent has no digits");
   } else if (isHexadecimal && text.find_first_of("pP") == std::string::npos) {
     diagnostics.error(location, "hexadecimal floating constant needs an exponent");
-  } else if (consume(suffix, "q") || consume(suffix, "f128")) {
-    diagnostics.error(location, "constants of type __float128 are not supported");
   } else if (!rest.empty()) {
     diagnostics.error(location, concat("invalid suffix '", suffix, "' on floating constant"));
   } else if (std::isinf(literal.floating)) {

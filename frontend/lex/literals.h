@@ -21,14 +21,20 @@ enum class NumberType : uint8_t {
   Float,
   Double,
   LongDouble,
+  Float16,
+  Float128,
+  Float32x,
+  Float64x,
+  Float32,
+  Float64,
 };
 
 struct NumberLiteral {
   NumberType type = NumberType::Int;  ///< The first that fits, as in C17 6.4.4.1.
   bool imaginary = false;             ///< GNU's suffix i or j.
   uint64_t integer = 0;
-  long double floating = 0;  ///< Rounded once, to `type`.
-
+  long double floating = 0;  ///< Rounded once, to `type`; but not yet to Float16.
+  __float128 quadruple = 0;  ///< Instead, for Float128.
   bool isFloating() const { return type >= NumberType::Float; }
 };
 

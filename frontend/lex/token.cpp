@@ -18,14 +18,16 @@ constexpr std::string_view kSpellings[] = {
     "<", ">", "<=", ">=", "==", "!=", "&&", "||",
     "=", "*=", "/=", "%=", "+=", "-=", "<<=", ">>=", "&=", "^=", "|=",
     "identifier",
-    "typedef", "extern", "static", "auto", "register", "_Thread_local", "inline", "_Noreturn",
+    "typedef", "extern", "static", "auto", "register", "constexpr", "_Thread_local", "inline",
+    "_Noreturn",
     "const", "volatile", "restrict", "_Atomic", "_Alignas", "__attribute__",
     "void", "_Bool", "char", "short", "int", "long", "__int128", "float", "double", "__float128",
     "signed", "unsigned", "_Complex", "_Imaginary", "struct", "union", "enum", "typeof",
-    "__auto_type",
+    "typeof_unqual", "__auto_type",
     "if", "else", "switch", "case", "default", "while", "do", "for", "goto", "continue", "break",
     "return", "asm", "__label__", "_Static_assert",
-    "sizeof", "_Alignof", "_Generic", "__extension__", "__real__", "__imag__",
+    "true", "false", "nullptr", "sizeof", "_Alignof", "_Generic", "__extension__", "__real__",
+    "__imag__",
 };
 // clang-format on
 static_assert(std::size(kSpellings) == static_cast<size_t>(TokenKind::KwImag) + 1);
@@ -34,6 +36,11 @@ static_assert(sizeof(Token) == 16);
 }  // namespace
 
 std::string_view spelling(TokenKind kind) { return kSpellings[static_cast<size_t>(kind)]; }
+
+std::string_view withoutUnderscores(std::string_view name) {
+  bool isWrapped = name.size() > 4 && name.starts_with("__") && name.ends_with("__");
+  return isWrapped ? name.substr(2, name.size() - 4) : name;
+}
 
 int binaryPrecedence(TokenKind kind) {
   using enum TokenKind;

@@ -33,13 +33,14 @@ enum class TokenKind : uint8_t {
   Identifier,
   // Keywords. Each stands for all of its spellings: KwConst is also __const and __const__.
   // From KwTypedef to KwAutoType they start a declaration, from KwConst on also a type name.
-  KwTypedef, KwExtern, KwStatic, KwAuto, KwRegister, KwThreadLocal, KwInline, KwNoreturn,
+  KwTypedef, KwExtern, KwStatic, KwAuto, KwRegister, KwConstexpr, KwThreadLocal, KwInline, KwNoreturn,
   KwConst, KwVolatile, KwRestrict, KwAtomic, KwAlignas, KwAttribute,
   KwVoid, KwBool, KwChar, KwShort, KwInt, KwLong, KwInt128, KwFloat, KwDouble, KwFloat128,
-  KwSigned, KwUnsigned, KwComplex, KwImaginary, KwStruct, KwUnion, KwEnum, KwTypeof, KwAutoType,
+  KwSigned, KwUnsigned, KwComplex, KwImaginary, KwStruct, KwUnion, KwEnum, KwTypeof,
+  KwTypeofUnqual, KwAutoType,
   KwIf, KwElse, KwSwitch, KwCase, KwDefault, KwWhile, KwDo, KwFor, KwGoto, KwContinue, KwBreak,
   KwReturn, KwAsm, KwLabel, KwStaticAssert,
-  KwSizeof, KwAlignof, KwGeneric, KwExtension, KwReal, KwImag,
+  KwTrue, KwFalse, KwNullptr, KwSizeof, KwAlignof, KwGeneric, KwExtension, KwReal, KwImag,
 };
 // clang-format on
 
@@ -48,6 +49,9 @@ std::string_view spelling(TokenKind kind);
 
 /// How tightly a binary operator binds, from 1 for || to 10 for *. Other tokens have 0.
 int binaryPrecedence(TokenKind kind);
+
+/// `__packed__` is another spelling of `packed`.
+std::string_view withoutUnderscores(std::string_view name);
 
 struct Macro;
 struct Binding;  // The parser's.

@@ -84,6 +84,7 @@ Value FunctionLowering::compute(ExprKind kind, const Type* type, Value a, Value 
   if (type->isInt128()) return computeWide(kind, type, a, b);
   if (type->isComplex()) return computeComplex(kind, type, a, b);
   if (fitsRegister(type)) return {emit().binary(floatOpcode(kind, false), a.first, b.first)};
+  if (type->isSoftFloat()) return computeSoft(kind, type, a, b);
   return {computeF80(floatOpcode(kind, true), a.first, b.first)};
 }
 
@@ -97,6 +98,7 @@ Value FunctionLowering::negate(const Type* type, Value x) {
   if (type->isComplex())
     return {negate(type->base, {x.first}).first, negate(type->base, {x.second}).first};
   if (type->isInt128()) return computeWide(Subtract, type, constant(0, type), x);
+  if (type->isSoftFloat()) return negateSoft(type, x);
   if (type->is(TypeKind::LongDouble)) return {computeF80(Opcode::F80Neg, x.first)};
   Operand result = emit().unary(type->isFloating() ? Opcode::FNeg : Opcode::Neg, x.first);
   if (cannotWrap(type)) builder_.last().flags.set(InstructionFlag::NoSignedWrap);
@@ -106,6 +108,7 @@ Value FunctionLowering::negate(const Type* type, Value x) {
 Test FunctionLowering::compare(ExprKind kind, const Type* type, Value a, Value b) {
   Condition condition = conditionOf(kind, type);
   if (fitsRegister(type)) return {condition, a.first, b.first};
+  if (type->isSoftFloat()) return compareSoft(kind, type, a, b);
   if (type->isInt128()) return compareWide(condition, a, b);
   if (type->isComplex()) {
     Operand real = truthOf(compare(kind, type->base, {a.first}, {b.first}));
@@ -137,15 +140,15 @@ Value FunctionLowering::convert(Value x, const Type* from, const Type* to) {
   }
   if (isInteger(source) && isInteger(target))
     return {emit().resizeInteger(target, x.first, from->isSigned)};
-  if (from->plain == to->plain) return x;
+  if (from->plain == to->plain || (from->isFloating() && from->kind == to->kind)) return x;
   if (to->isVector()) return convertVector(x, from, to);
-  requireSupported(to, builder_.location);
   if (to->isComplex()) {
     if (!from->isComplex()) return {convert(x, from, to->base).first, zero(to->base).first};
     return {convert({x.first}, from->base, to->base).first,
             convert({x.second}, from->base, to->base).first};
   }
   if (from->isComplex()) return convert({x.first}, from->base, to);
+  if (from->isSoftFloat() || to->isSoftFloat()) return convertSoft(x, from, to);
   if (from->isInt128() || to->isInt128()) return convertWide(x, from, to);
   if (target == MirType::None) return {toLongDouble(x.first, from)};
   if (source == MirType::None) return {fromLongDouble(x.first, to)};

@@ -135,6 +135,7 @@ void FunctionLowering::requireForwarded(Location location) const {
 }
 
 Value FunctionLowering::lowerCall(const CallExpr& call, Operand destination) {
+  if (call.callee->type->base->isMicrosoftAbi) return lowerMicrosoftCall(call, destination);
   const Global* function = addressedGlobal(call.callee);
   Operand callee = function ? Operand() : scalar(call.callee);
   size_t first = arguments_.size();
@@ -267,6 +268,8 @@ Value FunctionLowering::lowerBuiltin(const BuiltinExpr& call) {
       return constant(forwarded_->size(), call.type);
     case Builtin::Unreachable:
     case Builtin::Trap:
+      if (call.builtin == Builtin::Unreachable && (sanitized_ & kCheckUnreachable))
+        report(kCheckUnreachable, "builtin_unreachable", {}, {});
       if (close()) {
         builder_.add(call.builtin == Builtin::Trap ? Opcode::Trap : Opcode::Unreachable,
                      MirType::None, {}, {});

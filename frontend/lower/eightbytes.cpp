@@ -60,12 +60,6 @@ Eightbytes classifyVector(const Type* type, uint64_t offset) {
 
 }  // namespace
 
-void requireSupported(const Type* type, Location location) {
-  if ((type->isComplex() ? type->base : type)->is(TypeKind::Float128)) {
-    throw CompileError{location, concat("values of type ", type->plain, " are not supported")};
-  }
-}
-
 Eightbytes EightbyteClassifier::classify(const Type* type, uint64_t offset) {
   uint64_t count = eightbytesTouched(offset, type->size);
   if (count == 0) return {};
@@ -81,6 +75,8 @@ Eightbytes EightbyteClassifier::classify(const Type* type, uint64_t offset) {
   if (part->is(TypeKind::LongDouble)) {
     return offset % part->size == 0 ? Eightbytes{Class::X87, Class::X87Up} : kInMemory;
   }
+  if (part->is(TypeKind::Float128))
+    return offset % part->size == 0 ? Eightbytes{Class::Sse, Class::SseUp} : kInMemory;
   return classifyScalar(part->isFloating() ? Class::Sse : Class::Integer, offset, type->size,
                         part->size);
 }
@@ -106,7 +102,6 @@ Eightbytes EightbyteClassifier::classifyRecord(const Type* type, uint64_t offset
   uint64_t count = eightbytesTouched(offset, type->size);
   for (const Member& member : type->record->members) {
     if (!member.type->isComplete) continue;  // a flexible array
-    requireSupported(member.type->innermostElement(), member.location);
     Eightbytes part = member.isBitField
                           ? classifyBitField(member, type->is(TypeKind::Union), offset)
                           : classify(member.type, offset + member.offset);

@@ -27,7 +27,4 @@ class EightbyteClassifier {
   std::map<std::pair<const Record*, uint64_t>, Eightbytes> records_;
 };
 
-/// Throws a CompileError for a type that can be declared but not computed with.
-void requireSupported(const Type* type, Location location);
-
 }  // namespace minicc::c

@@ -31,7 +31,6 @@ Value FunctionLowering::constant(Int128 number, const Type* type) {
 Value FunctionLowering::realConstant(long double number, const Type* type) {
   UInt128 bits = encodeReal(number, type);
   if (fitsRegister(type)) return {Operand::ofBits(registerTypeOf(type), bits)};
-  requireSupported(type, builder_.location);
   std::string_view bytes(reinterpret_cast<const char*>(&bits), sizeof bits);
   return {Operand::ofSymbol(unit_.constant(bytes, type->size, type->plain->alignment)).at()};
 }
@@ -131,11 +130,16 @@ Value FunctionLowering::lowerUnary(const UnaryExpr& expr) {
     Operand truth = isLogical(expr.operand) ? scalar(expr.operand) : truthOf(testOf(expr.operand));
     return {emit().resizeInteger(MirType::I8, truth, false)};
   }
+  if (expr.is(K::Convert) && !expr.isWritten && expr.operand->type->is(TypeKind::Float16) &&
+      type->isFloating())
+    return convert(evaluateAsFloat(expr.operand), types_.basic(TypeKind::Float), type);
   Value x = evaluate(expr.operand);
   builder_.location = expr.location;
   if (expr.is(K::Convert)) return convert(x, expr.operand->type, type);
   if (expr.is(K::Reinterpret)) return reinterpret(x, expr.operand->type, type);
   if (type->isVector()) return invertVector(expr.kind, type, x);
+  if (expr.is(K::Negate) && checksArithmetic_ && type->isInteger())
+    return computeChecked(K::Negate, type, zero(type), x, type);
   if (expr.is(K::Negate)) return negate(type, x);
   if (type->isComplex()) return {x.first, negate(type->base, {x.second}).first};
   auto invert = [&](Operand half) { return half ? emit().unary(Opcode::Not, half) : half; };
@@ -143,9 +147,13 @@ Value FunctionLowering::lowerUnary(const UnaryExpr& expr) {
 }
 
 Value FunctionLowering::lowerBinary(const BinaryExpr& expr) {
+  if (expr.type->is(TypeKind::Float16))
+    return convert(evaluateAsFloat(&expr), types_.basic(TypeKind::Float), expr.type);
   Value a = evaluate(expr.left);
   Value b = evaluate(expr.right);
   builder_.location = expr.location;
+  if (checksArithmetic_ && expr.isWritten && expr.type->isInteger())
+    return computeChecked(expr.kind, expr.type, a, b, expr.right->type);
   return expr.is(K::MakeComplex)
              ? Value{a.first, b.first}
              : compute(expr.kind, expr.type->isVector() ? expr.left->type->plain : expr.type, a, b);
@@ -154,6 +162,7 @@ Value FunctionLowering::lowerBinary(const BinaryExpr& expr) {
 /// The right side comes first, so that no address has to outlive a call in it.
 Value FunctionLowering::lowerAssign(const BinaryExpr& expr, bool isUsed) {
   Value value = evaluate(expr.right);
+  assigned_ = expr.left;
   Place place = placeOf(expr.left);
   builder_.location = expr.location;
   return isUsed ? assign(place, value) : (store(place, value), Value());
@@ -178,7 +187,10 @@ Value FunctionLowering::updated(const UpdateExpr& update, Value old, Value opera
   const Type* type = update.computationType;
   bool staysReal = type->isComplex() && !update.type->isComplex() && update.operation != K::Divide;
   Value left = convert(old, update.type, staysReal ? type->base : type);
-  return convert(compute(update.operation, type, left, operand), type, update.type);
+  Value result = checksArithmetic_ && !update.target->type->has(kAtomic)
+                     ? computeChecked(update.operation, type, left, operand, update.operand->type)
+                     : compute(update.operation, type, left, operand);
+  return convert(result, type, update.type);
 }
 
 Value FunctionLowering::lowerConditional(const ConditionalExpr& expr, bool isUsed) {

@@ -24,6 +24,7 @@ Inlining inliningOf(const Global& function) {
 const Signature& signatureOfCopy(UnitLowering& unit, const FunctionDefinition& definition,
                                  const TypeList* forwarded) {
   const Type* type = definition.type;
+  if (type->isMicrosoftAbi) return microsoftSignature(unit, type->base, type->parameters.size());
   if (!forwarded) return unit.signatures.of(type, definition.options.features);
   TypeList parameters(type->parameters.begin(), type->parameters.end());
   parameters.insert(parameters.end(), forwarded->begin(), forwarded->end());
@@ -210,7 +211,7 @@ void FunctionLowering::declareVariable(const Local& local, bool isParameter) {
 }
 
 void FunctionLowering::receiveParameters() {
-  requireSupported(definition_.type->base, definition_.function->location);
+  if (definition_.type->isMicrosoftAbi) return receiveMicrosoftParameters();
   const Operand* received = function_.parameters().firstOperand;
   if (function_.signature->returnsAggregate()) resultAddress_ = (received++)->at();
   for (size_t i = 0; i < definition_.parameters.size(); ++i) {
@@ -237,6 +238,7 @@ void FunctionLowering::returnValue(Value value) {
   const Type* type = definition_.type->base->plain;
   if (resultAddress_ && value.first)
     store({resultAddress_, type, nullptr, type->alignment, true}, value);
+  if (resultAddress_ && definition_.type->isMicrosoftAbi) return returnMicrosoftValue();
   Operand result = value.first ? value.first : Operand::undef(registerTypeOf(type));
   if (close()) builder_.returnValues({&result, fitsRegister(type) ? 1U : 0U});
 }

@@ -18,6 +18,9 @@ namespace minicc::c {
 std::unique_ptr<Function> lowerFunction(UnitLowering& unit, const FunctionDefinition& definition,
                                         SymbolId symbol, const TypeList* forwarded);
 
+/// Of a function with the attribute `ms_abi`, or of a call of one.
+const Signature& microsoftSignature(UnitLowering& unit, const Type* result, size_t argumentCount);
+
 /// | C type                        | first              | second               |
 /// |-------------------------------|--------------------|----------------------|
 /// | fits a register               | the value          |                      |
@@ -120,7 +123,7 @@ class FunctionLowering {
 
   // places.cpp
   Place placeOf(const Expr* expr);
-  Place pointeeOf(const Expr* pointer);
+  Place pointeeOf(const Expr* pointer, bool isAccessed = false);
   Place placeOfGlobal(const Global& global, const Type* type);
   static Place partOf(const Place& whole, const Type* type, uint64_t offset);
   Place halfOf(const Place& pair, unsigned index);
@@ -212,6 +215,31 @@ class FunctionLowering {
   // intrinsics.cpp
   Value lowerIntrinsic(const BuiltinExpr& call);
 
+  // soft_floats.cpp
+  Value evaluateAsFloat(const Expr* half);
+  Value computeSoft(ExprKind kind, const Type* type, Value a, Value b);
+  Value negateSoft(const Type* type, Value x);
+  Test compareSoft(ExprKind kind, const Type* type, Value a, Value b);
+  Value convertSoft(Value x, const Type* from, const Type* to);
+
+  // sanitizer.cpp
+  /// Like compute(). For Negate, `a` is zero.
+  Value computeChecked(ExprKind kind, const Type* type, Value a, Value b, const Type* rightType);
+  Operand overflows(ExprKind kind, const Type* type, Value a, Value b, Value result);
+  void checkShift(ExprKind kind, const Type* type, Value x, Value count, const Type* countType);
+  void checkDivision(const Type* type, Value a, Value b);
+  void checkBounds(const Expr* element, Operand offset, bool isAccessed);
+  Place checkedPlaceOf(const Expr* dereference);
+  /// Makes the code of `complain` run, out of the way, if `fails` holds.
+  void guard(Test fails, const auto& complain);
+  void report(Checks check, std::string_view handler, const TypeList& described,
+              const std::vector<Argument>& values, std::string_view details = {});
+
+  // microsoft_abi.cpp
+  Value lowerMicrosoftCall(const CallExpr& call, Operand destination);
+  void receiveMicrosoftParameters();
+  void returnMicrosoftValue();
+
   // calls.cpp
   /// A result in memory goes to `destination`, if there is one.
   Value lowerCall(const CallExpr& call, Operand destination = {});
@@ -266,8 +294,11 @@ class FunctionLowering {
   bool isLive_ = true;  ///< it is open, and something may reach it
   bool signedOverflowIsUndefined_;
   bool hasStrictAliasing_;
-  std::vector<Operand> locals_;        ///< addresses, by Local::index
-  std::vector<BlockId> labels_;        ///< by Label::index
+  Checks sanitized_ = definition_.options.sanitized;
+  bool checksArithmetic_ = sanitized_ != 0 || definition_.options.trapv;
+  const Expr* assigned_ = nullptr;  ///< the target of the latest assignment, for a report's wording
+  std::vector<Operand> locals_;     ///< addresses, by Local::index
+  std::vector<BlockId> labels_;     ///< by Label::index
   std::vector<SlotId> unscopedSlots_;  ///< those that are large enough to want a scope
   std::vector<SlotId> visibleSlots_;   ///< those of the variables that a debugger sees now
   const TypeList* forwarded_ = nullptr;

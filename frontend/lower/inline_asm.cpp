@@ -14,6 +14,7 @@
 
 #include "frontend/lower/function_lowering.h"
 #include "mir/support/error.h"
+#include "mir/support/split.h"
 #include "mir/support/text.h"
 
 namespace minicc::c {
@@ -94,6 +95,7 @@ class AsmLowering {
     for (std::string_view name : statement_.clobbers) {
       if (!needsNoClobber(name)) assembly_.clobbers.insert(findRegister(name));
     }
+    alternative_ = chooseAlternative();
     for (const AsmOperand& operand : statement_.operands) choices_.push_back(choose(operand));
     positions_.resize(choices_.size());
     for (size_t i = 0; i < statement_.outputCount; ++i) addDefinition(i);
@@ -162,13 +164,33 @@ class AsmLowering {
     return index;
   }
 
+  std::string_view lettersOf(const AsmOperand& operand, size_t alternative) const {
+    std::vector<std::string_view> all = split(operand.constraint, ',');
+    return all[std::min(alternative, all.size() - 1)];
+  }
+
+  /// Constraints list alternatives between commas, and all operands must use the same one. This is
+  /// the first in which no variable must be a constant, and nothing large must be in a register.
+  size_t chooseAlternative() const {
+    size_t count =
+        statement_.operands.empty() ? 1 : split(statement_.operands[0].constraint, ',').size();
+    for (size_t alternative = 0; count > 1 && alternative < count; ++alternative) {
+      auto suits = [&](const AsmOperand& operand) {
+        std::string_view letters = lettersOf(operand, alternative);
+        const Expr* expr = operand.expr;
+        if (expr->is(ExprKind::Integer) && allowsImmediate(letters, integerOf(expr))) return true;
+        if (hasAnyOf(letters, "moVgX") && !bitFieldOf(expr)) return true;
+        return (isWordSize(expr->type->size) || !expr->type->isAggregate()) &&
+               letters.find_first_not_of("=+&%?!* insIJKLMNeZ") != std::string_view::npos;
+      };
+      if (std::ranges::all_of(statement_.operands, suits)) return alternative;
+    }
+    return 0;
+  }
+
   /// One of MIR's constraints, a flag such as "@ccz", or the operand that this one matches.
   std::string choose(const AsmOperand& operand) {
-    // Of several alternatives the first is taken, unless only memory can hold the operand.
-    bool fitsAnyRegister = isWordSize(operand.expr->type->size) ||
-                           operand.expr->type->isFloating() || operand.expr->type->isVector();
-    size_t end = fitsAnyRegister ? operand.constraint.find(',') : std::string_view::npos;
-    std::string_view letters = operand.constraint.substr(0, end);
+    std::string_view letters = lettersOf(operand, alternative_);
     letters.remove_prefix(std::min(letters.find_first_not_of("=+&% "), letters.size()));
     bool isOutput = choices_.size() < statement_.outputCount;
     if (isOutput && letters.starts_with("@cc")) return std::string(letters);
@@ -195,7 +217,11 @@ class AsmLowering {
       if (has("rqlgXp")) return "r";
       // Failing that, the assembler says so if the text needs more than any register.
       if (has("R")) return {freeRegister("acdbSD").value_or('r')};
-      if (has("abcdSD")) return {letters[letters.find_first_of("abcdSD")]};
+      if (has("abcdSD")) {
+        std::string named(letters);
+        std::erase_if(named, [](char letter) { return !hasAnyOf("abcdSD", {&letter, 1}); });
+        return {named.size() == 1 ? named[0] : freeRegister(named).value_or(named[0])};
+      }
       if (has("A")) return "a";
       if (has("Q")) {
         if (std::optional<char> letter = freeRegister("acdb")) return {*letter};
@@ -223,7 +249,10 @@ class AsmLowering {
       Register candidate = registerOfChoice(letter);
       auto takesIt = [&](const AsmOperand& operand) {
         const Identifier* name = registerOfVariable(operand.expr);
-        return hasAnyOf(operand.constraint, letter == "a" ? "aA" : letter) ||
+        std::string_view own = lettersOf(operand, alternative_);
+        auto isRegister = [](char other) { return hasAnyOf("abcdSDA", {&other, 1}); };
+        return (hasAnyOf(own, letter == "a" ? "aA" : letter) &&
+                std::ranges::count_if(own, isRegister) == 1) ||
                (name && findRegister(name->name()) == candidate);
       };
       if (std::ranges::none_of(statement_.operands, takesIt) &&
@@ -461,6 +490,7 @@ class AsmLowering {
   FunctionLowering& lowering_;
   const AsmStmt& statement_;
   InlineAsm assembly_;
+  size_t alternative_ = 0;
   std::vector<std::string> choices_;  ///< by the operand's index in the source
   std::vector<size_t> positions_;     ///< likewise: its index in `operands_`, or on the x87 stack
   std::vector<Operand> operands_;

@@ -11,11 +11,6 @@ namespace {
 
 constexpr int64_t kHalfBits = 64;
 
-/// libgcc names a function after the "modes" of its types: `__floattidf`, `__muldc3`.
-char modeLetter(const Type* real) {
-  return real->is(TypeKind::Float) ? 's' : real->is(TypeKind::Double) ? 'd' : 'x';
-}
-
 bool isSignExtension(const Function& function, Value x) {
   if (x.first.isImmediate()) return x.second.isImmediate(x.first.number >> (kHalfBits - 1));
   const Instruction* high = function.definition(x.second);

@@ -86,7 +86,8 @@ Place FunctionLowering::placeOf(const Expr* expr) {
     case ExprKind::LocalName:
       return {addressOf(*expr->as<LocalExpr>().local), type, nullptr, type->alignment};
     case ExprKind::GlobalName: return placeOfGlobal(*globalOf(expr), type);
-    case ExprKind::Dereference: return pointeeOf(operandOf(expr));
+    case ExprKind::Dereference:
+      return sanitized_ ? checkedPlaceOf(expr) : pointeeOf(operandOf(expr));
     case ExprKind::MemberAccess: {
       const Member* member = expr->as<MemberExpr>().member;
       Place place = partOf(placeOf(expr->as<MemberExpr>().record), type, member->offset);
@@ -115,10 +116,14 @@ Place FunctionLowering::placeOfGlobal(const Global& global, const Type* type) {
 }
 
 /// Looks into the pointer's expression, so that constant offsets end up in the Address operand.
-Place FunctionLowering::pointeeOf(const Expr* pointer) {
+Place FunctionLowering::pointeeOf(const Expr* pointer, bool isAccessed) {
   const Type* type = pointer->type->base;
   if (pointer->is(ExprKind::AddressOf)) {
-    Place whole = placeOf(operandOf(pointer));
+    // `&*p` and `&p[i]` access nothing.
+    const Expr* object = operandOf(pointer);
+    Place whole = object->is(ExprKind::Dereference) && object->type == type
+                      ? pointeeOf(operandOf(object))
+                      : placeOf(object);
     Place place = partOf(whole, type, 0);
     if (whole.type->isArray() && whole.type->base == type) place.aliasPart = whole.aliasPart;
     return place;
@@ -134,6 +139,7 @@ Place FunctionLowering::pointeeOf(const Expr* pointer) {
 
   Place place = pointeeOf(leftOf(pointer));
   Operand offset = scalar(rightOf(pointer));
+  if (sanitized_ & kCheckBounds) checkBounds(pointer, offset, isAccessed);
   Operand& address = place.address;
   if (offset.isImmediate()) {
     address = address.at(offset.number);
@@ -164,7 +170,6 @@ Value FunctionLowering::load(const Place& place) {
     return {emit().load(registerTypeOf(type), place.address, accessTo(place))};
   if (type->isVoid()) return {};
   if (type->isVector() && registerOfVector(type) != MirType::None) return loadVector(place);
-  requireSupported(type, builder_.location);
   if (type->isComplex() || type->isInt128()) {
     return {load(halfOf(place, 0)).first, load(halfOf(place, 1)).first};
   }

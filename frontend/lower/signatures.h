@@ -17,9 +17,9 @@ using MirType = minicc::Type;
 inline MirType registerTypeOf(const Type* type) {
   using enum MirType;
   // Indexed by TypeKind.
-  static constexpr MirType kTypes[] = {I8,   I8,  I8,   I8,   I16,  I16,  I32,  I32,  I64,
-                                       I64,  I64, I64,  None, None, F32,  F64,  None, None,
-                                       None, I64, None, None, None, None, None, None};
+  static constexpr MirType kTypes[] = {I8,   I8,   I8,  I8,   I16,  I16,  I32,  I32,  I64,
+                                       I64,  I64,  I64, None, None, None, F32,  F64,  None,
+                                       None, None, I64, None, None, None, None, None, None};
   static_assert(std::size(kTypes) == static_cast<size_t>(TypeKind::Union) + 1);
   return kTypes[static_cast<size_t>(type->kind)];
 }

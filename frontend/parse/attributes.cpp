@@ -6,6 +6,7 @@
 #include "frontend/frontend.h"
 #include "frontend/parse/parser.h"
 #include "frontend/sema/conversions.h"
+#include "frontend/sema/function_checker.h"
 #include "mir/support/split.h"
 #include "mir/support/text.h"
 
@@ -28,11 +29,16 @@ struct AttributeRow {
     Cleanup,
     Diagnostic,
     AllocationSize,
+    Format,
+    FormatArgument,
+    NonNull,
+    Copy,
+    Version,
     Options,  ///< each of its strings, after `option`, is a flag for the function
   };
   std::string_view name;
   Kind kind = Flag;
-  uint32_t flags = 0;
+  uint64_t flags = 0;
   std::string_view option = {};  ///< The flag of the command line that means the same.
 
   Treatment treatment() const {
@@ -77,23 +83,27 @@ constexpr Row kRows[] = {
   {"error", Row::Diagnostic},             {"warning", Row::Diagnostic},
   {"alloc_size", Row::AllocationSize},    {"musttail", Row::Flag, A::kMustTail},
   {"ifunc", Row::Resolver},               {"target_clones", Row::Clones},
+  {"ms_abi", Row::Flag, A::kMicrosoftAbi},
+  {"copy", Row::Copy},                    {"symver", Row::Version},
+  {"no_sanitize", Row::Options, 0, "-fno-sanitize="},
+  {"no_sanitize_undefined", Row::Flag, 0, "-fno-sanitize=undefined"},
+  {"format", Row::Format}, {"format_arg", Row::FormatArgument}, {"nonnull", Row::NonNull},
+  {"unused", Row::Flag, A::kMaybeUnused}, {"maybe_unused", Row::Flag, A::kMaybeUnused},
+  {"warn_unused_result", Row::Flag, A::kWantsResultUsed}, {"nodiscard", Row::Flag, A::kWantsResultUsed},
+  {"deprecated", Row::Flag, A::kDeprecated}, {"fallthrough", Row::Flag, A::kFallthrough},
 
-  {"access"}, {"alloc_align"}, {"artificial"}, {"assume_aligned"}, {"cdecl"},
-  {"deprecated"}, {"designated_init"}, {"externally_visible"}, {"fallthrough"}, {"fastcall"},
-  {"flatten"}, {"format"}, {"format_arg"}, {"gcc_struct"}, {"hot"}, {"leaf"}, {"malloc"},
-  {"maybe_unused"}, {"no_icf"}, {"no_instrument_function"}, {"no_profile_instrument_function"},
-  {"no_sanitize"}, {"no_sanitize_address"}, {"no_sanitize_coverage"}, {"no_sanitize_thread"},
-  {"no_sanitize_undefined"}, {"no_address_safety_analysis"}, {"no_split_stack"},
-  {"no_stack_limit"}, {"noclone"}, {"nodiscard"}, {"nonnull"}, {"nonstring"}, {"nothrow"},
-  {"regparm"}, {"returns_nonnull"}, {"sentinel"}, {"sseregparm"}, {"stdcall"}, {"sysv_abi"},
-  {"tainted_args"}, {"thiscall"}, {"uninitialized"}, {"unused"}, {"warn_if_not_aligned"},
-  {"warn_unused_result"},
+  {"access"}, {"alloc_align"}, {"artificial"}, {"assume_aligned"}, {"cdecl"}, {"designated_init"},
+  {"externally_visible"}, {"fastcall"}, {"flatten"}, {"gcc_struct"}, {"hot"}, {"leaf"}, {"malloc"},
+  {"no_icf"}, {"no_instrument_function"}, {"no_profile_instrument_function"},
+  {"no_sanitize_address"}, {"no_sanitize_coverage"}, {"no_sanitize_thread"},
+  {"no_address_safety_analysis"}, {"no_split_stack"}, {"no_stack_limit"}, {"noclone"},
+  {"nonstring"}, {"nothrow"}, {"regparm"}, {"reproducible"}, {"returns_nonnull"}, {"sentinel"},
+  {"sseregparm"}, {"stdcall"}, {"sysv_abi"}, {"tainted_args"}, {"thiscall"}, {"uninitialized"},
+  {"unsequenced"}, {"warn_if_not_aligned"},
 
-  {"indirect_return", Row::Refused},
-  {"ext_vector_type", Row::Refused},           
-  {"ms_abi", Row::Refused},        {"ms_struct", Row::Refused},       {"naked", Row::Refused},
-  {"interrupt", Row::Refused},     {"symver", Row::Refused},          {"copy", Row::Refused},
-  {"noinit", Row::Refused},          {"persistent", Row::Refused},
+  {"indirect_return", Row::Refused},           {"ext_vector_type", Row::Refused},
+  {"ms_struct", Row::Refused},     {"naked", Row::Refused},           {"interrupt", Row::Refused},
+  {"noinit", Row::Refused},        {"persistent", Row::Refused},
   {"scalar_storage_order", Row::Refused},      {"no_caller_saved_registers", Row::Refused},
   {"force_align_arg_pointer", Row::Refused},   {"patchable_function_entry", Row::Refused},
   {"ms_hook_prologue", Row::Refused},          {"indirect_branch", Row::Refused},
@@ -117,14 +127,8 @@ constexpr ModeRow kModes[] = {
     {"DF", TypeKind::Double},         {"XF", TypeKind::LongDouble},
     {"TF", TypeKind::Float128},       {"SC", TypeKind::Float, true},
     {"DC", TypeKind::Double, true},   {"XC", TypeKind::LongDouble, true},
-    {"TC", TypeKind::Float128, true},
+    {"TC", TypeKind::Float128, true}, {"HF", TypeKind::Float16},
 };
-
-/// `__packed__` is another spelling of `packed`.
-std::string_view plainName(std::string_view name) {
-  bool isWrapped = name.size() > 4 && name.starts_with("__") && name.ends_with("__");
-  return isWrapped ? name.substr(2, name.size() - 4) : name;
-}
 
 template <class Item>
 const Item* findNamed(std::span<const Item> items, std::string_view name) {
@@ -136,9 +140,23 @@ const Item* findNamed(std::span<const Item> items, std::string_view name) {
 /// Headers repeat a few attributes thousands of times, so the name remembers its row.
 const Row* findRow(Identifier& name) {
   if (name.builtin != 0) return &kRows[name.builtin - 1];
-  const Row* row = findNamed<Row>(kRows, plainName(name.name()));
+  const Row* row = findNamed<Row>(kRows, withoutUnderscores(name.name()));
   if (row) name.builtin = row - kRows + 1;
   return row;
+}
+
+/// What `copy` takes from a function or a variable: all but what says how its symbol is linked.
+void copyAttributes(Context& context, Attributes& into, const Expr* source) {
+  const Global* global = globalOf(source) ? globalOf(source) : addressedGlobal(source);
+  if (!global)
+    context.reject(source->location,
+                   "'copy' is supported only for a function or a global variable");
+  Attributes copy = global->attributes;
+  copy.flags &= ~(A::kAlwaysInline | A::kGnuInline | A::kNoInline | A::kHasVisibility | A::kWeak |
+                  A::kWeakReference | A::kDeprecated);
+  copy.alias = copy.asmName = copy.version = copy.clones = nullptr;
+  copy.isIndirect = false;
+  mergeAttributes(context, into, copy);
 }
 
 }  // namespace
@@ -228,7 +246,7 @@ void Parser::parseAttribute(Attributes& attributes, bool isStandard) {
   Location location = advance();
   bool isOurs = true;
   if (isStandard && accept(TokenKind::Colon)) {
-    isOurs = plainName(name->name()) == "gnu";
+    isOurs = withoutUnderscores(name->name()) == "gnu";
     expect(TokenKind::Colon);
     if (!token_.isName()) rejectToken("an attribute's name");
     name = token_.identifier;
@@ -245,7 +263,11 @@ void Parser::parseAttribute(Attributes& attributes, bool isStandard) {
       addFlags(attributes, "", row->option, location);
   }
 
-  if (!row || row->kind == Row::Flag) {
+  if (row && row->flags == A::kFallthrough && context_.function)
+    context_.function->announcesFallthrough = true;
+  // Headers are full of `nonnull`, and only a warning wants its arguments.
+  if (!row || row->kind == Row::Flag ||
+      (row->kind == Row::NonNull && !context_.diagnostics.mayWarn("nonnull"))) {
     if (at(TokenKind::LeftParen)) skipBalanced();
     return;
   }
@@ -254,6 +276,8 @@ void Parser::parseAttribute(Attributes& attributes, bool isStandard) {
     parseAttributeArguments(*row, attributes);
   } else if (row->kind == Row::Aligned) {
     attributes.alignment = std::max(attributes.alignment, kLargestScalarAlignment);
+  } else if (row->kind == Row::NonNull) {
+    attributes.nonNullArguments = UINT32_MAX;
   } else if (row->kind != Row::Priority && row->flags != A::kWeakReference) {
     context_.reject(location, "the attribute ", name, " needs an argument");
   }
@@ -299,11 +323,30 @@ void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attrib
       break;
     case Row::AllocationSize:
       for (uint8_t& position : attributes.allocationSize) {
-        position =
-            std::clamp<Int128>(parseIntegerConstant("an argument of 'alloc_size'"), 0, UINT8_MAX);
+        position = parsePosition();
         if (!accept(TokenKind::Comma)) break;
       }
       break;
+    case Row::Format: {
+      std::string_view style = withoutUnderscores(expectIdentifier()->name());
+      if (style.starts_with("gnu_")) style.remove_prefix(4);
+      Attributes::Format format{style == "scanf"};
+      for (uint8_t* position : {&format.string, &format.firstValue}) {
+        expect(TokenKind::Comma);
+        *position = parsePosition();
+      }
+      if (style == "printf" || style == "scanf") attributes.format = format;
+      break;
+    }
+    case Row::FormatArgument: attributes.translatedFormat = parsePosition(); break;
+    case Row::NonNull:
+      do {
+        if (uint8_t position = parsePosition(); position < 32)
+          attributes.nonNullArguments |= 1U << position;
+      } while (accept(TokenKind::Comma));
+      break;
+    case Row::Version: attributes.version = expectSymbolName(); break;
+    case Row::Copy: copyAttributes(context_, attributes, parseAssignment()); break;
     case Row::Cleanup:
       attributes.cleanup = globalOf(parseAssignment());
       if (attributes.cleanup && attributes.cleanup->isFunction()) break;
@@ -340,6 +383,26 @@ const Identifier* Parser::parseClones() {
   return context_.identifiers.intern(list);
 }
 
+/// The number of one of a function's arguments.
+uint8_t Parser::parsePosition() {
+  return std::clamp<Int128>(parseIntegerConstant("the position of an argument"), 0, UINT8_MAX);
+}
+
+/// The operands of `__builtin_has_attribute`. Only what minicc keeps of a declaration can be asked.
+Expr* Parser::parseHasAttribute(Location location) {
+  const Global* global = startsTypeName(token_) ? nullptr : globalOf(parseAssignment());
+  if (!global)
+    context_.reject(
+        location,
+        "'__builtin_has_attribute' is supported only for a function or a global variable");
+  expect(TokenKind::Comma);
+  const Row* row = token_.isName() ? findRow(*token_.identifier) : nullptr;
+  if (!row || row->kind != Row::Flag || row->flags == 0)
+    context_.reject(location, "'__builtin_has_attribute' is not supported for this attribute");
+  advance();
+  return build_.truth((global->attributes.flags & row->flags) == row->flags, location);
+}
+
 uint16_t Parser::parsePriority() {
   Location location = token_.location;
   Int128 priority = parseIntegerConstant("the priority");
@@ -351,7 +414,7 @@ uint16_t Parser::parsePriority() {
 
 void Parser::parseMode(Attributes& attributes) {
   const Identifier* name = expectIdentifier();
-  const ModeRow* mode = findNamed<ModeRow>(kModes, plainName(name->name()));
+  const ModeRow* mode = findNamed<ModeRow>(kModes, withoutUnderscores(name->name()));
   if (!mode) context_.reject(previousLocation_, "the machine mode ", name, " is not supported");
   attributes.mode = mode->kind;
   attributes.modeIsComplex = mode->isComplex;

@@ -27,8 +27,9 @@ void requireInitializable(Context& context, const Decl& variable) {
 }  // namespace
 
 void Parser::parseExternalDeclaration() {
-  while (at(K::KwExtension)) advance();
-  if (accept(K::Semicolon)) return;
+  auto extension = skipExtension();
+  if (at(K::Semicolon))
+    return context_.noteExtension(advance(), "a ';' outside of any declaration");
   // Most likely the body of a function whose head has had its message.
   if (at(K::LeftBrace) && context_.diagnostics.hasErrors()) throw Rejection();
   if (at(K::KwStaticAssert)) return parseStaticAssert();
@@ -42,6 +43,7 @@ void Parser::parseExternalDeclaration() {
 
 void Parser::parseStaticAssert() {
   Location location = advance();
+  context_.noteExtension(location, "'_Static_assert'", Standard::C11);
   expect(K::LeftParen);
   bool holds = parseIntegerConstant("the condition of a static assertion") != 0;
   std::string message;
@@ -65,6 +67,13 @@ void Parser::parseDeclaration(StatementList* statements, const Attributes& leadi
     addPendingSizes(statements);
     advance();
     return;
+  }
+  if (specifiers.isConstexpr) {
+    if (specifiers.storage == Storage::Typedef || specifiers.storage == Storage::Extern ||
+        specifiers.isThreadLocal)
+      context_.reject(specifiers.location, "'constexpr' cannot go with this storage class");
+    // Nothing can change such an object, so one copy serves every call of a function.
+    specifiers.storage = Storage::Static;
   }
   if (specifiers.isInline && !statements) {
     // The body of an inline function is kept until something uses it.
@@ -104,12 +113,22 @@ void Parser::parseInitDeclarator(const Specifiers& specifiers, Declarator& decla
   addPendingSizes(statements);
   // With __auto_type the initializer is read first, for its type.
   Expr* value = nullptr;
+  if (specifiers.isConstexpr) {
+    if (!at(K::Equal) || declarator.type->has(kVolatile | kAtomic))
+      context_.reject(declarator.location, "the constexpr ", declarator.name,
+                      " needs an initializer, and cannot be volatile or atomic");
+    build_.hasConstexpr = true;
+  }
   if (specifiers.isAutoType) {
     Override isStatic(build_.folding, isAutomatic ? Folding::Plain : Folding::Static);
     expect(K::Equal);
     value = rvalue(context_, parseAssignment());
     if (bitFieldOf(value)) context_.reject(value->location, "'__auto_type' applied to a bit-field");
     declarator.type = types_.qualified(value->type->plain, specifiers.type->qualifiers);
+  }
+  if (specifiers.isConstexpr) {
+    declarator.type = types_.qualified(declarator.type, kConst);
+    value = checkConstexpr(declarator, value);
   }
   if (statements && declarator.type->isVariablyModified) {
     context_.function->openScope(JumpScope::Kind::VariableType);
@@ -119,12 +138,40 @@ void Parser::parseInitDeclarator(const Specifiers& specifiers, Declarator& decla
   if (isAutomatic) return parseLocalVariable(specifiers, declarator, value, *statements);
   bool hasInitializer = value || at(K::Equal);
   Global* global = declareGlobal(context_, specifiers, declarator, hasInitializer);
+  global->isConstexpr = specifiers.isConstexpr;
   if (hasInitializer) parseStaticVariable(*global, declarator.name, value);
   if (hasInitializer || global->linkage == Linkage::None) requireStorage(context_, *global);
   if (statements && global->linkage == Linkage::None) {
     statements->add(build_.statement<DeclarationStmt>(StmtKind::Declaration, declarator.location,
                                                       global, Initializer(), nullptr));
   }
+}
+
+/// Reads the initializer of a scalar, unless that is `value`. The conversion must not change it.
+Expr* Parser::checkConstexpr(const Declarator& declarator, Expr* value) {
+  if (value || !declarator.type->isScalar() || peek().is(K::LeftBrace)) return value;
+  Override isStatic(build_.folding, Folding::Static);
+  advance();
+  value = rvalue(context_, parseAssignment());
+  const Type* type = declarator.type;
+  bool isExact = value->is(ExprKind::Integer) && integerOf(value) == 0;
+  if (type->isArithmetic() && value->type->isArithmetic()) {
+    Expr* kept = build_.convert(value, type);
+    if (!type->isInteger()) {
+      Expr* back = build_.convert(kept, value->type);
+      isExact = !build_
+                     .constantTruth(
+                         checkBinary(context_, ExprKind::Subtract, back, value, value->location))
+                     .value_or(false) ||
+                value->type->size <= type->size;
+    } else if (value->is(ExprKind::Integer)) {
+      isExact = integerOf(kept) == integerOf(value);
+    }
+  }
+  if (!isExact)
+    context_.error(value->location, "the initializer of a constexpr is not a constant of ",
+                   type->plain);
+  return value;
 }
 
 void Parser::parseLocalVariable(const Specifiers& specifiers, const Declarator& declarator,
@@ -146,7 +193,7 @@ void Parser::parseLocalVariable(const Specifiers& specifiers, const Declarator& 
       value ? builder.addValue(value) : parseInitializer(builder);
       declarator.name->ordinary->type = local->type = builder.finishType();
       initializer = builder.finishAutomatic();
-      initializer.cannotSeeObject = !local->isMentioned;
+      initializer.cannotSeeObject = local->mentions == 0;
     }
   }
   requireStorage(context_, *local);
@@ -189,6 +236,8 @@ void Parser::parseInitializer(InitializerBuilder& builder) {
   }
   Nested nested(*this);
   builder.openBrace(advance());
+  if (at(K::RightBrace))
+    context_.noteExtension(token_.location, "empty initializers", Standard::C23);
   while (!at(K::RightBrace)) {
     parseDesignators(builder);
     parseInitializer(builder);
@@ -205,6 +254,7 @@ void Parser::parseDesignators(InitializerBuilder& builder) {
     return builder.designate(name, advance());
   }
   if (!at(K::Dot) && !at(K::LeftBracket)) return;
+  context_.noteExtension(token_.location, "designators", Standard::C99);
   builder.beginDesignation();
   Override plain(build_.folding, Folding::Plain);
   bool needsEqual = at(K::Dot);
@@ -217,6 +267,7 @@ void Parser::parseDesignators(InitializerBuilder& builder) {
     }
     Location location = advance();
     Int128 first = parseIntegerConstant("an array index in an initializer");
+    if (at(K::Ellipsis)) context_.noteExtension(location, "ranges of elements");
     Int128 last = accept(K::Ellipsis) ? parseIntegerConstant("the end of a range") : first;
     expect(K::RightBracket);
     builder.designate(first, last, location);
@@ -251,7 +302,7 @@ void Parser::parseFunctionDefinition(const Specifiers& specifiers, const Declara
   Location location = token_.location;
   parseBlockItems(statements);
   const FunctionDefinition& definition = checker.finish(finishBlock(statements, nullptr, location));
-  if (!context_.diagnostics.hasErrors()) sink_(definition);
+  if (!context_.diagnostics.hasFaults()) sink_(definition);
 }
 
 void Parser::parseOldStyleParameters(const ParameterList& list) {
@@ -272,6 +323,8 @@ void Parser::parseOldStyleParameters(const ParameterList& list) {
         declared.push_back(binding->decl);
         binding->type = binding->decl->type = checkParameterType(context_, specifiers, declarator);
         binding->decl->location = declarator.location;
+        static_cast<Local*>(binding->decl)->isMaybeUnused =
+            declarator.attributes.has(Attributes::kMaybeUnused);
       }
     } while (accept(K::Comma));
     expectSemicolon();

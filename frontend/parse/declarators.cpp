@@ -37,10 +37,17 @@ void Parser::completeDeclarator(const Specifiers& specifiers, Declarator& declar
     if (declarator.attributes.has(Attributes::kMayAlias) && !declarator.type->isFunction()) {
       declarator.type = types_.aliasingAnything(declarator.type);
     }
+    if (steps.items()[i].kind == Derivation::MicrosoftAbi) {
+      declarator.type = types_.withMicrosoftAbi(declarator.type);
+      continue;
+    }
     derive(declarator, steps.items()[i], i == 0 && naming == Naming::Parameter);
   }
   if (declarator.attributes.has(Attributes::kUntracked)) {
     declarator.type = types_.untracked(declarator.type);
+  }
+  if (declarator.attributes.has(Attributes::kMicrosoftAbi)) {
+    declarator.type = types_.withMicrosoftAbi(declarator.type);
   }
   if (declarator.attributes.has(Attributes::kHasMode)) {
     declarator.type =
@@ -64,16 +71,19 @@ void Parser::parseDerivations(Declarator& declarator, Naming naming) {
   } else if (at(K::LeftParen)) {
     Nested nested(*this);
     Location location = advance();
-    uint32_t flagsBefore = declarator.attributes.flags;
+    uint64_t flagsBefore = declarator.attributes.flags;
     parseAttributes(declarator.attributes);
     // In `void (__attribute__((noreturn)) *f())()`, it is f's result that does not return.
-    constexpr uint32_t kOfPointee =
-        Attributes::kNoReturn | Attributes::kPure | Attributes::kConstFunction;
+    constexpr uint64_t kOfPointee = Attributes::kNoReturn | Attributes::kPure |
+                                    Attributes::kConstFunction | Attributes::kMicrosoftAbi;
+    bool pointsToMicrosoftAbi =
+        at(K::Star) && (declarator.attributes.flags & ~flagsBefore & Attributes::kMicrosoftAbi);
     if (at(K::Star)) declarator.attributes.flags &= flagsBefore | ~kOfPointee;
     if (atNestedDeclarator(naming)) {
       parseDerivations(declarator, naming);
       parseAttributes(declarator.attributes);
       expect(K::RightParen);
+      if (pointsToMicrosoftAbi) derivations_.push_back({Derivation::MicrosoftAbi, location});
     } else {
       derivations_.push_back(parseParameterList(location));
     }
@@ -133,7 +143,9 @@ Parser::Derivation Parser::parseArraySuffix(Naming naming) {
     array.length =
         build_.local(build_.newLocal(nullptr, types_.intType(), advance()), array.location);
   } else if (!at(K::RightBracket) || array.isStatic) {
-    Override plain(build_.folding, Folding::Immediate);
+    // Where no array can vary, a `const` variable counts as a constant, as in clang.
+    bool mustBeConstant = inMember_ || context_.scopes.atFileScope();
+    Override plain(build_.folding, mustBeConstant ? Folding::Constant : Folding::Immediate);
     array.length = rvalue(context_, parseAssignment());
   }
   expect(K::RightBracket);
@@ -152,6 +164,8 @@ Parser::Derivation Parser::parseParameterList(Location location) {
     parseIdentifierList(parameters);
   } else if (!at(K::RightParen)) {
     parseParameterDeclarations(list, parameters);
+  } else {
+    list.hasPrototype = context_.language.standard >= Standard::C23;
   }
   expect(K::RightParen);
   list.parameters = build_.arena().copy<Local*>(parameters.items());
@@ -163,7 +177,8 @@ Parser::Derivation Parser::parseParameterList(Location location) {
 void Parser::parseParameterDeclarations(ParameterList& list, StackedList<Local*>& parameters) {
   list.hasPrototype = true;
   do {
-    if (!parameters.items().empty() && accept(K::Ellipsis)) {
+    bool mayEnd = !parameters.items().empty() || context_.language.standard >= Standard::C23;
+    if (mayEnd && accept(K::Ellipsis)) {
       list.isVariadic = true;
       return;
     }
@@ -184,6 +199,8 @@ void Parser::parseParameterDeclarations(ParameterList& list, StackedList<Local*>
     }
     Local* parameter = addParameter(declarator.name, type, declarator.location);
     parameter->isRegister = specifiers.storage == Storage::Register;
+    parameter->isMaybeUnused = declarator.attributes.has(Attributes::kMaybeUnused);
+    parameter->isArrayParameter = declarator.type->isArray();
     parameters.add(parameter);
   } while (accept(K::Comma));
 }
@@ -200,6 +217,7 @@ Local* Parser::addParameter(Identifier* name, const Type* type, Location locatio
   Local* parameter = build_.newLocal(name, type, location);
   if (!name) return parameter;
   requireNewName(context_, name, location);
+  if (name->ordinary) parameter->shadowed = name->ordinary->decl;
   context_.scopes.bind(name, parameter);
   return parameter;
 }

@@ -20,13 +20,18 @@ ExprKind operationOf(TokenKind token, TokenKind first) {
 
 bool isBinaryOperator(TokenKind kind) { return kind >= K::Star && kind <= K::PipePipe; }
 
+Expr* written(Expr* expr) {
+  expr->isWritten = true;
+  return expr;
+}
+
 }  // namespace
 
 Expr* Parser::parseExpression() {
   Expr* expr = parseAssignment();
   while (at(K::Comma)) {
     Location location = advance();
-    expr = checkComma(context_, expr, parseAssignment(), location);
+    expr = written(checkComma(context_, expr, parseAssignment(), location));
   }
   return expr;
 }
@@ -39,7 +44,7 @@ Expr* Parser::parseAssignment() {
   Nested nested(*this);
   Location location = advance();
   Expr* right = parseAssignment();
-  if (kind == K::Equal) return checkAssignment(context_, left, right, location);
+  if (kind == K::Equal) return written(checkAssignment(context_, left, right, location));
   return checkCompoundAssignment(context_, operationOf(kind, K::StarEqual), left, right, location);
 }
 
@@ -48,6 +53,7 @@ Expr* Parser::parseConditionalAfter(Expr* first) {
   if (!at(K::Question)) return condition;
   Nested nested(*this);
   Location location = advance();
+  if (at(K::Colon)) context_.noteExtension(location, "'?:' without its middle operand");
   Expr* ifTrue = at(K::Colon) ? nullptr : parseExpression();
   expect(K::Colon);
   return checkConditional(context_, condition, ifTrue, parseConditional(), location);
@@ -61,7 +67,7 @@ Expr* Parser::parseBinaryAfter(Expr* left, int lowestPrecedence) {
     Location location = advance();
     Expr* right = parseUnary();
     if (isBinaryOperator(token_.kind)) right = parseBinaryAfter(right, precedence + 1);
-    left = checkBinary(context_, operationOf(kind, K::Star), left, right, location);
+    left = written(checkBinary(context_, operationOf(kind, K::Star), left, right, location));
   }
   return left;
 }
@@ -75,6 +81,9 @@ Expr* Parser::parseUnary() {
     case K::Character: return parsePostfixAfter(parseCharacter());
     case K::String: return parsePostfixAfter(parseString());
     case K::KwGeneric: return parsePostfixAfter(parseGeneric());
+    case K::KwTrue:
+    case K::KwFalse:
+    case K::KwNullptr: return parsePostfixAfter(parseKeywordConstant());
     case K::KwSizeof:
     case K::KwAlignof: return parseSizeof();
     default: return parsePrefixOperator();
@@ -98,7 +107,10 @@ Expr* Parser::parsePrefixOperator() {
     case K::Bang: return unary(ExprKind::LogicalNot);
     case K::KwReal: return unary(ExprKind::RealPart);
     case K::KwImag: return unary(ExprKind::ImaginaryPart);
-    case K::KwExtension: return operand();
+    case K::KwExtension: {
+      auto extension = skipExtension();
+      return parseUnary();
+    }
     case K::PlusPlus: return checkIncrement(context_, ExprKind::Add, operand(), false, location);
     case K::MinusMinus:
       return checkIncrement(context_, ExprKind::Subtract, operand(), false, location);
@@ -143,19 +155,38 @@ Parser::TypeName Parser::parseParenthesizedType() {
 Expr* Parser::parseParenthesized() {
   Nested nested(*this);
   Location location = advance();
+  if (token_.kind >= K::KwStatic && token_.kind <= K::KwConstexpr)
+    return parseStoredLiteral(location);
   if (startsTypeName(token_)) {
     TypeName name = parseParenthesizedType();
     if (at(K::LeftBrace)) return parseCompoundLiteral(name, location);
     // A static pointer has the sizes of its own type, and could not compute those of the cast's.
     if (build_.inStaticInitializer()) name.sizes = nullptr;
-    return build_.sequence(name.sizes, checkCast(context_, name.type, parseUnary(), location));
+    return build_.sequence(name.sizes,
+                           written(checkCast(context_, name.type, parseUnary(), location)));
   }
   Expr* expr = at(K::LeftBrace) ? parseStatementExpression(location) : parseExpression();
   expect(K::RightParen);
+  expr->isParenthesized = true;
   return parsePostfixAfter(expr);
 }
 
-Expr* Parser::parseCompoundLiteral(TypeName name, Location location) {
+/// C23's compound literal with a storage class. Starts after the `(`.
+Expr* Parser::parseStoredLiteral(Location location) {
+  context_.noteExtension(location, "storage classes in compound literals", Standard::C23);
+  bool isStatic = false, isConstexpr = false;
+  for (; at(K::KwStatic) || at(K::KwRegister) || at(K::KwConstexpr); advance()) {
+    isStatic |= !at(K::KwRegister);
+    isConstexpr |= at(K::KwConstexpr);
+  }
+  TypeName name = parseParenthesizedType();
+  if (!at(K::LeftBrace)) rejectMissing(K::LeftBrace);
+  if (isConstexpr) name.type = types_.qualified(name.type, kConst);
+  return parseCompoundLiteral(name, location, isStatic);
+}
+
+Expr* Parser::parseCompoundLiteral(TypeName name, Location location, bool isStatic) {
+  context_.noteExtension(location, "compound literals", Standard::C99);
   const Type* type = name.type;
   if (type->isVariableLength() || (type->isArray() && type->base->isVariableLength())) {
     context_.reject(location, "a compound literal cannot have a variable size");
@@ -163,11 +194,16 @@ Expr* Parser::parseCompoundLiteral(TypeName name, Location location) {
   if ((!type->isComplete && !type->isArray()) || type->size > kMaxObjectSize) {
     context_.reject(location, "a compound literal cannot have the type ", type);
   }
-  Override isStatic(build_.folding,
-                    context_.scopes.atFileScope() ? Folding::Static : build_.folding);
+  Folding outer = build_.folding;
+  Override folding(build_.folding,
+                   isStatic || context_.scopes.atFileScope() ? Folding::Static : outer);
   InitializerBuilder builder(context_, type, build_.inStaticInitializer());
   parseInitializer(builder);
   Expr* literal = builder.finishCompoundLiteral(location);
+  if (isStatic) {
+    globalOf(literal)->hasNoAddress = false;
+    build_.folding = outer;
+  }
   if (name.sizes) {
     literal = build_.dereference(build_.sequence(name.sizes, build_.addressOf(literal)), location);
   }
@@ -177,6 +213,8 @@ Expr* Parser::parseCompoundLiteral(TypeName name, Location location) {
 Expr* Parser::parseStatementExpression(Location location) {
   FunctionChecker* function = context_.function;
   if (!function) context_.reject(location, "a statement expression is allowed only in a function");
+  context_.noteExtension(location, "statement expressions");
+  Override noMember(inMember_, false);
   Override plain(build_.folding, Folding::Plain);
   Override ownSizes(context_.pendingSizes, nullptr);
   Override noParameters(openParameters_, nullptr);
@@ -231,7 +269,9 @@ Expr* Parser::parseCall(Expr* callee) {
     while (accept(K::Comma));
   }
   expect(K::RightParen);
-  return checkCall(context_, callee, arguments.items(), callee->location);
+  Expr* result = checkCall(context_, callee, arguments.items(), callee->location);
+  result->isParenthesized = true;  // A builtin may have become any expression.
+  return result;
 }
 
 Expr* Parser::parseConstantExpression() {

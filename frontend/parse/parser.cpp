@@ -20,11 +20,13 @@ Parser::Parser(Preprocessor& preprocessor, Context& context, DefinitionSink sink
 void Parser::parseTranslationUnit() {
   declareBuiltinTypes(context_);
   advance();
+  if (at(K::EndOfFile)) context_.noteExtension(token_.location, "empty translation units");
   while (!at(K::EndOfFile)) {
     declarationArena_.reset();
     build_.begin(declarationArena_);
     context_.scopes.setInnerArena(declarationArena_);
     context_.pendingSizes = nullptr;
+    context_.pointerSize = {};
     if (!reportedNames_.empty()) reportedNames_.clear();
     try {
       parseExternalDeclaration();

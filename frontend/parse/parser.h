@@ -52,7 +52,7 @@ class Parser {
  private:
   /// One step from a declarator's name out towards its specifiers.
   struct Derivation {
-    enum Kind : uint8_t { Pointer, Array, Function };
+    enum Kind : uint8_t { Pointer, Array, Function, MicrosoftAbi };
     Kind kind;
     Location location;
     Qualifiers qualifiers = 0;
@@ -123,6 +123,12 @@ class Parser {
   void skipToClosingParen(int32_t parenDepth, int32_t braceDepth, bool hasSemicolons = false);
   void skipBalanced();
 
+  /// Steps over `__extension__`, which silences -pedantic while the result lives.
+  Override<bool> skipExtension() {
+    bool isExtension = context_.inExtension;
+    while (accept(TokenKind::KwExtension)) isExtension = true;
+    return {context_.inExtension, isExtension};
+  }
   // pragmas.cpp
   Token obeyPragmas();
   void obeyPack(std::span<const Token> words, Location location);
@@ -149,6 +155,8 @@ class Parser {
   uint32_t checkAlignment(Expr* value, std::string_view what = "the requested alignment");
   uint16_t parsePriority();
   const Identifier* parseClones();
+  uint8_t parsePosition();
+  Expr* parseHasAttribute(Location location);
   void addFlags(Attributes& attributes, std::string_view prefix, std::string_view list,
                 Location location);
   FunctionOptions optionsOf(const Global& function) const;
@@ -170,6 +178,7 @@ class Parser {
   void parseStorageClass(Specifiers& specifiers);
   const Type* parseNamedType(Specifiers& specifiers);
   const Type* parseTypeof();
+  const Type* parseUnderlyingType();
   const Type* parseAtomicType();
   void parseAlignas(Attributes& attributes);
   const Type* parseTagged(Specifiers& specifiers);
@@ -203,6 +212,7 @@ class Parser {
   void parseLocalVariable(const Specifiers& specifiers, const Declarator& declarator, Expr* value,
                           StatementList& statements);
   void parseStaticVariable(Global& variable, Identifier* name, Expr* value);
+  Expr* checkConstexpr(const Declarator& declarator, Expr* value);
   void addPendingSizes(StatementList* statements);
   void parseFunctionDefinition(const Specifiers& specifiers, const Declarator& declarator);
   void parseOldStyleParameters(const ParameterList& list);
@@ -243,7 +253,8 @@ class Parser {
   Expr* parseSizeof();
   TypeName parseParenthesizedType();
   Expr* parseParenthesized();
-  Expr* parseCompoundLiteral(TypeName name, Location location);
+  Expr* parseCompoundLiteral(TypeName name, Location location, bool isStatic = false);
+  Expr* parseStoredLiteral(Location location);
   Expr* parseStatementExpression(Location location);
   Expr* parsePostfixAfter(Expr* expr);
   Expr* parseCall(Expr* callee);
@@ -256,6 +267,7 @@ class Parser {
   Expr* parseUndeclaredName(Identifier* name, Location location);
   Expr* parseNumber();
   Expr* parseCharacter();
+  Expr* parseKeywordConstant();
   Expr* parseString();
   Expr* parseGeneric();
   Expr* parseSpecialBuiltin(Builtin builtin, Location location);
@@ -279,6 +291,7 @@ class Parser {
   Arena elementArena_;      ///< reused for each element of an initializer at file scope
   const InitializerBuilder* reusesElementArena_ = nullptr;
   ParameterList* openParameters_ = nullptr;
+  bool inMember_ = false;
   uint32_t packing_ = 0;
   std::vector<Packing> packingStack_;
   Attributes pragmaAttributes_;  ///< What `#pragma GCC optimize` and `target` give to functions.

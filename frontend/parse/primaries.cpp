@@ -14,9 +14,9 @@ namespace {
 
 /// Indexed by NumberType.
 constexpr TypeKind kNumberTypes[] = {
-    TypeKind::Int,          TypeKind::UnsignedInt, TypeKind::Long,
-    TypeKind::UnsignedLong, TypeKind::LongLong,    TypeKind::UnsignedLongLong,
-    TypeKind::Float,        TypeKind::Double,      TypeKind::LongDouble};
+    TypeKind::Int,        TypeKind::UnsignedInt,      TypeKind::Long,    TypeKind::UnsignedLong,
+    TypeKind::LongLong,   TypeKind::UnsignedLongLong, TypeKind::Float,   TypeKind::Double,
+    TypeKind::LongDouble, TypeKind::Float16,          TypeKind::Float128};
 
 /// Indexed by Encoding.
 constexpr TypeKind kUnitTypes[] = {TypeKind::Char, TypeKind::Char, TypeKind::UnsignedShort,
@@ -45,6 +45,8 @@ Expr* Parser::parseGlobalName(const Binding& binding, Location location) {
   }
   if (global->attributes.has(Attributes::kUnavailable))
     context_.error(location, global->name, " is unavailable");
+  if (global->attributes.has(Attributes::kDeprecated))
+    context_.warn("deprecated-declarations", location, global->name, " is deprecated");
   return build_.global(global, binding.type, location);
 }
 
@@ -69,10 +71,17 @@ Expr* Parser::parseUndeclaredName(Identifier* name, Location location) {
 
 Expr* Parser::parseNumber() {
   NumberLiteral literal = decodeNumber(token_, context_.diagnostics);
+  if (token_.length > 2 && (token_.text[1] | 0x20) == 'b' && token_.text[0] == '0')
+    context_.noteExtension(token_.location, "binary constants", Standard::C23);
   Location location = advance();
-  const Type* type = types_.basic(kNumberTypes[static_cast<int>(literal.type)]);
-  Expr* value = literal.isFloating() ? build_.real(literal.floating, type, location)
-                                     : build_.integer(literal.integer, type, location);
+  // The rest are in the order of Twin.
+  auto index = static_cast<size_t>(literal.type);
+  const Type* type = index < std::size(kNumberTypes)
+                         ? types_.basic(kNumberTypes[index])
+                         : types_.twin(static_cast<Twin>(index - std::size(kNumberTypes) + 1));
+  Expr* value = type->is(TypeKind::Float128) ? build_.quadruple(literal.quadruple, location)
+                : literal.isFloating()       ? build_.real(literal.floating, type, location)
+                                             : build_.integer(literal.integer, type, location);
   if (!literal.imaginary) return value;
   return build_.binary(ExprKind::MakeComplex, build_.zero(type, location), value, location);
 }
@@ -86,17 +95,26 @@ Expr* Parser::parseCharacter() {
   return build_.integer(literal.value, types_.basic(kind), advance());
 }
 
+/// `true`, `false` or `nullptr`.
+Expr* Parser::parseKeywordConstant() {
+  const Type* type = at(K::KwNullptr) ? types_.twin(Twin::NullPointer) : types_.boolType();
+  bool isTrue = at(K::KwTrue);
+  return build_.integer(isTrue, type, advance());
+}
+
 Expr* Parser::parseString() {
   Location location = token_.location;
   for (strings_.clear(); at(K::String); advance()) strings_.push_back(token_);
   StringLiteral literal = decodeStrings(strings_, context_.diagnostics);
   const Type* unit = types_.basic(kUnitTypes[static_cast<int>(literal.encoding)]);
+  if (literal.encoding == Encoding::Utf8 && context_.language.standard >= Standard::C23)
+    unit = types_.basic(TypeKind::UnsignedChar);
   return build_.string(literal.bytes, unit, location);
 }
 
 Expr* Parser::parseGeneric() {
   Nested nested(*this);
-  advance();
+  context_.noteExtension(advance(), "'_Generic'", Standard::C11);
   expect(K::LeftParen);
   Location location = token_.location;
   const Type* controlling = [&] {
@@ -129,7 +147,9 @@ Expr* Parser::parseGeneric() {
   } while (accept(K::Comma));
   expect(K::RightParen);
   if (!chosen && !fallback) context_.reject(location, "'_Generic' has no case for ", controlling);
-  return chosen ? chosen : fallback;
+  if (!chosen) chosen = fallback;
+  chosen->isParenthesized = true;
+  return chosen;
 }
 
 Expr* Parser::parseSpecialBuiltin(Builtin builtin, Location location) {
@@ -138,6 +158,8 @@ Expr* Parser::parseSpecialBuiltin(Builtin builtin, Location location) {
   Expr* result = nullptr;
   if (builtin == Builtin::Offsetof) {
     result = parseOffsetof(location);
+  } else if (builtin == Builtin::HasAttribute) {
+    result = parseHasAttribute(location);
   } else if (builtin == Builtin::ChooseExpr) {
     Expr* condition = nullptr;
     {
@@ -165,6 +187,7 @@ Expr* Parser::parseSpecialBuiltin(Builtin builtin, Location location) {
                  : build_.sequence(name.sizes, checkVaArg(context_, list, name.type, location));
   }
   expect(K::RightParen);
+  result->isParenthesized = true;
   return result;
 }
 

@@ -13,6 +13,10 @@ using K = TokenKind;
 /// The keywords that spell a basic type, which may come in any order: `long unsigned int long`.
 class TypeWords {
  public:
+  bool isOnlyComplex() const {
+    return complexes_ == 1 && base_ == K::EndOfFile && !shorts_ && !longs_ && sign_ == K::EndOfFile;
+  }
+  bool isLongLong() const { return longs_ == 2; }
   bool empty() const { return base_ == K::EndOfFile && !hasModifiers(); }
 
   /// Returns false if the word cannot go with those before it.
@@ -68,8 +72,7 @@ class TypeWords {
     }
     if (shorts_) return TypeKind::Short;
     if (longs_) return longs_ == 1 ? TypeKind::Long : TypeKind::LongLong;
-    bool isComplexAlone = complexes_ && base_ == K::EndOfFile && sign_ == K::EndOfFile;
-    return isComplexAlone ? TypeKind::Double : TypeKind::Int;
+    return isOnlyComplex() ? TypeKind::Double : TypeKind::Int;
   }
 
   TokenKind base_ = K::EndOfFile;
@@ -78,6 +81,13 @@ class TypeWords {
   uint8_t longs_ = 0;
   uint8_t complexes_ = 0;
 };
+
+/// `_Float32` and its kin.
+bool isFloatKeyword(const Token& token) {
+  return token.is(K::Identifier) && isTypedefName(token.identifier) &&
+         !token.identifier->ordinary->decl->location &&
+         token.identifier->ordinary->type->isFloating();
+}
 
 }  // namespace
 
@@ -96,6 +106,7 @@ Specifiers Parser::parseSpecifiers(const Attributes& leading) {
   TypeWords words;
   const Type* named = nullptr;
   Qualifiers qualifiers = 0;
+  bool hasAuto = false;
   auto rejectSecondType = [&] {
     context_.reject(token_.location, '\'', token_.spelling(),
                     "' cannot be combined with the type specifiers before it");
@@ -103,10 +114,16 @@ Specifiers Parser::parseSpecifiers(const Attributes& leading) {
   for (;;) {
     TokenKind kind = token_.kind;
     if (kind >= K::KwVoid && kind <= K::KwComplex) {
-      if (named || !words.add(kind)) rejectSecondType();
+      bool goesWithName = kind == K::KwComplex && named && named->isFloating();
+      if ((named && !goesWithName) || !words.add(kind)) rejectSecondType();
+      if (kind == K::KwInt128) context_.noteExtension(token_.location, "'__int128'");
+      if (kind == K::KwLong && words.isLongLong())
+        context_.noteExtension(token_.location, "'long long'", Standard::C99);
       advance();
     } else if (kind == K::Identifier) {
-      if (named || !words.empty() || !atDeclaration()) break;
+      if (named ||
+          (words.empty() ? !atDeclaration() : !words.isOnlyComplex() || !isFloatKeyword(token_)))
+        break;
       named = parseNamedType(specifiers);
     } else if ((kind > K::KwComplex && kind <= K::KwAutoType) ||
                (kind == K::KwAtomic && peek().is(K::LeftParen))) {
@@ -115,6 +132,8 @@ Specifiers Parser::parseSpecifiers(const Attributes& leading) {
     } else if (kind >= K::KwConst && kind <= K::KwAtomic) {
       qualifiers |= qualifierOf(kind);
       advance();
+    } else if (kind == K::KwAuto && !hasAuto) {
+      hasAuto = accept(kind);
     } else if (kind >= K::KwTypedef && kind <= K::KwNoreturn) {
       parseStorageClass(specifiers);
     } else if (kind == K::KwAlignas) {
@@ -126,6 +145,13 @@ Specifiers Parser::parseSpecifiers(const Attributes& leading) {
     }
   }
   specifiers.isImplicitInt = !named && words.empty();
+  if (specifiers.isImplicitInt && hasAuto && context_.language.standard >= Standard::C23) {
+    specifiers.isImplicitInt = false;
+    specifiers.isAutoType = true;
+  } else if (hasAuto && std::exchange(specifiers.storage, Storage::Auto) != Storage::None) {
+    context_.error(specifiers.location, "multiple storage classes in one declaration");
+  }
+  if (named && !words.empty()) named = types_.complexOf(named);
   specifiers.type = named ? named : words.type(types_);
   if (qualifiers != 0) {
     specifiers.type = checkQualifiers(context_, specifiers.type, qualifiers, specifiers.location);
@@ -136,7 +162,10 @@ Specifiers Parser::parseSpecifiers(const Attributes& leading) {
 void Parser::parseStorageClass(Specifiers& specifiers) {
   if (at(K::KwInline)) {
     specifiers.isInline = true;
+  } else if (at(K::KwConstexpr)) {
+    specifiers.isConstexpr = true;
   } else if (at(K::KwNoreturn)) {
+    context_.noteExtension(token_.location, "'_Noreturn'", Standard::C11);
     specifiers.isNoReturn = true;
     specifiers.attributes.flags |= Attributes::kNoReturn;
   } else if (at(K::KwThreadLocal) ? specifiers.isThreadLocal
@@ -163,12 +192,14 @@ const Type* Parser::parseNamedType(Specifiers& specifiers) {
       return types_.intType();
     }
     case K::KwTypeof: return parseTypeof();
+    case K::KwTypeofUnqual: return types_.unqualified(parseTypeof());
     case K::KwAtomic: return parseAtomicType();
     case K::KwAutoType:
       advance();
       specifiers.isAutoType = true;
       return types_.intType();
-    case K::KwImaginary: context_.reject(token_.location, "imaginary types are not supported");
+    case K::KwImaginary:
+      context_.reject(token_.location, token_.identifier, " types are not supported");
     default: return parseTagged(specifiers);
   }
 }
@@ -222,17 +253,20 @@ const Type* Parser::parseTagged(Specifiers& specifiers) {
   Attributes attributes;
   parseAttributes(attributes);
   Identifier* name = nullptr;
-  if (!at(K::LeftBrace)) {
+  if (!at(K::LeftBrace) && !(keyword == K::KwEnum && at(K::Colon))) {
     location = token_.location;
     if (!at(K::Identifier)) rejectMissing(K::LeftBrace);
     name = expectIdentifier();
   }
-  if (!at(K::LeftBrace)) {
-    TagUse use = standsFirst && at(K::Semicolon) ? TagUse::Declaration : TagUse::Reference;
-    return checkTag(context_, keyword, name, use, location);
-  }
   Nested nested(*this);
-  const Type* type = checkTag(context_, keyword, name, TagUse::Definition, location);
+  const Type* underlying = keyword == K::KwEnum ? parseUnderlyingType() : nullptr;
+  if (!name && !at(K::LeftBrace)) rejectMissing(K::LeftBrace);
+  TagUse use = at(K::LeftBrace)                  ? TagUse::Definition
+               : standsFirst && at(K::Semicolon) ? TagUse::Declaration
+                                                 : TagUse::Reference;
+  const Type* type = checkTag(context_, keyword, name, use, location);
+  if (underlying) fixUnderlyingType(context_, type, underlying, location);
+  if (use != TagUse::Definition) return type;
   if (keyword == K::KwEnum) {
     parseEnumerators(type, attributes);
   } else {
@@ -240,6 +274,15 @@ const Type* Parser::parseTagged(Specifiers& specifiers) {
     specifiers.definesRecord = true;
   }
   return type;
+}
+
+/// Null if there is none. A colon may also start the width of a bit-field.
+const Type* Parser::parseUnderlyingType() {
+  if (!at(K::Colon) || !startsTypeName(peek())) return nullptr;
+  context_.noteExtension(advance(), "underlying types for enumerations", Standard::C23);
+  Specifiers specifiers = parseSpecifiers();
+  requirePlainType(specifiers, "an underlying type");
+  return specifiers.type;
 }
 
 void Parser::parseMembers(const Type* type, Attributes& attributes) {
@@ -259,7 +302,8 @@ void Parser::parseMembers(const Type* type, Attributes& attributes) {
 }
 
 void Parser::parseMemberDeclaration(StackedList<Member>& members) {
-  while (at(K::KwExtension)) advance();
+  auto extension = skipExtension();
+  Override inMember(inMember_, true);
   if (accept(K::Semicolon)) return;
   if (at(K::KwStaticAssert)) return parseStaticAssert();
   if (!atDeclaration() && !atAttribute()) rejectToken("a member's type");
@@ -267,6 +311,7 @@ void Parser::parseMemberDeclaration(StackedList<Member>& members) {
   requirePlainType(specifiers, "a member");
   if (accept(K::Semicolon) || at(K::RightBrace)) {
     if (specifiers.definesRecord && !specifiers.type->record->tag) {
+      context_.noteExtension(specifiers.location, "anonymous members", Standard::C11);
       Declarator anonymous{nullptr, specifiers.location, specifiers.type, specifiers.attributes};
       // To gcc, an attribute in front has no declaration to belong to.
       anonymous.attributes.flags &= ~Attributes::kPacked;
@@ -297,12 +342,15 @@ void Parser::parseEnumerators(const Type* type, Attributes& attributes) {
   advance();
   Enumerator* previous = nullptr;
   do {
-    if (previous && at(K::RightBrace)) break;
+    if (previous && at(K::RightBrace)) {
+      context_.noteExtension(previousLocation_, "a comma after the last enumerator", Standard::C99);
+      break;
+    }
     Location location = token_.location;
     Identifier* name = expectIdentifier();
     skipAttributes();
     Expr* value = accept(K::Equal) ? parseConstantExpression() : nullptr;
-    previous = declareEnumerator(context_, name, value, previous, location);
+    previous = declareEnumerator(context_, type, name, value, previous, location);
     enumerators.add(previous);
   } while (accept(K::Comma));
   expect(K::RightBrace);
@@ -312,7 +360,7 @@ void Parser::parseEnumerators(const Type* type, Attributes& attributes) {
 
 void Parser::requirePlainType(const Specifiers& specifiers, std::string_view what) {
   if (specifiers.storage != Storage::None || specifiers.isThreadLocal || specifiers.isInline ||
-      specifiers.isAutoType || specifiers.isNoReturn) {
+      specifiers.isAutoType || specifiers.isNoReturn || specifiers.isConstexpr) {
     context_.error(specifiers.location, "this kind of specifier is not allowed in ", what);
   }
 }

@@ -63,7 +63,7 @@ ExprStmt* Parser::parseBlockItems(StatementList& statements) {
 
 /// Returns whether the item is an expression.
 bool Parser::parseBlockItem(StatementList& statements) {
-  while (at(K::KwExtension)) advance();
+  auto extension = skipExtension();
   Attributes attributes;
   Location start = token_.location;
   parseAttributes(attributes);
@@ -72,6 +72,8 @@ bool Parser::parseBlockItem(StatementList& statements) {
     statements.add(parseLabel());
   } else if (atDeclaration()) {
     withAttributes(nullptr, attributes, start, context_);
+    if (statements.last && statements.last->kind != StmtKind::Declaration)
+      context_.noteExtension(token_.location, "declarations after statements", Standard::C99);
     parseDeclaration(&statements, attributes);
   } else if (at(K::KwStaticAssert)) {
     parseStaticAssert();
@@ -99,7 +101,9 @@ Stmt* Parser::parseLabel() {
   if (at(K::Identifier)) {
     Identifier* name = expectIdentifier();
     advance();
-    return function.defineLabel(name, location);
+    Stmt* statement = function.defineLabel(name, location);
+    statement->as<LabelStmt>().label->isQuiet = atAttribute();
+    return statement;
   }
   Expr* low = nullptr;
   Expr* high = nullptr;
@@ -259,7 +263,7 @@ Stmt* Parser::parseDo() {
 }
 
 void Parser::parseForStart(StatementList& statements) {
-  while (at(K::KwExtension)) advance();
+  auto extension = skipExtension();
   if (at(K::KwStaticAssert)) return parseStaticAssert();
   Location location = token_.location;
   if (!atDeclaration() && !atAttribute()) {
@@ -271,6 +275,7 @@ void Parser::parseForStart(StatementList& statements) {
     context_.error(location, "a declaration in 'for' needs C99 or later");
   }
   parseDeclaration(&statements);
+  if (context_.language.standard >= Standard::C23) return;
   for (Binding* each = context_.scopes.innermostBindings(); each; each = each->previousInScope) {
     if (each->decl && each->decl->kind == DeclKind::Local) continue;
     return context_.error(location, "a 'for' loop may declare only automatic variables");

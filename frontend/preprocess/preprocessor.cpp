@@ -86,6 +86,8 @@ std::vector<Dependency> Preprocessor::dependencies() const {
   return stages_->reader.dependencies();
 }
 
+const std::string& Preprocessor::includeTree() const { return stages_->reader.includeTree(); }
+
 IdentifierTable& Preprocessor::identifiers() { return stages_->context.identifiers; }
 
 }  // namespace minicc::c

@@ -46,6 +46,8 @@ class Preprocessor {
   /// The headers read so far, in order, without minicc's own.
   std::vector<Dependency> dependencies() const;
 
+  /// For -H: a line for each header that was read, with a dot for each level.
+  const std::string& includeTree() const;
   IdentifierTable& identifiers();
 
  private:

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "frontend/preprocess/token_printer.h"
 
 #include "frontend/lex/characters.h"
@@ -53,6 +55,7 @@ class TokenPrinter {
       : sources_(sources), lineMarkers_(lineMarkers) {}
 
   void print(const ReaderEvent& event) {
+    if (event.kind == ReaderEvent::Comment) return printComment(event);
     endLine();
     if (event.kind == ReaderEvent::Directive) {
       moveTo(event.location);
@@ -85,6 +88,17 @@ class TokenPrinter {
   }
 
  private:
+  void printComment(const ReaderEvent& comment) {
+    SourcePosition place = sources_.position(comment.location);
+    if (atLineStart() || place.line != line_ || place.file != file_) {
+      endLine();
+      moveTo(comment.location);
+    }
+    append(text_, atLineStart() ? "" : " ", comment.text);
+    line_ += std::ranges::count(comment.text, '\n');
+    if (comment.text.starts_with("//")) endLine();
+  }
+
   bool atLineStart() const { return text_.empty() || text_.back() == '\n'; }
 
   bool followsInSource(const Token& token) const {

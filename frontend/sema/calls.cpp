@@ -3,12 +3,14 @@
 #include "frontend/sema/builtins/builtins.h"
 #include "frontend/sema/conversions.h"
 #include "frontend/sema/function_checker.h"
+#include "frontend/warnings/warnings.h"
 
 namespace minicc::c {
 namespace {
 
-void convertArguments(Context& context, const Type* type, const Identifier* name,
+void convertArguments(Context& context, const Type* type, const Global* function,
                       std::span<Expr*> arguments, Location location) {
+  const Identifier* name = function ? function->name : nullptr;
   size_t expected = type->parameters.size();
   if (type->hasPrototype && arguments.size() != expected &&
       (arguments.size() < expected || !type->isVariadic)) {
@@ -20,7 +22,7 @@ void convertArguments(Context& context, const Type* type, const Identifier* name
     if (i < expected) {
       argument = convertForAssignment(context, argument, type->parameters[i],
                                       {Purpose::Argument, i + 1, name}, argument->location);
-    } else if (type->hasPrototype && isTypeGeneric(type)) {
+    } else if (function && function->builtin != Builtin::None && isTypeGeneric(type)) {
       argument = rvalue(context, argument);
     } else {
       argument = promoteArgument(context, rvalue(context, argument));
@@ -44,7 +46,11 @@ Expr* checkCall(Context& context, Expr* callee, std::span<Expr*> arguments, Loca
   if (!type->base->isComplete && !type->base->isVoid()) {
     context.reject(location, "the called function returns the incomplete type ", type->base);
   }
-  convertArguments(context, type, function ? function->name : nullptr, arguments, location);
+  if (function && !arguments.empty() && arguments.back() == context.pointerSize.first)
+    warnAboutPointerSize(context, *function, arguments);
+  convertArguments(context, type, function, arguments, location);
+  if (function && context.function && function->attributes.has(Attributes::kWantsResultUsed))
+    context.function->definition().isSuspect = true;
   if (function && function->builtin != Builtin::None && context.function) {
     Global& caller = *context.function->definition().function;
     if (caller.name == function->attributes.asmName) yieldLibraryName(context, caller);

@@ -42,9 +42,15 @@ struct Context {
     throw Rejection();
   }
   template <class... Parts>
-  [[gnu::cold, gnu::noinline]] void warn(std::string_view flag, Location location,
+  [[gnu::cold, gnu::noinline]] void warn(WarningName warning, Location location,
                                          const Parts&... parts) {
-    diagnostics.warning(flag, location, concat(parts...));
+    if (diagnostics.mayWarn(warning)) diagnostics.warning(warning, location, concat(parts...));
+  }
+  /// For -pedantic: the program uses what no standard has, or none before `since`.
+  void noteExtension(Location location, std::string_view what, std::optional<Standard> since = {}) {
+    if (!diagnostics.mayWarn("pedantic") || inExtension || (since && language.standard >= *since))
+      return;
+    warn("pedantic", location, since ? "this version of " : "", "ISO C does not have ", what);
   }
 
   void addPendingSize(Expr* size) { pendingSizes = build.sequence(pendingSizes, size); }
@@ -56,6 +62,9 @@ struct Context {
   Diagnostics& diagnostics;
   Scopes scopes;
   TreeBuilder build;
+  bool inExtension = false;  ///< after `__extension__`
+  /// The latest `sizeof` of a pointer variable, and that variable.
+  std::pair<const Expr*, const Local*> pointerSize;
   FunctionChecker* function = nullptr;  ///< null outside a function's body
 
   /// Computes the sizes of the variable-length arrays in the type that is being read. Whoever uses

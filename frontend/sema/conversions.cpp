@@ -34,6 +34,13 @@ void checkPointerAssignment(Context& context, const Type* to, const Type* from, 
                  " from the incompatible pointer type ", from);
     return;
   }
+  if (!pointeesMatch(context, to->base, from->base) && !to->base->enumeration &&
+      !from->base->enumeration) {
+    context.warn("pointer-sign", location, purpose, " makes ", to, " from ", from,
+                 ", whose target differs in signedness");
+  }
+  if (to->base->isFunction() != from->base->isFunction())
+    context.noteExtension(location, "conversions between pointers to functions and 'void *'");
   Qualifiers lost = from->base->innermostElement()->qualifiers &
                     ~to->base->innermostElement()->qualifiers & (kConst | kVolatile);
   if (lost != 0) {
@@ -41,6 +48,16 @@ void checkPointerAssignment(Context& context, const Type* to, const Type* from, 
                  (lost & kConst) != 0 ? "const" : "volatile", "' qualifier from the target of ",
                  from);
   }
+}
+
+/// A constant that fits the other signedness keeps its bits, which is most likely meant.
+void warnOfLostBits(Context& context, const Expr* constant, const Type* type) {
+  if (!type->isInteger() || type->isBool()) return;
+  Int128 number = wrapToBits(integerOf(constant), constant->type->bits(), true);
+  Int128 kept = wrapToBits(number, type->bits(), type->isSigned);
+  if (wrapToBits(number, type->bits(), number < 0) == number) return;
+  context.warn("overflow", constant->location, "conversion to ", type, " changes the value from ",
+               static_cast<int64_t>(number), " to ", static_cast<int64_t>(kept));
 }
 
 /// The member of a transparent union that takes `value`, or null.
@@ -70,6 +87,7 @@ Expr* castToRecord(Context& context, const Type* type, Expr* value, Location loc
   if (value->type->plain == type->plain) return context.build.cast(value, type, location);
   if (!type->is(TypeKind::Union))
     context.reject(location, "cannot cast to the non-scalar type ", type);
+  context.noteExtension(location, "casts to a union");
   for (const Member& member : type->record->members) {
     if (context.types.compatibleUnqualified(member.type, value->type)) {
       return makeUnion(context, type, member, value);
@@ -114,7 +132,8 @@ Expr* promoteArgument(Context& context, Expr* value) {
 
 bool isNullPointerConstant(const Expr* value) {
   return value->is(ExprKind::Integer) && integerOf(value) == 0 &&
-         (value->type->isInteger() || value->isNullPointer);
+         (value->type->isInteger() || value->isNullPointer ||
+          value->type->twin == Twin::NullPointer);
 }
 
 void appendPart(std::string& text, Purpose purpose) {
@@ -138,12 +157,17 @@ Expr* convertForAssignment(Context& context, Expr* expr, const Type* type, Purpo
   if (from == to) return value;
   if (areVectorsAlike(from, to)) return context.build.reinterpret(value, to);
   if (!to->isComplete) context.reject(location, purpose, " needs the incomplete type ", to);
+  bool isNull = isNullPointerConstant(value);
+  if ((to->twin == Twin::NullPointer && !isNull) ||
+      (from->twin == Twin::NullPointer && !to->isPointer() && !to->isBool() && !to->isRecord())) {
+    context.reject(location, "incompatible types: ", purpose, " needs ", to, " but has ", from);
+  }
   if (to->isPointer() && from->isPointer()) {
-    checkPointerAssignment(context, to, from, purpose, location);
+    if (!isNull) checkPointerAssignment(context, to, from, purpose, location);
     return value;
   }
   if (to->isPointer() && from->isInteger()) {
-    if (!isNullPointerConstant(value)) {
+    if (!isNull) {
       context.warn("int-conversion", location, purpose, " makes the pointer ", to, " from ", from,
                    " without a cast");
     }
@@ -159,6 +183,8 @@ Expr* convertForAssignment(Context& context, Expr* expr, const Type* type, Purpo
       }
     }
     context.reject(location, "incompatible types: ", purpose, " needs ", to, " but has ", from);
+  } else if (value->is(ExprKind::Integer) && to->size < from->size) {
+    warnOfLostBits(context, value, to);
   }
   return context.build.convert(value, to);
 }

@@ -10,7 +10,7 @@ Expr* decayOrCheck(Context& context, Expr* expr);
 /// `expr` used for its value: arrays and functions become pointers. It may still be void.
 inline Expr* rvalue(Context& context, Expr* expr) {
   bool isReady =
-      expr->type->isScalar() && expr->type->isComplete && !context.build.readsConstants();
+      expr->type->isScalar() && expr->type->isComplete && !context.build.mayReadConstants();
   return isReady ? expr : decayOrCheck(context, expr);
 }
 

@@ -207,7 +207,11 @@ void declareTypedef(Context& context, const Specifiers& specifiers, const Declar
   if (type->isVariablyModified && context.scopes.atFileScope()) {
     context.reject(location, "variably modified ", name, " at file scope");
   }
-  if (context.scopes.isInnermost(name->ordinary) && isTypedefName(name)) {
+  if (context.scopes.isInnermost(name->ordinary) && !name->ordinary->decl->location &&
+      type->isFloating()) {
+    // For a compiler that does not claim to be gcc, glibc makes `_Float32` and its kin itself.
+  } else if (context.scopes.isInnermost(name->ordinary) && isTypedefName(name)) {
+    context.noteExtension(location, "repeated typedefs", Standard::C11);
     const Type* previous = name->ordinary->type;
     bool isSame = context.types.compatible(previous, type) && !type->isVariablyModified &&
                   previous->isComplete == type->isComplete &&
@@ -233,6 +237,8 @@ Local* declareLocal(Context& context, const Specifiers& specifiers, const Declar
   requireNewName(context, name, location);
   Local* local = context.build.newLocal(name, declarator.type, location);
   local->alignment = attributes.alignment;
+  local->isMaybeUnused = attributes.has(Attributes::kMaybeUnused);
+  if (name->ordinary) local->shadowed = name->ordinary->decl;
   local->isRegister = specifiers.storage == Storage::Register;
   if (local->isRegister) local->asmRegister = attributes.asmName;
   context.scopes.bind(name, local);
@@ -286,6 +292,11 @@ Global* declareGlobal(Context& context, const Specifiers& specifiers, const Decl
     context.error(location, "weak declaration of ", name, " must be public");
   }
   if (isDefinition) {
+    if (const Identifier* version = global->attributes.version) {
+      const Identifier* symbol = global->attributes.asmName ? global->attributes.asmName : name;
+      std::string text = concat(".symver ", symbol->name(), ", ", version->name());
+      context.unit.assembly.push_back({context.unit.arena.copy(text), location});
+    }
     global->isDefined = true;
     global->rank = ++context.unit.definitionCount;
     global->location = location;

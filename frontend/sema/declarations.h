@@ -14,6 +14,7 @@ struct Specifiers {
   Location location;
   Storage storage = Storage::None;
   bool isThreadLocal = false;
+  bool isConstexpr = false;
   bool isInline = false;
   bool isNoReturn = false;
   bool isAutoType = false;  ///< `type` then only carries the qualifiers

@@ -53,6 +53,10 @@ void mergeAttributes(Context& context, Attributes& into, const Attributes& from)
   if (from.clones) into.clones = from.clones;
   if (from.options) addOptions(context, into, from.options->name());
   if (from.cleanup) into.cleanup = from.cleanup;
+  if (from.version) into.version = from.version;
+  if (from.format.string) into.format = from.format;
+  if (from.translatedFormat) into.translatedFormat = from.translatedFormat;
+  into.nonNullArguments |= from.nonNullArguments;
   if (from.diagnostic) {
     into.diagnostic = from.diagnostic;
     into.isDiagnosticError = from.isDiagnosticError;
@@ -137,8 +141,13 @@ const Type* checkArrayType(Context& context, const Type* element, Expr* length, 
   if (!length->type->isInteger()) {
     context.reject(location, "size of array has the non-integer type ", length->type);
   }
-  if (!length->is(ExprKind::Integer)) return variableArrayType(context, element, length, location);
+  if (!length->is(ExprKind::Integer)) {
+    context.noteExtension(location, "variable-length arrays", Standard::C99);
+    context.warn("vla", location, "a variable-length array is used");
+    return variableArrayType(context, element, length, location);
+  }
   Int128 count = integerOf(length);
+  if (count == 0) context.noteExtension(location, "arrays of length zero");
   if (count < 0 && length->type->isSigned) context.reject(location, "size of array is negative");
   if (count < 0 || count > INT64_MAX || count * element->size > kMaxTypeSize) {
     context.reject(location, "array is larger than ", kMaxTypeSize,

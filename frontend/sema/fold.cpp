@@ -1,5 +1,6 @@
 // The arithmetic behind TreeBuilder's folding. Integers are computed in 128 bits and then wrapped;
 // floating-point values are computed in their own type, so that they are rounded only once.
+#include <bit>
 #include <cmath>
 #include <complex>
 
@@ -58,7 +59,7 @@ std::optional<Int128> computeInteger(ExprKind kind, const Type* type, Int128 lef
 }
 
 template <class Real>
-long double computeIn(ExprKind kind, Real left, Real right) {
+Real computeIn(ExprKind kind, Real left, Real right) {
   switch (kind) {
     case ExprKind::Multiply: return left * right;
     case ExprKind::Divide: return left / right;
@@ -75,8 +76,13 @@ long double computeReal(ExprKind kind, const Type* type, long double left, long 
   return std::isnan(result) && !std::isnan(left) && !std::isnan(right) ? std::fabs(result) : result;
 }
 
-template <class Integer>
-long double integerToReal(Integer value, const Type* type) {
+__float128 quadrupleOf(const Expr* constant) {
+  return std::bit_cast<__float128>(integerOf(operandOf(constant)));
+}
+
+/// For a _Float16, the caller rounds the result once more.
+template <class Number>
+long double roundedTo(Number value, const Type* type) {
   if (type->is(TypeKind::Float)) return static_cast<float>(value);
   if (type->is(TypeKind::Double)) return static_cast<double>(value);
   return static_cast<long double>(value);
@@ -105,6 +111,7 @@ bool isNeverNull(const AddressConstant& address) {
 std::optional<bool> TreeBuilder::constantTruth(const Expr* expr) const {
   if (expr->is(ExprKind::Integer)) return integerOf(expr) != 0;
   if (expr->is(ExprKind::Real)) return realOf(expr) != 0;
+  if (isQuadruple(expr)) return quadrupleOf(expr) != 0;
   if (isConstantNumber(expr)) return *constantTruth(leftOf(expr)) || *constantTruth(rightOf(expr));
   if (expr->is(ExprKind::AddressOf) && isString(operandOf(expr))) return true;
   if (!inStaticInitializer() || !expr->type->isPointer()) return std::nullopt;
@@ -127,7 +134,7 @@ Expr* TreeBuilder::foldCast(Expr* expr, const Type* type, Location location) {
     return value ? integer(*value, type, location) : nullptr;
   }
   const Type* part = type->isComplex() ? type->base : type;
-  if (!part->isScalar() || part->is(TypeKind::Float128)) return nullptr;
+  if (!part->isScalar()) return nullptr;
   bool isComplex = expr->is(ExprKind::MakeComplex);
   if (type->isComplex()) {
     Expr* realPart = cast(isComplex ? leftOf(expr) : expr, part, location);
@@ -135,6 +142,21 @@ Expr* TreeBuilder::foldCast(Expr* expr, const Type* type, Location location) {
     return makeBinary(ExprKind::MakeComplex, type, realPart, imaginaryPart, location);
   }
   if (isComplex) return cast(leftOf(expr), type, location);
+  if (isQuadruple(expr)) {
+    if (type->is(TypeKind::Float128)) return quadruple(quadrupleOf(expr), location);
+    if (folding == Folding::Plain) return nullptr;
+    if (type->isFloating()) return real(roundedTo(quadrupleOf(expr), type), type, location);
+    return integer(type->isSigned ? static_cast<Int128>(quadrupleOf(expr))
+                                  : static_cast<UInt128>(quadrupleOf(expr)),
+                   type, location);
+  }
+  if (type->is(TypeKind::Float128)) {
+    return quadruple(expr->is(ExprKind::Real) ? static_cast<__float128>(realOf(expr))
+                     : expr->type->isSigned
+                         ? static_cast<__float128>(integerOf(expr))
+                         : static_cast<__float128>(static_cast<UInt128>(integerOf(expr))),
+                     location);
+  }
   if (expr->is(ExprKind::Real)) {
     long double value = realOf(expr);
     if (!type->isFloating()) return integer(realToInteger(value, type), type, location);
@@ -144,7 +166,7 @@ Expr* TreeBuilder::foldCast(Expr* expr, const Type* type, Location location) {
   Int128 value = integerOf(expr);
   if (!type->isFloating()) return integer(value, type, location);
   long double result =
-      expr->type->isSigned ? integerToReal(value, type) : integerToReal<UInt128>(value, type);
+      expr->type->isSigned ? roundedTo(value, type) : roundedTo<UInt128>(value, type);
   bool isExact = realToInteger(result, types_.basic(TypeKind::Int128)) == value;
   return mayFoldReal(result, isExact, 0, 0) ? real(result, type, location) : nullptr;
 }
@@ -154,6 +176,7 @@ Expr* TreeBuilder::foldUnary(ExprKind kind, Expr* operand, Location location) {
     auto value = constantTruth(operand);
     return value ? truth(!*value, location) : nullptr;
   }
+  if (isQuadruple(operand)) return quadruple(-quadrupleOf(operand), location);
   if (!isConstantNumber(operand)) return nullptr;
   if (operand->is(ExprKind::Real)) return real(-realOf(operand), operand->type, location);
   if (operand->is(ExprKind::Integer)) {
@@ -175,6 +198,8 @@ Expr* TreeBuilder::foldBinary(ExprKind kind, const Type* type, Expr* left, Expr*
     return foldLogical(kind, left, right, location);
   }
   if (kind >= ExprKind::MakeComplex) return nullptr;
+  if (isQuadruple(left) && isQuadruple(right))
+    return foldQuadruples(kind, quadrupleOf(left), quadrupleOf(right), location);
   if (!isConstantNumber(left) || !isConstantNumber(right)) {
     return inStaticInitializer() ? foldAddresses(kind, type, left, right, location) : nullptr;
   }
@@ -193,6 +218,11 @@ Expr* TreeBuilder::foldBinary(ExprKind kind, const Type* type, Expr* left, Expr*
   }
   long double value = computeReal(kind, type, a, b);
   return mayFoldReal(value, false, a, b) ? real(value, type, location) : nullptr;
+}
+
+Expr* TreeBuilder::foldQuadruples(ExprKind kind, __float128 a, __float128 b, Location location) {
+  return isComparison(kind) ? truth(compare(kind, a, b), location)
+                            : quadruple(computeIn(kind, a, b), location);
 }
 
 Expr* TreeBuilder::foldLogical(ExprKind kind, Expr* left, Expr* right, Location location) {

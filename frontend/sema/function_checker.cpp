@@ -54,7 +54,8 @@ const Type* FunctionChecker::oldStylePrototype(const Declarator& declarator) {
   }
   const Type* declared = function.type;
   if (!declared->hasPrototype) {
-    return function.oldStyleType = types.function(declared->base, passed, false);
+    const Type* made = types.function(declared->base, passed, false);
+    return function.oldStyleType = declared->isMicrosoftAbi ? types.withMicrosoftAbi(made) : made;
   }
   if (declared->parameters.size() != passed.size()) {
     context_.error(declarator.location, "the number of parameters does not match the prototype");
@@ -90,6 +91,9 @@ void FunctionChecker::setParameters(const Declarator& declarator) {
   }
   definition_.parameters = list.parameters;
   definition_.type = list.hasPrototype ? declarator.type : oldStylePrototype(declarator);
+  if (definition_.type->isMicrosoftAbi && definition_.type->isVariadic)
+    context_.error(declarator.location,
+                   "defining a variadic function with 'ms_abi' is not supported");
 }
 
 Expr* FunctionChecker::nameString(Location location) {
@@ -166,6 +170,7 @@ Stmt* FunctionChecker::defineLabel(Identifier* name, Location location) {
 }
 
 Expr* FunctionChecker::labelAddress(Identifier* name, Location location) {
+  context_.noteExtension(location, "addresses of labels");
   Label* label = useLabel(name, location);
   if (!label->address) {
     label->address = context_.unit.addGlobal(name, context_.types.voidType(), location);
@@ -178,6 +183,8 @@ Expr* FunctionChecker::labelAddress(Identifier* name, Location location) {
 
 Stmt* FunctionChecker::defineCase(Expr* low, Expr* high, Location location) {
   Label* label = newLabel(location);
+  label->isQuiet = std::exchange(announcesFallthrough, false);
+  if (high) context_.noteExtension(location, "ranges of cases");
   if (!currentSwitch) {
     context_.error(location, low ? "case" : "'default'", " label is not within a switch statement");
     return place(label, location);
@@ -226,6 +233,7 @@ JumpStmt* FunctionChecker::checkGoto(Identifier* name, Location location) {
 }
 
 Stmt* FunctionChecker::checkComputedGoto(Expr* address, Location location) {
+  context_.noteExtension(location, "computed goto");
   address = rvalue(context_, address);
   if (!address->type->isPointer() && !isNullPointerConstant(address)) {
     context_.reject(location, "a computed goto needs a pointer, not ", address->type);
@@ -246,19 +254,22 @@ Stmt* FunctionChecker::checkContinue(Location location) {
 
 Stmt* FunctionChecker::checkReturn(Expr* value, Location location) {
   const Type* result = definition_.type->base;
+  WarningName mismatch =
+      context_.diagnostics.hasPedanticErrors() ? WarningName("pedantic") : "return-type";
   if (!value) {
     if (!result->isVoid() && context_.language.standard != Standard::C89) {
-      context_.warn("return-type", location, "'return' with no value in a function that returns ",
+      context_.warn(mismatch, location, "'return' with no value in a function that returns ",
                     result);
     }
   } else if (result->isVoid()) {
     if (!value->type->isVoid()) {
-      context_.warn("return-type", location,
-                    "'return' with a value in a function that returns void");
+      context_.warn(mismatch, location, "'return' with a value in a function that returns void");
     }
     value = checkCast(context_, result, value, location);
   } else {
     value = convertForAssignment(context_, value, result, {Purpose::Return}, value->location);
+    const Expr* pointer = value->is(ExprKind::Convert) ? operandOf(value) : value;
+    definition_.isSuspect |= pointer->is(ExprKind::AddressOf);
   }
   return jump(StmtKind::Return, nullptr, value, location);
 }

@@ -30,6 +30,7 @@ class FunctionChecker {
   Label* continueLabel = nullptr;
   Switch* currentSwitch = nullptr;
 
+  bool announcesFallthrough = false;  ///< to the next case
   /// Checks the parameters, once those of an old-style definition have their types.
   void setParameters(const Declarator& declarator);
   FunctionDefinition& definition() { return definition_; }

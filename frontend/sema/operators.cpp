@@ -65,6 +65,8 @@ Expr* strideOf(Context& context, const Type* pointer, Location location) {
   if (!element->isComplete && !element->isVoid() && !element->isFunction()) {
     context.reject(location, "arithmetic on a pointer to the incomplete type ", element);
   }
+  if (!element->isComplete)
+    context.noteExtension(location, "arithmetic on pointers to void or to functions");
   const Type* longType = context.types.longType();
   if (!element->isVariableLength()) return context.build.integer(element->size, longType, location);
   return context.build.convert(sizeOf(context, element, location), longType);
@@ -415,6 +417,14 @@ Expr* checkSizeofType(Context& context, const Type* type, Location location) {
 Expr* checkSizeof(Context& context, Expr* operand, Location location) {
   if (bitFieldOf(operand)) context.reject(location, "'sizeof' applied to a bit-field");
   Expr* size = checkSizeofType(context, operand->type, location);
+  if (operand->is(LocalName) && operand->type->isPointer()) {
+    const Local* pointer = operand->as<LocalExpr>().local;
+    context.pointerSize = {size, pointer};
+    if (pointer->isArrayParameter) {
+      context.warn("sizeof-array-argument", operand->location, "'sizeof' of the array parameter ",
+                   pointer->name, " is the size of ", operand->type);
+    }
+  }
   if (!operand->type->isVariableLength()) return size;
   return context.build.sequence(context.build.addressOf(operand), size);
 }

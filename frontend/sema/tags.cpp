@@ -52,6 +52,7 @@ void checkFlexibleArrays(Context& context, const Type* type) {
   bool followsName = false;
   for (const Member& member : members) {
     if (!member.type->isComplete) {
+      context.noteExtension(member.location, "flexible array members", Standard::C99);
       std::string_view fault = type->is(TypeKind::Union)    ? " is in a union"
                                : &member != &members.back() ? " is not at the end of its struct"
                                : !followsName               ? " is the only named member"
@@ -114,7 +115,8 @@ const Type* checkTag(Context& context, TokenKind keyword, Identifier* name, TagU
   const Type* type = known ? known->type : declareTag(context, keyword, name, location);
   if (keywordOf(type) != keyword) context.reject(location, name, " is the wrong kind of tag");
   if (use != TagUse::Definition) return type;
-  if (type->isComplete || isBeingDefined(type)) {
+  bool hasContents = type->record ? type->isComplete : !type->enumeration->enumerators.empty();
+  if (hasContents || isBeingDefined(type)) {
     context.error(location, "redefinition of ", type);
     type = declareTag(context, keyword, name, location);
   }
@@ -156,6 +158,7 @@ void completeRecord(Context& context, const Type* type, std::span<const Member> 
   });
   record.hasVolatileMember = std::ranges::any_of(
       members, [](const Member& member) { return member.type->holdsVolatile(); });
+  if (members.empty()) context.noteExtension(record.location, "empty structures or unions");
   checkFlexibleArrays(context, type);
   indexMembers(context, record);
   LayoutRules rules{isUnion, attributes.has(Attributes::kPacked), attributes.alignment, packing};
@@ -167,8 +170,20 @@ void completeRecord(Context& context, const Type* type, std::span<const Member> 
   context.types.completeRecord(type, size, alignment, attributes.has(Attributes::kMayAlias));
 }
 
-Enumerator* declareEnumerator(Context& context, Identifier* name, Expr* value,
-                              const Enumerator* previous, Location location) {
+void fixUnderlyingType(Context& context, const Type* type, const Type* underlying,
+                       Location location) {
+  if (!underlying->isInteger() || underlying->enumeration || underlying->isInt128()) {
+    context.reject(location, underlying, " cannot underlie an enumeration");
+  }
+  if (type->isComplete && (!type->enumeration->hasFixedType || type->kind != underlying->kind)) {
+    context.reject(location, type, " has another underlying type already");
+  }
+  type->enumeration->hasFixedType = true;
+  context.types.completeEnumeration(type, underlying->plain, false);
+}
+
+Enumerator* declareEnumerator(Context& context, const Type* enumeration, Identifier* name,
+                              Expr* value, const Enumerator* previous, Location location) {
   const Type* type = context.types.intType();
   Int128 number = 0;
   if (value) {
@@ -184,9 +199,14 @@ Enumerator* declareEnumerator(Context& context, Identifier* name, Expr* value,
                ? context.types.integer(sizeof(int64_t), false)
                : previous->type;
   }
-  if (!fits(number, type)) context.error(location, "overflow in enumeration values");
+  bool isFixed = enumeration->enumeration->hasFixedType;
+  if (isFixed) type = enumeration;
+  if (!fits(number, type) || (type->isBool() && number > 1))
+    context.error(location, "overflow in enumeration values");
   requireNewName(context, name, location);
-  if (fits(number, context.types.intType())) type = context.types.intType();
+  if (!isFixed && fits(number, context.types.intType())) type = context.types.intType();
+  if (!isFixed && type != context.types.intType())
+    context.noteExtension(location, "enumerators outside the range of 'int'", Standard::C23);
   auto* enumerator = context.unit.arena.make<Enumerator>(
       Decl{DeclKind::Enumerator, location, name, type}, static_cast<int64_t>(number));
   context.scopes.bind(name, enumerator);
@@ -195,6 +215,11 @@ Enumerator* declareEnumerator(Context& context, Identifier* name, Expr* value,
 
 void completeEnumeration(Context& context, const Type* type,
                          std::span<Enumerator* const> enumerators, const Attributes& attributes) {
+  Enumeration& enumeration = *type->enumeration;
+  enumeration.isBeingDefined = false;
+  enumeration.enumerators = context.unit.arena.copy(enumerators);
+  if (enumeration.hasFixedType) return;
+
   TypeTable& types = context.types;
   Int128 lowest = 0;
   Int128 highest = 0;
@@ -208,7 +233,6 @@ void completeEnumeration(Context& context, const Type* type,
   while (!holdsAll(underlying) && size < sizeof(int64_t)) {
     underlying = types.integer(size *= 2, lowest < 0);
   }
-  Enumeration& enumeration = *type->enumeration;
   if (attributes.has(Attributes::kHasMode)) {
     underlying = applyMode(context, underlying, attributes, enumeration.location);
   }
@@ -216,8 +240,6 @@ void completeEnumeration(Context& context, const Type* type,
     context.error(enumeration.location, "the enumeration's values do not fit in ", underlying);
   }
   types.completeEnumeration(type, underlying, attributes.has(Attributes::kMayAlias));
-  enumeration.isBeingDefined = false;
-  enumeration.enumerators = context.unit.arena.copy(enumerators);
   for (Enumerator* enumerator : enumerators) {
     if (enumerator->type != types.intType()) enumerator->type = type;
   }

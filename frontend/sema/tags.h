@@ -21,9 +21,12 @@ Member checkMemberDeclaration(Context& context, const Declarator& declarator, Ex
 void completeRecord(Context& context, const Type* type, std::span<const Member> members,
                     const Attributes& attributes, uint32_t packing);
 
+/// `enum e : underlying`
+void fixUnderlyingType(Context& context, const Type* type, const Type* underlying,
+                       Location location);
 /// Without a `value`, it follows `previous`, which is null for the first.
-Enumerator* declareEnumerator(Context& context, Identifier* name, Expr* value,
-                              const Enumerator* previous, Location location);
+Enumerator* declareEnumerator(Context& context, const Type* enumeration, Identifier* name,
+                              Expr* value, const Enumerator* previous, Location location);
 void completeEnumeration(Context& context, const Type* type,
                          std::span<Enumerator* const> enumerators, const Attributes& attributes);
 

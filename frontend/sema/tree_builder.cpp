@@ -1,6 +1,7 @@
 #include "frontend/sema/tree_builder.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "frontend/ast/constant.h"
 #include "frontend/ast/limits.h"
@@ -23,6 +24,11 @@ const Expr* numericBase(const Expr* lvalue) {
   while (lvalue->is(ExprKind::MemberAccess)) lvalue = lvalue->as<MemberExpr>().record;
   bool isNumeric = lvalue->is(ExprKind::Dereference) && operandOf(lvalue)->is(ExprKind::Integer);
   return isNumeric ? operandOf(lvalue) : nullptr;
+}
+
+bool isPartOfConstexpr(const Expr* lvalue) {
+  while (lvalue->is(ExprKind::MemberAccess)) lvalue = lvalue->as<MemberExpr>().record;
+  return globalOf(lvalue) && globalOf(lvalue)->isConstexpr;
 }
 
 }  // namespace
@@ -60,7 +66,15 @@ Expr* TreeBuilder::integer(Int128 value, const Type* type, Location location) {
   return make<IntegerExpr>(ExprKind::Integer, type->plain, location, value);
 }
 
+Expr* TreeBuilder::quadruple(__float128 value, Location location) {
+  return reinterpret(
+      integer(std::bit_cast<Int128>(value), types_.basic(TypeKind::UnsignedInt128), location),
+      types_.basic(TypeKind::Float128));
+}
+
 Expr* TreeBuilder::real(long double value, const Type* type, Location location) {
+  if (type->is(TypeKind::Float128)) return quadruple(value, location);
+  if (type->is(TypeKind::Float16)) value = decodeReal(encodeReal(value, type), type);
   if (type->is(TypeKind::Float)) value = static_cast<float>(value);
   if (type->is(TypeKind::Double)) value = static_cast<double>(value);
   return make<RealExpr>(ExprKind::Real, type->plain, location, value);
@@ -76,7 +90,7 @@ Expr* TreeBuilder::string(std::string_view bytes, const Type* element, Location 
 }
 
 Expr* TreeBuilder::local(Local* local, Location location) {
-  local->isMentioned = true;
+  ++local->mentions;
   return markLvalue(make<LocalExpr>(ExprKind::LocalName, local->type, location, local));
 }
 
@@ -105,7 +119,8 @@ Expr* TreeBuilder::addressOf(Expr* lvalue, const Type* pointerType, Location loc
 
 Expr* TreeBuilder::cast(Expr* expr, const Type* type, Location location) {
   type = type->plain;
-  if ((isConstantNumber(expr) && !type->isVector()) || (inStaticInitializer() && type->isBool())) {
+  if (((isConstantNumber(expr) || isQuadruple(expr)) && !type->isVector()) ||
+      (inStaticInitializer() && type->isBool())) {
     if (Expr* folded = foldCast(expr, type, location)) return folded;
   }
   return makeUnary(ExprKind::Convert, type, expr, location);
@@ -115,6 +130,7 @@ Expr* TreeBuilder::reinterpret(Expr* expr, const Type* type) {
   if (expr->is(ExprKind::Real) && type->isInteger()) {
     return integer(encodeReal(realOf(expr), expr->type), type, expr->location);
   }
+  if (isQuadruple(expr) && type->isInteger()) return convert(operandOf(expr), type);
   return makeUnary(ExprKind::Reinterpret, type->plain, expr, expr->location);
 }
 
@@ -210,14 +226,16 @@ Expr* TreeBuilder::statements(BlockStmt* body, ExprStmt* result, Location locati
 }
 
 Expr* TreeBuilder::share(Expr* value, Expr*& setup) {
-  if (isConstantNumber(value) || (inStaticInitializer() && evaluateAddress(value))) return value;
+  if (isConstantNumber(value) || isQuadruple(value) ||
+      (inStaticInitializer() && evaluateAddress(value)))
+    return value;
   Expr* temporary = local(newLocal(nullptr, value->type->plain, value->location), value->location);
   setup = sequence(setup, assign(temporary, value, value->location));
   return temporary;
 }
 
 Expr* TreeBuilder::readIfConstant(Expr* lvalue) {
-  if (!readsConstants()) return lvalue;
+  if (!readsConstants() && !(hasConstexpr && isPartOfConstexpr(lvalue))) return lvalue;
   if (lvalue->is(ExprKind::LocalName)) {
     Expr* value = lvalue->as<LocalExpr>().local->constantValue;
     return value ? value : lvalue;
@@ -226,6 +244,8 @@ Expr* TreeBuilder::readIfConstant(Expr* lvalue) {
   if (!stored) return lvalue;
   const Type* type = lvalue->type;
   Location location = lvalue->location;
+  if (type->is(TypeKind::Float128))
+    return quadruple(std::bit_cast<__float128>(stored->bits), location);
   if (type->isFloating()) return real(decodeReal(stored->bits, type), type, location);
   if (!stored->address) return integer(stored->bits, type, location);
   Global* target = stored->address->target;

@@ -39,6 +39,9 @@ class TreeBuilder {
   Folding folding = Folding::Plain;
   bool inStaticInitializer() const { return folding == Folding::Static; }
   bool readsConstants() const { return folding >= Folding::Constant; }
+  /// Whether readIfConstant() can do anything.
+  bool mayReadConstants() const { return readsConstants() || hasConstexpr; }
+  bool hasConstexpr = false;
   /// The function may test exception flags or change the rounding mode.
   bool hasFloatEnvironment = false;
 
@@ -55,6 +58,8 @@ class TreeBuilder {
   Expr* integer(Int128 value, const Type* type, Location location);
   Expr* truth(bool value, Location location) { return integer(value, types_.intType(), location); }
   Expr* real(long double value, const Type* type, Location location);
+  /// A RealExpr cannot hold a _Float128, so such a constant is its bits, reinterpreted.
+  Expr* quadruple(__float128 value, Location location);
   Expr* zero(const Type* type, Location location) { return convert(truth(false, location), type); }
   /// `bytes` lacks the final zero.
   Expr* string(std::string_view bytes, const Type* element, Location location);
@@ -106,13 +111,14 @@ class TreeBuilder {
 
   /// Whether a scalar is nonzero, if that is known.
   std::optional<bool> constantTruth(const Expr* expr) const;
-  /// In a static initializer, the value that a constant object holds; otherwise `lvalue` itself.
+  /// The value of a `constexpr` object, or where it must be known, of a constant one; otherwise
+  /// `lvalue` itself.
   Expr* readIfConstant(Expr* lvalue);
 
  private:
   template <class Node, class... Fields>
   Node* make(ExprKind kind, const Type* type, Location location, Fields... fields) {
-    return arena_->make<Node>(Expr{kind, 0, 0, 0, 0, location, type}, fields...);
+    return arena_->make<Node>(Expr{kind, 0, 0, 0, 0, 0, 0, location, type}, fields...);
   }
   Expr* makeUnary(ExprKind kind, const Type* type, Expr* operand, Location location);
   Expr* makeBinary(ExprKind kind, const Type* type, Expr* left, Expr* right, Location location);
@@ -124,6 +130,7 @@ class TreeBuilder {
   Expr* foldCast(Expr* expr, const Type* type, Location location);
   Expr* foldUnary(ExprKind kind, Expr* operand, Location location);
   Expr* foldBinary(ExprKind kind, const Type* type, Expr* left, Expr* right, Location location);
+  Expr* foldQuadruples(ExprKind kind, __float128 a, __float128 b, Location location);
   Expr* foldLogical(ExprKind kind, Expr* left, Expr* right, Location location);
   Expr* foldComplex(ExprKind kind, Expr* left, Expr* right, Location location);
   Expr* foldAddresses(ExprKind kind, const Type* type, Expr* left, Expr* right, Location location);
@@ -138,6 +145,11 @@ inline bool isConstantNumber(const Expr* expr) {
   if (expr->kind <= ExprKind::Real) return true;
   return expr->is(ExprKind::MakeComplex) && leftOf(expr)->kind <= ExprKind::Real &&
          rightOf(expr)->kind <= ExprKind::Real;
+}
+
+inline bool isQuadruple(const Expr* expr) {
+  return expr->is(ExprKind::Reinterpret) && expr->type->is(TypeKind::Float128) &&
+         operandOf(expr)->is(ExprKind::Integer);
 }
 
 inline bool isString(const Expr* expr) {

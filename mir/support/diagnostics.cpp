@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <span>
 
 #include "mir/support/text.h"
 
@@ -41,34 +42,83 @@ void appendVisible(std::string& line, size_t& column, std::string_view text) {
   }
 }
 
-/// What the flags read so far say about one warning.
-struct WarningState {
-  bool enabled = true;
-  bool allAreErrors = false;
-  enum { Unsaid, Yes, No } isError = Unsaid;
+/// How far the arguments of a macro that holds pragmas are taken to reach.
+constexpr uint32_t kLinesOfMacroCall = 10;
 
-  void apply(std::string_view flag, std::string_view warning) {
-    bool positive = !flag.starts_with("no-");
-    if (!positive) flag.remove_prefix(3);
-    if (flag == "error") {
-      allAreErrors = positive;
-    } else if (flag.starts_with("error=") && names(flag.substr(6), warning)) {
-      isError = positive ? Yes : No;
-      enabled |= positive;
-    } else if (names(flag, warning)) {
-      enabled = positive;
-    }
-  }
+/// The group of each warning; for one that has none, the number of rows.
+constexpr auto kGroups = [] {
+  std::array<size_t, std::size(kWarnings)> groups{};
+  for (size_t i = 0; i < groups.size(); ++i) groups[i] = findWarning(kWarnings[i].group);
+  return groups;
+}();
 
-  static bool names(std::string_view flag, std::string_view warning) {
-    return flag == warning || (flag == "implicit" && warning.starts_with("implicit-"));
-  }
-};
+/// What is said of a warning, or else of the nearest group around it.
+std::optional<bool> inherited(std::span<const std::optional<bool>> said, size_t warning) {
+  while (!said[warning] && kGroups[warning] < said.size()) warning = kGroups[warning];
+  return said[warning];
+}
 
 }  // namespace
 
+/// gcc has many warnings that minicc lacks, and flags about those change nothing.
+void Diagnostics::WarningState::apply(std::string_view flag) {
+  auto take = [&](std::string_view prefix) {
+    return flag.starts_with(prefix) && (flag.remove_prefix(prefix.size()), true);
+  };
+  bool isPositive = !take("no-");
+  if (flag == "error") allAreErrors = isPositive;
+  if (flag == "pedantic-errors") violationsAreErrors = true, flag = "pedantic";
+  bool isAboutErrors = take("error=") || take("error-");
+  size_t equals = std::min(flag.find('='), flag.size());
+  std::string_view name = flag.empty() ? "extra" : flag.substr(0, equals);
+  std::string_view level = flag.substr(equals);
+  size_t warning = findWarning(name);
+  if (warning == isOn.size()) return;
+  if (isAboutErrors) isError[warning] = isPositive;
+  if (isAboutErrors && !isPositive) return;
+  // At the first level of implicit-fallthrough any comment excuses, and `shadow=local` asks less.
+  bool isLess = level == "=0" || (name == "implicit-fallthrough" && level == "=1") ||
+                (name == "shadow" && level.ends_with("local"));
+  if (isLess && level != "=0" && name == "shadow") return;
+  isOn[warning] = isPositive && !isLess;
+  if (name == "format" && level == "=2" && !isOn[WarningName("format-security").index])
+    isOn[WarningName("format-security").index] = isPositive;
+}
+
+bool Diagnostics::WarningState::enables(size_t warning) const {
+  if (isOn[warning]) return *isOn[warning];
+  // These three have a second group.
+  if (warning == WarningName("unused-parameter").index && !enables(WarningName("unused").index))
+    return false;
+  if (warning == WarningName("pointer-sign").index && enables(WarningName("pedantic").index))
+    return true;
+  if (warning == WarningName("uninitialized").index && enables(WarningName("extra").index))
+    return true;
+  return kGroups[warning] < isOn.size() ? enables(kGroups[warning])
+                                        : kWarnings[warning].group == WarningRow::kOn;
+}
+
+Diagnostics::Severity Diagnostics::WarningState::severityOf(size_t warning) const {
+  if (!enables(warning)) return Severity::Ignored;
+  bool byDefault = allAreErrors || (violationsAreErrors && kWarnings[warning].isViolation);
+  return inherited(isError, warning).value_or(byDefault) ? Severity::Error : Severity::Warning;
+}
+
 Diagnostics::Diagnostics(const SourceManager& sources, DiagnosticOptions options)
-    : sources_(sources), options_(std::move(options)) {}
+    : sources_(sources), options_(std::move(options)) {
+  WarningState state;
+  for (const std::string& flag : options_.warningFlags) state.apply(flag);
+  addState({}, state);
+}
+
+void Diagnostics::addState(Location location, const WarningState& state) {
+  states_.push_back({location, state});
+  for (size_t i = 0; i < mayWarn_.size() && !options_.noWarnings; ++i) {
+    if (mayWarn_[i] || !states_.back().state.enables(i)) continue;
+    mayWarn_[i] = true;
+    mayWarnOfMore_ |= !WarningState().enables(i);
+  }
+}
 
 void Diagnostics::error(Location location, std::string_view message) {
   if (options_.errorLimit != 0 && errorCount_ >= options_.errorLimit) {
@@ -88,9 +138,13 @@ void Diagnostics::report(const InternalError& error) {
   append(text_, error.message, '\n');
 }
 
-void Diagnostics::warning(std::string_view name, Location location, std::string_view message) {
-  switch (severityOf(name, location)) {
-    case Severity::Error: error(location, concat(message, " [-Werror=", name, "]")); break;
+void Diagnostics::warning(WarningName warning, Location location, std::string_view message) {
+  std::string_view name = warning.name;
+  switch (severityOf(warning, location)) {
+    case Severity::Error:
+      error(location, concat(message, " [-Werror=", name, "]"));
+      ++promotedCount_;
+      break;
     case Severity::Warning:
       print(Severity::Warning, location, concat(message, " [-W", name, "]"));
       break;
@@ -102,33 +156,47 @@ void Diagnostics::note(Location location, std::string_view message) {
   if (latestWasShown_) print(Severity::Note, location, message);
 }
 
-void Diagnostics::addPragma(Location location, std::string flag) {
-  pragmas_.push_back({location, std::move(flag)});
+void Diagnostics::addPragma(Location location, std::string_view flag) {
+  if (flag == "push") return pushedStates_.push_back(states_.size() - 1);
+  WarningState state = states_.back().state;
+  if (flag == "pop") {
+    state = states_[pushedStates_.empty() ? 0 : pushedStates_.back()].state;
+    if (!pushedStates_.empty()) pushedStates_.pop_back();
+  } else {
+    state.apply(flag);
+  }
+  addState(location, state);
 }
 
-Diagnostics::Severity Diagnostics::severityOf(std::string_view warning, Location location) const {
-  if (options_.noWarnings) return Severity::Ignored;
+Diagnostics::Severity Diagnostics::severityOf(WarningName warning, Location location) const {
+  if (!mayWarn(warning)) return Severity::Ignored;
   // A header's own #warning is meant for its user.
-  if (warning != "cpp" && sources_.isInSystemHeader(location)) return Severity::Ignored;
+  if (warning.name != "cpp" && sources_.isInSystemHeader(location)) return Severity::Ignored;
 
-  std::vector<WarningState> stack(1);
-  for (const std::string& flag : options_.warningFlags) stack.back().apply(flag, warning);
-  // The parser reads ahead, so pragmas that are already known may lie after the warning's place.
-  for (const Pragma& pragma : pragmas_) {
-    if (sources_.isBefore(location, pragma.location)) break;
-    if (pragma.flag == "push") {
-      stack.push_back(stack.back());
-    } else if (pragma.flag != "pop") {
-      stack.back().apply(pragma.flag, warning);
-    } else if (stack.size() > 1) {
-      stack.pop_back();
-    }
+  // Nor is it the program's fault what their macros do.
+  if (const MacroExpansion* macro = sources_.expansion(location);
+      macro && sources_.isInSystemHeader(macro->definition) &&
+      !WarningState().enables(warning.index)) {
+    return Severity::Ignored;
   }
-  const WarningState& state = stack.back();
-  if (!state.enabled) return Severity::Ignored;
-  bool isError = state.isError == WarningState::Unsaid ? state.allAreErrors
-                                                       : state.isError == WarningState::Yes;
-  return isError ? Severity::Error : Severity::Warning;
+
+  // The parser reads ahead, so pragmas that are already known may lie after the warning's place.
+  auto latest = std::partition_point(states_.begin() + 1, states_.end(),
+                                     [&](const Change& change) {
+                                       return !sources_.isBefore(location, change.location);
+                                     }) -
+                1;
+  Severity severity = latest->state.severityOf(warning.index);
+
+  // All the pragmas of one macro call have one place, so the mildest of them counts in that call.
+  Location call = sources_.fileLocation(latest->location);
+  if (call == latest->location ||
+      sources_.position(location).line - sources_.position(call).line > kLinesOfMacroCall) {
+    return severity;
+  }
+  for (; sources_.fileLocation(latest->location) == call; --latest)
+    severity = std::min(severity, latest->state.severityOf(warning.index));
+  return severity;
 }
 
 void Diagnostics::print(Severity severity, Location location, std::string_view message) {

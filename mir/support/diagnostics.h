@@ -2,13 +2,17 @@
 // by side can print theirs in a fixed order. One thread at a time may report.
 #pragma once
 
+#include <array>
+#include <bitset>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "mir/support/error.h"
 #include "mir/support/source_manager.h"
+#include "mir/support/warning.h"
 
 namespace minicc {
 
@@ -31,28 +35,45 @@ class Diagnostics {
   /// Reports the error that ended a compilation. Never throws.
   void report(const CompileError& error);
   void report(const InternalError& error);
-  /// `name` is gcc's, without the -W. Warnings are on unless a flag or a pragma turns them off, and
-  /// silent in system headers.
-  void warning(std::string_view name, Location location, std::string_view message);
+  /// Flags and pragmas decide whether it is shown. Warnings are silent in system headers.
+  void warning(WarningName warning, Location location, std::string_view message);
+  /// False if the warning is off everywhere so far, so that nobody need look for it.
+  bool mayWarn(WarningName warning) const { return mayWarn_[warning.index]; }
+  /// The same for all that are off by default.
+  bool mayWarnOfMore() const { return mayWarnOfMore_; }
+  bool hasPedanticErrors() const { return states_[0].state.violationsAreErrors; }
   /// Adds to the latest error or warning, if that was shown.
   void note(Location location, std::string_view message);
 
   /// #pragma GCC diagnostic: `flag` is "push", "pop", or applies like a -W flag from there on.
-  void addPragma(Location location, std::string flag);
+  void addPragma(Location location, std::string_view flag);
 
   bool hasErrors() const { return errorCount_ != 0; }
+  /// Errors other than those that -Werror has made of warnings.
+  bool hasFaults() const { return errorCount_ != promotedCount_; }
   uint32_t errorCount() const { return errorCount_; }
   const std::string& text() const { return text_; }
   const SourceManager& sources() const { return sources_; }
 
  private:
   enum class Severity : uint8_t { Ignored, Note, Warning, Error };
-  struct Pragma {
+  /// What flags and pragmas have said of each warning.
+  struct WarningState {
+    std::array<std::optional<bool>, std::size(kWarnings)> isOn = {}, isError = {};
+    bool allAreErrors = false;
+    bool violationsAreErrors = false;
+
+    void apply(std::string_view flag);
+    bool enables(size_t warning) const;
+    Severity severityOf(size_t warning) const;
+  };
+  struct Change {
     Location location;
-    std::string flag;
+    WarningState state;
   };
 
-  Severity severityOf(std::string_view warning, Location location) const;
+  void addState(Location location, const WarningState& state);
+  Severity severityOf(WarningName warning, Location location) const;
   void print(Severity severity, Location location, std::string_view message);
   void printMessage(Severity severity, Location location, std::string_view message);
   void printIncludeChain(Location location);
@@ -62,9 +83,13 @@ class Diagnostics {
 
   const SourceManager& sources_;
   DiagnosticOptions options_;
-  std::vector<Pragma> pragmas_;
+  std::vector<Change> states_;  ///< The command line's, and then that after each pragma.
+  std::vector<size_t> pushedStates_;
+  std::bitset<std::size(kWarnings)> mayWarn_;
+  bool mayWarnOfMore_ = false;
   std::string text_;
   uint32_t errorCount_ = 0;
+  uint32_t promotedCount_ = 0;
   bool latestWasShown_ = true;
   Location latestInclude_;
 };

@@ -206,6 +206,20 @@ bool Folder::foldLibraryCall(Instruction& call) {
     function_.erase(call);
     return true;
   };
+  // Up to `limit` bytes of read-only data, if the object has all that is asked for.
+  auto constantText = [&](Operand pointer, uint64_t limit,
+                          bool stopsAtZero) -> std::optional<std::string> {
+    const Symbol* data = readOnlyData(pointer);
+    if (!data || !data->relocations.empty()) return std::nullopt;
+    std::string text;
+    for (uint64_t at = pointer.number; text.size() < limit; ++at) {
+      if (at >= data->size || at > data->bytes.size()) return std::nullopt;
+      char byte = at < data->bytes.size() ? data->bytes[at] : 0;
+      if (byte == 0 && stopsAtZero) break;
+      text += byte;
+    }
+    return text;
+  };
   switch (callee) {
     case LibraryFunction::Memcpy:
     case LibraryFunction::Memmove:
@@ -224,13 +238,18 @@ bool Folder::foldLibraryCall(Instruction& call) {
       return finish(call.use(1));
     }
     case LibraryFunction::Strlen: {
-      const Symbol* text = readOnlyData(call.use(1));
-      int64_t start = call.use(1).number;
-      if (!text || !text->relocations.empty() || uint64_t(start) >= text->bytes.size())
-        return false;
-      auto end = std::find(text->bytes.begin() + start, text->bytes.end(), 0);
-      int64_t length = end - text->bytes.begin() - start;
-      return uint64_t(start + length) < text->size && finish(Operand::ofInteger(Type::I64, length));
+      std::optional<std::string> text = constantText(call.use(1), UINT64_MAX, true);
+      return text && finish(Operand::ofInteger(Type::I64, text->size()));
+    }
+    case LibraryFunction::Memcmp:
+    case LibraryFunction::CompareBytes: {
+      bool isBounded = call.useCount() > 3, stopsAtZero = callee != LibraryFunction::Memcmp;
+      if (isBounded && !call.use(3).isImmediate()) return false;
+      uint64_t limit = isBounded ? call.use(3).number : UINT64_MAX;
+      std::optional<std::string> a = constantText(call.use(1), limit, stopsAtZero);
+      std::optional<std::string> b =
+          a ? constantText(call.use(2), limit, stopsAtZero) : std::nullopt;
+      return b && finish(Operand::ofInteger(Type::I32, (*a > *b) - (*a < *b)));
     }
     case LibraryFunction::Abs: {
       Operand x = call.use(1);

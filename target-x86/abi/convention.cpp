@@ -13,7 +13,7 @@ using Class = EightbyteClass;
 Piece pieceOf(const Aggregate& aggregate, uint32_t offset, Class eightbyte) {
   uint32_t size = std::min<uint64_t>(aggregate.size - offset, kEightbyte);
   if (eightbyte == Class::Integer) return {integerOfSize(std::bit_ceil(size)), offset, size};
-  return size < kEightbyte ? Piece{Type::F32, offset, 4} : Piece{Type::F64, offset, size};
+  return {size <= sizeOf(Type::F32) ? Type::F32 : Type::F64, offset, size};
 }
 
 Classification classifyAggregate(const Aggregate& aggregate) {
@@ -31,6 +31,8 @@ Classification classifyAggregate(const Aggregate& aggregate) {
   Class classes[2] = {};
   for (const Field& field : aggregate.fields) {
     unsigned size = sizeOf(field.type);
+    // MIR has no narrower float, so an F32 at the end may stand for a half of that size.
+    if (field.type == Type::F32 && field.offset + size / 2 == aggregate.size) size /= 2;
     if (field.offset % size != 0 || field.offset + size > aggregate.size) {
       return {Classification::Memory};
     }

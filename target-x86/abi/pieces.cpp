@@ -2,10 +2,17 @@
 
 namespace minicc::x86 {
 
+static Piece bitsOfPiece(const Piece& piece) {
+  return {integerOfSize(sizeOf(piece.type)), piece.offset, piece.size};
+}
+
 // A piece of 3, 5, 6 or 7 bytes moves in parts of 4, 2 and 1.
 
 Operand loadPiece(Builder& builder, Operand aggregate, const Piece& piece) {
   if (piece.size == sizeOf(piece.type)) return builder.load(piece.type, aggregate.at(piece.offset));
+  if (isFloat(piece.type))
+    return builder.convert(Opcode::Bitcast, piece.type,
+                           loadPiece(builder, aggregate, bitsOfPiece(piece)));
   Operand whole;
   for (uint32_t done = 0, size = 0; done < piece.size; done += size) {
     size = std::bit_floor(piece.size - done);
@@ -20,6 +27,10 @@ Operand loadPiece(Builder& builder, Operand aggregate, const Piece& piece) {
 
 void storePiece(Builder& builder, Operand value, Operand aggregate, const Piece& piece) {
   if (piece.size == sizeOf(piece.type)) return builder.store(value, aggregate.at(piece.offset));
+  if (isFloat(piece.type)) {
+    Piece bits = bitsOfPiece(piece);
+    return storePiece(builder, builder.convert(Opcode::Bitcast, bits.type, value), aggregate, bits);
+  }
   for (uint32_t done = 0, size = 0; done < piece.size; done += size) {
     size = std::bit_floor(piece.size - done);
     Operand part = done == 0 ? value : builder.binary(Opcode::LShr, value, int64_t{8} * done);

@@ -24,6 +24,7 @@ struct EmitOptions {
   Format format = Format::Object;
   bool isOptimized = false;  ///< Functions are aligned.
   bool debugInfo = false;
+  unsigned dwarfVersion = 5;  ///< Or 4.
   bool verboseAssembly = false;
   // A section for each, so that a linker can drop those that nothing needs.
   bool functionSections = false;

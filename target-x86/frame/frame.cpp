@@ -117,6 +117,36 @@ void addCanary(Function& function, Needs& needs) {
   }
 }
 
+/// The allocator takes these for scratch registers, so they are saved once it has done.
+void preserveWindowsRegisters(Function& function) {
+  constexpr Register kPreserved[] = {kRsi,    kRdi,    xmm(6),  xmm(7),  xmm(8),  xmm(9),
+                                     xmm(10), xmm(11), xmm(12), xmm(13), xmm(14), xmm(15)};
+  constexpr uint32_t kStride = sizeOf(Type::V128);
+  SlotId slot =
+      function.slots.add({.size = std::size(kPreserved) * kStride, .alignment = kEightbyte});
+  std::vector<Operand> places;
+  InlineAsm save, restore;
+  for (Register reg : kPreserved) {
+    std::string_view move = kSseRegisters.contains(reg) ? "movups " : "movq ";
+    std::string_view name = function.target().nameOf(reg);
+    append(save.text, move, "%%", name, ", %", places.size(), "\n\t");
+    append(restore.text, move, '%', places.size(), ", %%", name, "\n\t");
+    places.push_back(Operand::ofSlot(slot).at(int64_t(places.size() * kStride)));
+  }
+  auto insert = [&](InlineAsm assembly, Instruction& next) {
+    assembly.constraints.assign(places.size(), "m");
+    Builder(function, next)
+        .add(Opcode::InlineAsm, Type::None, std::span<const Operand>(), places)
+        .detail = function.inlineAsms.size();
+    function.inlineAsms.push_back(std::move(assembly));
+  };
+  insert(save, *function.parameters().next);
+  for (BlockId block : function.blocks()) {
+    Instruction& exit = function.block(block).terminator();
+    if (exit.opcode == Return) insert(restore, exit);
+  }
+}
+
 void checkSize(const Function& function, uint64_t size) {
   if (size <= kLargestFrameInMiB << 20) return;
   throw CompileError{function.location,
@@ -181,6 +211,7 @@ void wrapWholeFunction(Function& function) {
 
 bool layOutFrame(Function& function, Analyses* analyses) {
   Frame& frame = function.frame;
+  if (function.is(FunctionFlag::PreservesWindowsRegisters)) preserveWindowsRegisters(function);
   Needs needs = findNeeds(function);
   frame.savedRegisters = (needs.written & kCalleeSaved) - function.reservedRegisters();
   if (needsCanary(function, needs)) addCanary(function, needs);

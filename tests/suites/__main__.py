@@ -11,8 +11,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tests.suites import (corruptions, hardened, intrinsics, libraries, pass_lists, projects,
-                          remarks, torture, validation)
+from tests.suites import (corruptions, hardened, intrinsics, libraries, packages, pass_lists,
+                          projects, remarks, torture, validation)
 from tests.suites.flags import varied_flags
 from tests.suites.random_programs import GENERATORS, compare_mir_batch
 from tests.suites.workspace import failed_tests, workspace
@@ -25,7 +25,8 @@ Test = Callable[[list[str], Path], None]
 
 FIXED_SUITES: dict[str, Callable[[], dict[str, Test]]] = {
     "torture": torture.tests, "libraries": libraries.tests, "projects": projects.tests,
-    "hardened": hardened.tests, "validate": validation.tests, "intrinsics": intrinsics.tests}
+    "hardened": hardened.tests, "validate": validation.tests, "intrinsics": intrinsics.tests,
+    "packages": packages.tests}
 # About one Csmith program in eight never ends, and is skipped.
 DEFAULT_COUNTS = {"csmith": 600, "csmith-small": 1000, "abi": 105, "loops": 500, "mir": 10_000,
                   "corruptions": 1150, "pass-lists": 400, "remarks": 400, "vectors": 100}

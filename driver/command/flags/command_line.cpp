@@ -11,6 +11,7 @@
 #include "driver/command/flags/choices.h"
 #include "driver/command/flags/flag_lookup.h"
 #include "driver/command/flags/long_options.h"
+#include "driver/command/flags/queries.h"
 #include "driver/system/files.h"
 #include "mir/support/text.h"
 
@@ -103,6 +104,10 @@ void settleEmission(Settings& settings) {
     const std::string& word = next.take();
     if (word == "--noexecstack" || word == "--execstack") {
       assembler.isStackExecutable = word == "--execstack";
+    } else if (word == "-v" || word == "-version") {
+      settings.notice = assemblerVersionText();
+    } else if (word == "--version" || word == "--help") {
+      settings.answer = assemblerVersionText();
     } else if (word == "--fatal-warnings") {
       assembler.areWarningsFatal = true;
     } else if (word == "-g" || word.starts_with("--gdwarf")) {
@@ -132,6 +137,10 @@ void settleGoal(Settings& settings) {
   }
   Goal stop = settings.earliestStop;
   if (pipeline.output != Output::Object) stop = std::min(stop, Goal::Compile);
+  auto isHeader = [](const Input& input) { return input.kind == InputKind::Header; };
+  if (!settings.inputs.empty() && std::ranges::all_of(settings.inputs, isHeader)) {
+    stop = std::min(stop, Goal::Compile);
+  }
   bool runs = settings.goal > Goal::Link;
   if (runs && (stop != Goal::Link || !settings.output.empty())) {
     usageError(
@@ -205,6 +214,7 @@ void settleLanguage(Settings& settings) {
   c::PreprocessorOptions& options = settings.c.preprocessor;
   language.gnu89Inline = settings.gnu89Inline.value_or(language.standard == c::Standard::C89);
   options.trigraphs |= !language.gnu && language.standard < c::Standard::C23;
+  if (options.sysroot.empty()) options.sysroot = settings.link.sysroot;
   std::ranges::move(environmentDirectories("CPATH"), back_inserter(options.userDirectories));
   std::ranges::move(environmentDirectories("C_INCLUDE_PATH"),
                     back_inserter(options.systemDirectories));
@@ -214,6 +224,8 @@ void settleLinking(Settings& settings) {
   LinkOptions& link = settings.link;
   settings.positionIndependent |= link.shared;
   link.verbose = settings.verbose;
+  const c::FunctionOptions& function = settings.c.language.function;
+  link.sanitizer = (function.sanitized & ~function.trapping) != 0;
   link.linker = findFile(link.linker, settings.programDirectories).value_or(link.linker);
 }
 

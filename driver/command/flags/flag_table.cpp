@@ -44,6 +44,8 @@ constexpr Choice<c::Standard> kStandards[] = {{"c89", c::Standard::C89},
                                               {"c17", c::Standard::C17},
                                               {"c18", c::Standard::C17},
                                               {"c2x", c::Standard::C23},
+                                              {"c23", c::Standard::C23},
+                                              {"iso9899:2024", c::Standard::C23},
                                               {"iso9899:1990", c::Standard::C89},
                                               {"iso9899:199409", c::Standard::C89},
                                               {"iso9899:1999", c::Standard::C99},
@@ -84,6 +86,17 @@ constexpr Choice<FunctionFlags> kZeroings[] = {
     {"all-gpr", {ZeroesAll, ZeroesOnlyGeneral}},
     {"all-arg", {ZeroesAll, ZeroesOnlyArguments}},
     {"all-gpr-arg", {ZeroesAll, ZeroesOnlyGeneral, ZeroesOnlyArguments}}};
+
+constexpr Choice<c::Checks> kChecks[] = {{"undefined", c::kAllChecks},
+                                         {"signed-integer-overflow", c::kCheckOverflow},
+                                         {"shift", c::kCheckShiftBase | c::kCheckShiftCount},
+                                         {"shift-base", c::kCheckShiftBase},
+                                         {"shift-exponent", c::kCheckShiftCount},
+                                         {"integer-divide-by-zero", c::kCheckDivision},
+                                         {"bounds", c::kCheckBounds},
+                                         {"null", c::kCheckNull},
+                                         {"alignment", c::kCheckAlignment},
+                                         {"unreachable", c::kCheckUnreachable}};
 
 std::optional<uint32_t> parseNumber(std::string_view text) {
   uint32_t number = 0;
@@ -204,8 +217,23 @@ void defineLevel(S s, U use) {
   if (use.value == "fast") defineFastMath(s, use);
 }
 
-/// Whatever format or level of detail is asked for, there is only one.
-void setDebugInfo(S s, U use) { s.pipeline.debugInfo = use.word != "-g0" && use.word != "-ggdb0"; }
+/// Whatever level of detail is asked for, there is only one.
+void setDebugInfo(S s, U use) {
+  s.pipeline.debugInfo = use.word != "-g0" && use.word != "-ggdb0";
+  if (use.word.starts_with("-gdwarf-"))
+    s.pipeline.emission.dwarfVersion = use.word == "-gdwarf-5" ? 5 : 4;
+}
+
+/// A name that minicc does not have can be turned off, but not on.
+void setChecks(c::Checks& checks, U use) {
+  for (std::string_view name :
+       split(use.value.empty() ? "all" : std::string_view(use.value), ',')) {
+    std::optional<c::Checks> named = name == "all" ? c::kAllChecks : lookUp(kChecks, name);
+    if (!named && use.on && use.word.starts_with("-fsanitize="))
+      usageError(concat("'-fsanitize=", name, "' is not supported: minicc does not have it"));
+    checks = use.on ? checks | named.value_or(0) : checks & ~named.value_or(0);
+  }
+}
 
 void setCodeModel(S s, U use) {
   bool isShared = use.word.ends_with('c') || use.word.ends_with('C');
@@ -263,8 +291,14 @@ constexpr Flag kFlags[] = {
   obeyed("-c", "stops at an object file", [](S s, U) { stopAt(s, Goal::Compile); }),
   obeyed("-f[no-]verbose-asm", "shows the source in assembly",
          [](S s, U u) { s.pipeline.verboseAssembly = u.on; }),
-  harmless("-pipe -no-canonical-prefixes --sysroot=/", "minicc has no helpers to find or connect"),
-  refused("-save-temps* -specs* --sysroot* -isysroot*", "minicc does not have it"),
+  harmless("-pipe -no-canonical-prefixes", "minicc has no helpers to find or connect"),
+  obeyed("-save-temps -save-temps=obj -save-temps=cwd --save-temps",
+         "also writes the preprocessed text and the assembly",
+         [](S s, U u) { s.savesTemporariesHere = u.word.ends_with("=cwd"); }),
+  obeyed("--sysroot=* --sysroot+", "finds the system's headers and libraries under a directory",
+         [](S s, U u) { s.link.sysroot = u.value.substr(0, u.value.find_last_not_of('/') + 1); }),
+  harmless("-f[no-]pch-preprocess -f[no-]pch-deps", "a precompiled header only names its source"),
+  refused("-specs*", "minicc does not have it"),
 
   heading("The language"),
   obeyed("-std=* --std=* -ansi", "chooses the standard; the default is `gnu17`", setStandard),
@@ -285,7 +319,7 @@ constexpr Flag kFlags[] = {
   obeyed("-f[no-]freestanding", "assumes none",
          [](S s, U u) { s.c.language.hosted = s.c.language.builtins = !u.on; }),
   harmless("-fdollars-in-identifiers -fextended-identifiers -fsigned-bitfields -fno-short-enums "
-           "-fno-short-wchar -fno-ms-extensions -fno-openmp -fno-trapv -fno-non-call-exceptions "
+           "-fno-short-wchar -fno-ms-extensions -fno-openmp -fno-non-call-exceptions "
            "-fno-pack-struct -freg-struct-return -finput-charset=UTF-8 -finput-charset=utf-8 "
            "-fexec-charset=UTF-8 -fexec-charset=utf-8 -ftrivial-auto-var-init=uninitialized",
            "it is what minicc does anyway"),
@@ -295,7 +329,7 @@ constexpr Flag kFlags[] = {
   harmless("-f[no-]openmp-simd", "its pragmas only allow vector code"),
   refused("-fshort-enums -fshort-wchar -fpack-struct* -funsigned-bitfields -fpcc-struct-return",
           "it asks for another ABI"),
-  refused("-fms-extensions -fplan9-extensions -fopenmp* -fopenacc* -traditional* -ftrapv "
+  refused("-fms-extensions -fplan9-extensions -fopenmp* -fopenacc* -traditional* "
           "-fsingle-precision-constant -fnon-call-exceptions -ftrivial-auto-var-init=* "
           "-finput-charset=* -fexec-charset=*", "it asks for another dialect of C"),
 
@@ -423,9 +457,17 @@ constexpr Flag kFlags[] = {
          [](S s, U u) { s.c.language.exceptions = u.on; }),
   obeyed("-Wa,* -Xassembler+", "passes [options](emission.md#the-assemblers-options) to the assembler",
          [](S s, U u) { addWords(s.assemblerWords, u); }),
+  perFunction("-f[no-]sanitize=*", "checks for [undefined behaviour](sanitizer.md)",
+              [](F f, U u) { setChecks(f.sanitized, u); }),
+  perFunction("-f[no-]sanitize-recover -f[no-]sanitize-recover=*",
+              "goes on after a report, as is the default", [](F f, U u) { setChecks(f.recovering, u); }),
+  perFunction("-f[no-]sanitize-trap -f[no-]sanitize-trap=* -f[no-]sanitize-undefined-trap-on-error",
+              "traps instead of reporting", [](F f, U u) { setChecks(f.trapping, u); }),
+  perFunction("-f[no-]trapv", "aborts on signed overflow",
+              [](F f, U u) { f.trapv = u.on, f.wrapv &= !u.on; }),
   harmless("-fno-sanitize* -fno-profile-*", "it is what minicc does anyway"),
   refused("-fsanitize* -fprofile-* -ftest-coverage --coverage -p -pg -finstrument-functions "
-          "-fsplit-stack", "minicc does not instrument code"),
+          "-fsplit-stack", "minicc does not instrument code in that way"),
 
   heading("Hardening"),
   perFunction("-f[no-]stack-protector -fstack-protector-strong -fstack-protector-all "
@@ -457,7 +499,7 @@ constexpr Flag kFlags[] = {
 
   heading("Debugging information"),
   obeyed("-g -g0 -g1 -g2 -g3 -ggdb* -gdwarf* -gline-tables-only",
-         "writes [DWARF 5](debugging.md), or with a last `0` none", setDebugInfo),
+         "writes [DWARF](debugging.md) 5, or 4 for `-gdwarf-4` and below, or with a last `0` none", setDebugInfo),
   harmless("-gz* -gno-* -gcolumn-info -grecord-gcc-switches -gstrict-dwarf -gsplit-dwarf "
            "-f[no-]debug-types-section -f[no-]dwarf2-cfi-asm -f[no-]eliminate-unused-* "
            "-f[no-]merge-debug-strings -f[no-]var-tracking*",
@@ -478,6 +520,12 @@ constexpr Flag kFlags[] = {
          [](S s, U) { s.c.preprocessor.standardDirectories = false; }),
   obeyed("-include+", "includes a file first",
          [](S s, U u) { s.c.preprocessor.forcedIncludes.push_back(u.value); }),
+  obeyed("-imacros+", "takes only the macros of one",
+         [](S s, U u) { s.c.preprocessor.macroFiles.push_back(u.value); }),
+  obeyed("-isysroot+", "finds the standard headers under a directory",
+         [](S s, U u) { s.c.preprocessor.sysroot = u.value; }),
+  obeyed("-H", "lists the headers as they are read", [](S s, U) { s.c.preprocessor.listsHeaders = true; }),
+  obeyed("-C", "keeps comments", [](S s, U) { s.c.preprocessor.keepsComments = true; }),
   obeyed("-undef", "predefines only the standard's macros",
          [](S s, U) { s.c.preprocessor.systemMacros = false; }),
   obeyed("-trigraphs", "reads trigraphs", [](S s, U) { s.c.preprocessor.trigraphs = true; }),
@@ -496,7 +544,7 @@ constexpr Flag kFlags[] = {
   obeyed("-MP", "adds a rule for each header", [](S s, U) { s.dependencies.phonyTargets = true; }),
   obeyed("-MG", "takes missing headers to be generated",
          [](S s, U) { s.c.preprocessor.missingHeadersAreGenerated = true; }),
-  refused("-C -CC -I- -imacros* -fdebug-cpp", "the preprocessor does not have it"),
+  refused("-CC -I- -fdebug-cpp", "the preprocessor does not have it"),
 
   heading("Linking"),
   obeyed("-l+", "links a library", [](S s, U u) { tellLinker(s, "-l" + u.value); }),
@@ -532,8 +580,12 @@ constexpr Flag kFlags[] = {
 
   heading("Messages"),
   obeyed("-w", "silences warnings", [](S s, U) { s.diagnostics.noWarnings = true; }),
-  obeyed("-W*", "`-Werror`, `-Werror=NAME`, `-Wno-NAME` and `-Wno-error=NAME` work as in gcc",
+  obeyed("-W*", "turns [warnings](warnings.md) on or off, or into errors",
          [](S s, U u) { s.diagnostics.warningFlags.push_back(u.value); }),
+  obeyed("-pedantic --pedantic", "warns of extensions",
+         [](S s, U) { s.diagnostics.warningFlags.emplace_back("pedantic"); }),
+  obeyed("-pedantic-errors --pedantic-errors", "makes errors of them, and of what breaks a constraint",
+         [](S s, U) { s.diagnostics.warningFlags.emplace_back("pedantic-errors"); }),
   obeyed("-fmax-errors=*", "stops at so many errors: 20 by default, 0 for no limit",
          [](S s, U u) { s.diagnostics.errorLimit = numberOf(u); }),
   obeyed("-f[no-]diagnostics-color -fdiagnostics-color=*", "colours messages", setColor),
@@ -543,7 +595,7 @@ constexpr Flag kFlags[] = {
          "--print-file-name=* --print-prog-name=* --print-libgcc-file-name --print-multi* "
          "--print-sysroot", "answers a build system",
          [](S s, U u) { s.answer = answerQuery(u.word, s); }),
-  harmless("-pedantic -pedantic-errors --pedantic -f[no-]diagnostics-show-* -fdiagnostics-urls=* "
+  harmless("-f[no-]diagnostics-show-* -fdiagnostics-urls=* "
            "-fdiagnostics-plain-output -fmessage-length=* -f[no-]show-column -ftabstop=* "
            "-ftrack-macro-expansion* -f[no-]color-diagnostics", "it changes only messages"),
 };

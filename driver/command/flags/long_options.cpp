@@ -31,7 +31,10 @@ As in gcc:
   -g                          Write debugging information; with no -O, at -O0
   -I DIR, -D NAME[=VALUE], -U NAME, -include FILE, -MD, -std=STANDARD
   -L DIR, -l NAME, -shared, -static, -fPIC, -Wl,ARGUMENT, -fuse-ld=LINKER
+  -Wall, -Wextra, -pedantic   Warn of more
   -w, -Werror, -Wno-NAME      Silence warnings, or make them errors
+  -fsanitize=undefined        Report undefined behaviour as the program runs
+  -fwrapv, -ftrapv            Make signed overflow wrap, or abort
   -fno-tail-dup               Do not duplicate tails
   -fno-modulo-sched           Do not pipeline loops
   -mtune=CPU                  Schedule for CPU, 'native', 'textbook' or a FILE

@@ -10,15 +10,15 @@ namespace {
 
 constexpr std::string_view kMachine = "x86_64-linux-gnu";
 /// Makefiles choose flags by it, so it is the version in __GNUC__ rather than minicc's own.
-constexpr std::string_view kGnuVersion = "4.7.0";
+constexpr std::string_view kGnuVersion = "12.2.0";
 
-std::string libraryPath(const std::string& name) {
-  return findFile(name, systemLibraryDirectories()).value_or(name);
+std::string libraryPath(const std::string& name, const LinkOptions& options) {
+  return findFile(name, systemLibraryDirectories(options)).value_or(name);
 }
 
-std::string searchDirectories() {
+std::string searchDirectories(const LinkOptions& options) {
   std::string libraries;
-  for (const std::string& directory : systemLibraryDirectories()) {
+  for (const std::string& directory : systemLibraryDirectories(options)) {
     append(libraries, libraries.empty() ? "" : ":", directory);
   }
   return concat("programs: =\nlibraries: =", libraries);
@@ -35,11 +35,11 @@ std::string answerQuery(std::string_view question, const Invocation& invocation)
   } else if (question == "-dumpversion" || question == "-dumpfullversion") {
     answer = kGnuVersion;
   } else if (question == "-print-search-dirs") {
-    answer = searchDirectories();
+    answer = searchDirectories(invocation.link);
   } else if (question == "-print-libgcc-file-name") {
-    answer = libraryPath("libgcc.a");
+    answer = libraryPath("libgcc.a", invocation.link);
   } else if (question.starts_with("-print-file-name=")) {
-    answer = libraryPath(operand);
+    answer = libraryPath(operand, invocation.link);
   } else if (question.starts_with("-print-prog-name=")) {
     answer = operand == "ld" ? invocation.link.linker : operand;
   } else if (question == "-print-multi-os-directory") {
@@ -48,16 +48,26 @@ std::string answerQuery(std::string_view question, const Invocation& invocation)
     answer = ".";
   } else if (question == "-print-multi-lib") {
     answer = ".;";
-  } else if (question != "-print-sysroot") {
+  } else if (question == "-print-sysroot") {
+    answer = invocation.link.sysroot;
+  } else {
     usageError(concat("unknown option '", question, "'; see 'minicc --help'"));
   }
   return answer + '\n';
 }
 
-/// Scripts such as zlib's give up on shared libraries unless they find the word "gcc" here.
+/// FFmpeg looks for a line that starts with "gcc", the Linux kernel's kin for "gcc version", CMake
+/// for "GCC", and Meson for the name of gcc's publisher.
 std::string versionText() {
   return concat("minicc " MINICC_VERSION "\nTarget: ", kMachine, "\nThread model: posix\n",
-                "Takes the flags of gcc version ", kGnuVersion, '\n');
+                "gcc version ", kGnuVersion, " is what minicc is compatible with.\n",
+                "minicc is not GCC, and does not come from the Free Software Foundation.\n");
+}
+
+/// OpenSSL chooses its instructions by the version, and looks for `--noexecstack`.
+std::string assemblerVersionText() {
+  return "minicc's assembler, compatible with GNU assembler version 2.40\n"
+         "Options: --noexecstack --execstack --fatal-warnings --defsym -I -g\n";
 }
 
 std::string describeConfiguration(const Invocation& invocation) {

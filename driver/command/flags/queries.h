@@ -12,6 +12,8 @@ std::string answerQuery(std::string_view question, const Invocation& invocation)
 
 std::string versionText();
 
+std::string assemblerVersionText();
+
 /// What -v prints first. CMake reads the directories from it, so the wording is gcc's.
 std::string describeConfiguration(const Invocation& invocation);
 

@@ -71,10 +71,10 @@ class ConditionParser {
   ConditionParser(MacroExpander& expander, LexerContext& context)
       : expander_(expander), context_(context), token_(expander.next()) {}
 
-  bool parse() {
+  int64_t parse() {
     Value value = parseExpression(true);
     if (!token_.is(TokenKind::EndOfLine)) expected("an operator");
-    return !failed_ && value.bits != 0;
+    return failed_ ? 0 : value.asSigned();
   }
 
  private:
@@ -141,7 +141,7 @@ class ConditionParser {
     } else if (token_.spelling() == "defined") {
       return parseDefined();
     } else {
-      advance();  // A name that is not a macro counts as 0.
+      return truth(advance().is(TokenKind::KwTrue));  // Any other name counts as 0.
     }
     return {};
   }
@@ -201,7 +201,7 @@ class ConditionParser {
 
 }  // namespace
 
-bool evaluateCondition(MacroExpander& expander, LexerContext& context) {
+int64_t evaluateCondition(MacroExpander& expander, LexerContext& context) {
   return ConditionParser(expander, context).parse();
 }
 

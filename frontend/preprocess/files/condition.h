@@ -6,7 +6,7 @@ namespace minicc::c {
 
 class MacroExpander;
 
-/// Reads and evaluates the expression of an #if or #elif. False after an error.
-bool evaluateCondition(MacroExpander& expander, LexerContext& context);
+/// Reads and evaluates the expression of an #if or #elif. 0 after an error.
+int64_t evaluateCondition(MacroExpander& expander, LexerContext& context);
 
 }  // namespace minicc::c

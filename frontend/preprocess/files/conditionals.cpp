@@ -36,7 +36,7 @@ void FileReader::openConditional(Location hash, Directive directive) {
 bool FileReader::testCondition(Directive directive, Identifier** absentMacro) {
   if (directive == Directive::If || directive == Directive::Elif) {
     if (absentMacro) *absentMacro = negatedDefined(lexer_);
-    bool holds = evaluateCondition(expander_, context_);
+    bool holds = evaluateCondition(expander_, context_) != 0;
     expander_.discardExpansions();
     lexer_.leaveDirective();
     return holds;
@@ -88,7 +88,13 @@ void FileReader::closeConditional(Location hash) {
 /// Skips to the next group of the innermost conditional that is taken, or past its #endif.
 void FileReader::skipGroups() {
   size_t depth = 0;
-  while (lexer_.skipToDirective()) {
+  auto skipToDirective = [this] {
+    isSkipping_ = true;
+    bool isFound = lexer_.skipToDirective();
+    isSkipping_ = false;
+    return isFound;
+  };
+  while (skipToDirective()) {
     lexer_.enterDirective();
     Token name = lexer_.next();
     Directive directive = directiveOf(name);

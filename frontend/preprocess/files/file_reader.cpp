@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view kDirectiveNames[] = {
     "if",    "ifdef",   "ifndef", "elif",    "elifdef",      "elifndef", "else",
     "endif", "define",  "undef",  "include", "include_next", "import",   "line",
-    "error", "warning", "pragma", "ident",   "sccs"};
+    "error", "warning", "pragma", "ident",   "sccs",         "embed"};
 
 std::string missingHeaderMessage(std::string_view name) {
   if (name.ends_with("intrin.h") || name == "mm_malloc.h") {
@@ -40,6 +40,11 @@ FileReader::FileReader(LexerContext& context, SourceManager& sources, MacroParse
   for (std::string_view name : kDirectiveNames) {
     context.identifiers.intern(name)->directive = ++directive;
   }
+  if (!context.options.preprocessor.keepsComments) return;
+  context.onComment = [this](std::string_view text, Location location) {
+    if (!isSkipping_ && !discardsText_ && !files_.back().found.header->isEmbedded)
+      record(ReaderEvent::Comment, location, std::string(text));
+  };
 }
 
 void FileReader::start(const SourceFile& mainFile) {
@@ -66,9 +71,11 @@ Token FileReader::obeyDirectives(Token token) {
       if (!leaveFile()) return token;
     } else if (!token.is(TokenKind::Hash) || !token.has(Token::kStartsLine) ||
                !obeyDirective(token.location)) {
-      return token;
+      if (!discardsText_) return token;
+    } else if (discardsText_) {
+      expander_.discardExpansions();
     } else if (!expander_.readsFromFile()) {
-      return expander_.nextUnexpanded();  // A pragma, on its way to the parser.
+      return expander_.nextUnexpanded();  // A pragma or a resource, on its way to the parser.
     }
   }
 }
@@ -103,6 +110,7 @@ bool FileReader::obeyDirective(Location hash) {
       diagnostics_.warning("cpp", name.location, concat("#warning ", spell(readRestOfLine())));
       break;
     case Pragma: obeyPragma(readRestOfLine(), hash); break;
+    case Embed: embed(name.location); break;
     case Ident:
     case Sccs: lexer_.leaveDirective(); break;
     case None:
@@ -155,14 +163,16 @@ void FileReader::enterFile(const FoundHeader& found, Location includedFrom) {
   record(ReaderEvent::EnterFile, start);
   found.header->wasEntered = true;
   lexer_ = Lexer(file.text, start, context_);
-  lexer_.peek();
+  if (context_.options.preprocessor.listsHeaders && includedFrom)
+    append(includeTree_, std::string(files_.size(), '.'), ' ', file.name, '\n');
+  if (!context_.onComment) lexer_.peek();
   files_.push_back({found, {}, lexer_.location(), conditionals_.size()});
 }
 
 void FileReader::enterText(std::string_view name, std::string_view text) {
   Header* header = context_.arena.make<Header>(&sources_.addText(name, text));
   header->isEmbedded = true;
-  enterFile({header, 0, false}, {});
+  enterFile({header, 0, name == "<built-in>"}, {});
 }
 
 /// False at the end of the main file.
@@ -181,9 +191,13 @@ bool FileReader::leaveFile() {
     FoundHeader found = headers_.find("<stdc-predef.h>", files_.back().found, false, {});
     if (found.header) includeHeader(found, "stdc-predef.h", {});
   }
-  const std::vector<std::string>& forced = context_.options.preprocessor.forcedIncludes;
-  while (files_.size() == 1 && forcedIncludesRead_ < forced.size()) {
-    const std::string& path = forced[forcedIncludesRead_++];
+  const PreprocessorOptions& options = context_.options.preprocessor;
+  while (files_.size() == 1) {
+    size_t index = forcedFilesRead_++;
+    discardsText_ = index < options.macroFiles.size();
+    if (!discardsText_) index -= options.macroFiles.size();
+    if (!discardsText_ && index >= options.forcedIncludes.size()) break;
+    const std::string& path = (discardsText_ ? options.macroFiles : options.forcedIncludes)[index];
     includeHeader(headers_.findForced(path), path, {});
   }
   return true;

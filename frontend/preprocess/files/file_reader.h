@@ -17,9 +17,9 @@ class MacroExpander;
 
 /// Something other than a token that -E prints.
 struct ReaderEvent {
-  enum Kind : uint8_t { EnterFile, ReturnToFile, Renumber, Directive } kind;
+  enum Kind : uint8_t { EnterFile, ReturnToFile, Renumber, Directive, Comment } kind;
   Location location;
-  std::string text;  ///< Of a Directive.
+  std::string text;  ///< Of a Directive or a Comment.
 };
 
 class FileReader {
@@ -43,9 +43,13 @@ class FileReader {
   const SourceFile& mainFile() const { return *files_.front().found.header->file; }
   const std::vector<Dependency>& dependencies() const { return dependencies_; }
 
+  const std::string& includeTree() const { return includeTree_; }
+
   /// Reads the operand of __has_include or #include, with its delimiters.
   std::optional<std::string> readHeaderName(Location location);
   bool hasHeader(std::string_view name, bool isIncludeNext, Location location);
+  /// Reads the operand of __has_embed with its `)`, and returns one of the __STDC_EMBED_ values.
+  int hasResource(Location location);
   /// Obeys the text of a _Pragma.
   void obeyPragmaOperator(std::string_view text, Location location);
 
@@ -97,6 +101,11 @@ class FileReader {
   void closeConditional(Location hash);
   void skipGroups();
 
+  // embed.cpp
+  struct Resource;
+  Resource readResource(Location location, TokenKind end);
+  void embed(Location location);
+
   // pragmas.cpp
   void obeyPragma(std::vector<Token> words, Location location);
   bool obeyOwnPragma(std::span<const Token> words, Location location);
@@ -115,11 +124,14 @@ class FileReader {
   std::vector<PushedMacro> pushedMacros_;
   std::vector<Dependency> dependencies_;
   std::vector<ReaderEvent> events_;
+  std::string includeTree_;
   size_t inclusions_ = 0;
   bool wantsLibraryMacros_ = context_.options.language.hosted &&
                              context_.options.preprocessor.standardDirectories &&
                              !context_.options.preprocessor.preprocessed;
-  size_t forcedIncludesRead_ = 0;
+  size_t forcedFilesRead_ = 0;  ///< Those of -imacros, and then those of -include.
+  bool discardsText_ = false;   ///< In a file of -imacros.
+  bool isSkipping_ = false;
   bool recordsEvents_ = false;
   bool recordsDefinitions_ = false;
 };
@@ -128,7 +140,7 @@ class FileReader {
 enum class FileReader::Directive : uint8_t {
   None,
   If, Ifdef, Ifndef, Elif, Elifdef, Elifndef, Else, Endif,
-  Define, Undef, Include, IncludeNext, Import, Line, Error, Warning, Pragma, Ident, Sccs,
+  Define, Undef, Include, IncludeNext, Import, Line, Error, Warning, Pragma, Ident, Sccs, Embed,
 };
 // clang-format on
 

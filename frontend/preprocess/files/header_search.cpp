@@ -15,7 +15,8 @@ namespace minicc::c {
 
 namespace {
 
-constexpr std::string_view kEmbeddedPrefix = "<minicc>/";
+/// Such a header is called `<minicc/stddef.h>`: ccache looks for no file behind angle brackets.
+constexpr std::string_view kEmbeddedPrefix = "<minicc/";
 constexpr std::string_view kStandardPrefixes[] = {
     kEmbeddedPrefix, "/usr/local/include/", "/usr/include/x86_64-linux-gnu/", "/usr/include/"};
 
@@ -42,7 +43,8 @@ HeaderSearch::HeaderSearch(const PreprocessorOptions& options, SourceManager& so
   addDirectories(options.systemDirectories, true);
   if (options.standardDirectories) {
     for (std::string_view prefix : kStandardPrefixes) {
-      directories_.push_back({std::string(prefix), true});
+      directories_.push_back(
+          {concat(prefix == kEmbeddedPrefix ? "" : options.sysroot, prefix), true});
     }
   }
   addDirectories(options.lateDirectories, true);
@@ -99,7 +101,30 @@ FoundHeader HeaderSearch::find(std::string_view name, const FoundHeader& include
 
 FoundHeader HeaderSearch::findForced(std::string_view path) {
   Header* header = load("", path, {});
-  return header ? FoundHeader{header, 0, false} : search(path, 0, {});
+  FoundHeader found = header ? FoundHeader{header, 0, false} : search(path, 0, {});
+  return found.header || path.ends_with(".gch") ? found : findForced(concat(path, ".gch"));
+}
+
+std::optional<std::string> HeaderSearch::findResource(std::string_view name,
+                                                      const FoundHeader& includer) const {
+  bool isAngled = name.starts_with('<');
+  name = name.substr(1, name.size() - 2);
+  std::string_view own = includer.header->file->name;
+  std::vector<std::string_view> prefixes;
+  if (name.starts_with('/')) {
+    prefixes.emplace_back();
+  } else {
+    if (!isAngled) prefixes.push_back(own.substr(0, own.rfind('/') + 1));
+    for (const Directory& each :
+         std::span(directories_).subspan(isAngled ? firstAngledDirectory_ : 0))
+      prefixes.push_back(each.prefix);
+  }
+  for (std::string_view prefix : prefixes) {
+    std::string path = concat(prefix, name);
+    struct stat status{};
+    if (stat(path.c_str(), &status) == 0 && !S_ISDIR(status.st_mode)) return path;
+  }
+  return std::nullopt;
 }
 
 FoundHeader HeaderSearch::search(std::string_view name, size_t firstDirectory, Location location) {
@@ -117,7 +142,7 @@ Header* HeaderSearch::load(std::string_view prefix, std::string_view name, Locat
   if (isNew && prefix == kEmbeddedPrefix) {
     header.isEmbedded = true;
     std::string_view text = embeddedHeader(name);
-    if (!text.empty()) header.file = &sources_.addText(path, text);
+    if (!text.empty()) header.file = &sources_.addText(path + '>', text);
   } else if (isNew) {
     const SourceFile* file = sources_.readFile(path == "-" ? "./-" : path, location);
     if (!file && errno != ENOENT && errno != ENOTDIR && errno != EISDIR) {

@@ -1,6 +1,7 @@
 // Finds the file that an #include names, and remembers what is known about it.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -50,8 +51,10 @@ class HeaderSearch {
   /// `name` has its quotes or angle brackets. The header is null if there is none.
   FoundHeader find(std::string_view name, const FoundHeader& includer, bool isIncludeNext,
                    Location location);
-  /// For -include, which looks in the working directory first.
+  /// For -include, which looks in the working directory first, and last for a precompiled header.
   FoundHeader findForced(std::string_view path);
+  /// The path of the file that an #embed names.
+  std::optional<std::string> findResource(std::string_view name, const FoundHeader& includer) const;
 
   /// #pragma once, which holds for the file by whatever path it is reached.
   void markOnce(Header& header);

@@ -62,7 +62,7 @@ std::pair<const PragmaRow*, std::string_view> findPragma(std::span<const Token> 
 /// #pragma GCC diagnostic, given the words after those.
 void changeDiagnostics(std::span<const Token> words, Location location, Diagnostics& diagnostics) {
   std::string_view action = wordAt(words, 0);
-  if (action == "push" || action == "pop") diagnostics.addPragma(location, std::string(action));
+  if (action == "push" || action == "pop") diagnostics.addPragma(location, action);
   std::string flag = stringOperand(words, diagnostics).value_or("");
   if (!flag.starts_with("-W")) return;
   std::string name = flag.substr(2);

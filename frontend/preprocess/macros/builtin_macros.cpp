@@ -32,6 +32,7 @@ constexpr NamedBuiltin kBuiltins[] = {
     {"_Pragma", BuiltinMacro::Pragma},
     {"__has_include", BuiltinMacro::HasInclude},
     {"__has_include_next", BuiltinMacro::HasIncludeNext},
+    {"__has_embed", BuiltinMacro::HasEmbed},
     {"__has_attribute", BuiltinMacro::HasAttribute},
     {"__has_c_attribute", BuiltinMacro::HasCAttribute},
     {"__has_builtin", BuiltinMacro::HasBuiltin},
@@ -47,16 +48,12 @@ std::string formatTime(const char* format) {
   return quoteString({text, std::strftime(text, sizeof text, format, &parts)});
 }
 
-std::string_view withoutUnderscores(std::string_view name) {
-  bool isWrapped = name.size() > 4 && name.starts_with("__") && name.ends_with("__");
-  return isWrapped ? name.substr(2, name.size() - 4) : name;
-}
-
 /// The date that C23 gives to a standard attribute, or 0.
 int standardAttributeDate(std::string_view name) {
   if (name == "deprecated" || name == "maybe_unused") return 201904;
   if (name == "fallthrough") return 201910;
   if (name == "nodiscard") return 202003;
+  if (name == "unsequenced" || name == "reproducible") return 202207;
   return name == "noreturn" || name == "_Noreturn" ? 202202 : 0;
 }
 
@@ -128,6 +125,7 @@ int MacroExpander::answerQuery(BuiltinMacro builtin, const Token& name) {
     return 0;
   };
   if (!next().is(TokenKind::LeftParen)) return malformed();
+  if (builtin == BuiltinMacro::HasEmbed) return reader_.hasResource(name.location);
   if (builtin == BuiltinMacro::HasInclude || builtin == BuiltinMacro::HasIncludeNext) {
     std::optional<std::string> header = reader_.readHeaderName(name.location);
     if (!header) return 0;

@@ -24,6 +24,7 @@ enum class BuiltinMacro : uint8_t {
   Pragma,
   HasInclude,
   HasIncludeNext,
+  HasEmbed,
   HasAttribute,
   HasCAttribute,
   HasBuiltin,

@@ -8,7 +8,7 @@ namespace minicc::c {
 namespace {
 
 // Indexed by Standard. C89 had no __STDC_VERSION__.
-constexpr std::string_view kStandardVersions[] = {"", "199901L", "201112L", "201710L", "202000L"};
+constexpr std::string_view kStandardVersions[] = {"", "199901L", "201112L", "201710L", "202311L"};
 
 }  // namespace
 
@@ -23,6 +23,9 @@ std::string predefinedMacros(const Options& options) {
   define("__STDC_HOSTED__", language.hosted ? "1" : "0");
   define("__STDC_UTF_16__");
   define("__STDC_UTF_32__");
+  define("__STDC_EMBED_NOT_FOUND__", "0");
+  define("__STDC_EMBED_FOUND__");
+  define("__STDC_EMBED_EMPTY__", "2");
   if (options.preprocessor.assembly) {
     define("__ASSEMBLER__");
   } else if (language.standard != Standard::C89) {

@@ -83,7 +83,7 @@ Expr* rewriteVariadic(const BuiltinCall& call) {
                         " is used in a function with fixed arguments");
   }
   if (call.function.builtin == Builtin::VaStart) {
-    call.requireArguments(2);
+    if (call.context.language.standard < Standard::C23) call.requireArguments(2);
     definition.readsArguments = true;
     return build.builtin(Builtin::VaStart, call.type->base, {call.arguments[0]}, call.location);
   }
@@ -154,7 +154,10 @@ Expr* rewriteBuiltinCall(const BuiltinCall& call) {
     case ObjectSize:
     case DynamicObjectSize: return rewriteObjectSize(call, constantArgument(call, 1, 3));
     case Checked: return rewriteCheckedFunction(call);
-    case FirstArgument: return call.afterArguments(1, build.cast(arguments[0], result, location));
+    case FirstArgument:
+      if (isTypeGeneric(call.type) && arguments.empty()) call.requireArguments(1);
+      if (isTypeGeneric(call.type)) result = arguments[0]->type;
+      return call.afterArguments(1, build.cast(arguments[0], result, location));
     case Nothing: return call.afterArguments(0, build.zero(result, location));
     case Line:
     case File:
@@ -175,6 +178,7 @@ Expr* rewriteBuiltinCall(const BuiltinCall& call) {
       return build.builtin(Expect, result, {arguments[0], arguments[1]}, location);
     case Alloca: return rewriteAlloca(call);
     case Pause:
+    case UnwindInit:
     case ReadTimeStamp:
     case SetJump:
     case LongJump: return rewriteMachineBuiltin(call);

@@ -21,6 +21,8 @@ struct Format {
 Format formatOf(const Type* type) {
   if (type->is(TypeKind::Float)) return {FLT_MIN, 31, 22};
   if (type->is(TypeKind::Double)) return {DBL_MIN, 63, 51};
+  if (type->is(TypeKind::Float16)) return {0x1p-14, 15, 9};
+  if (type->is(TypeKind::Float128)) return {LDBL_MIN, 127, 111};
   return {LDBL_MIN, 79, 62};
 }
 
@@ -48,6 +50,10 @@ class FloatingRewriter {
 
   Expr* magnitude(Expr* x) {
     if (x->is(Real)) return build_.real(std::fabs(realOf(x)), x->type, location_);
+    if (x->type->isSoftFloat()) {
+      return build_.reinterpret(
+          build_.binary(And, bitsOf(x), ~(Int128{1} << formatOf(x->type).signBit)), x->type);
+    }
     return build_.builtin(Builtin::Fabs, x->type, {x}, location_);
   }
   Expr* compareMagnitude(ExprKind kind, Expr* x, long double bound) {
@@ -85,9 +91,11 @@ class FloatingRewriter {
     UInt128 quiet = UInt128{1} << formatOf(type).quietBit;
     UInt128 payload = std::strtoull(std::string(*text).c_str(), nullptr, 0) & (quiet - 1);
     UInt128 bits = encodeReal(HUGE_VALL, type) | payload;
-    if (isQuiet) return build_.real(decodeReal(bits | quiet, type), type, location_);
+    if (isQuiet) bits |= quiet;
+    if (isQuiet && !type->is(TypeKind::Float128))
+      return build_.real(decodeReal(bits, type), type, location_);
     // A RealExpr would be quieted on its way through the host's registers.
-    if (payload == 0) bits |= quiet >> 1;
+    if (payload == 0 && !isQuiet) bits |= quiet >> 1;
     return build_.reinterpret(build_.integer(bits, types_.integer(type->size, false), location_),
                               type);
   }
@@ -108,7 +116,7 @@ class FloatingRewriter {
                                                         : std::sqrt(static_cast<double>(realOf(x)));
       return build_.real(root, type, location_);
     }
-    if (type->is(TypeKind::LongDouble)) return nullptr;
+    if (type->is(TypeKind::LongDouble) || type->isSoftFloat()) return nullptr;
     x = share(x);
     Expr* callee = build_.global(const_cast<Global*>(&call_.function), call_.type, location_);
     Expr* root = share(build_.builtin(Builtin::Sqrt, type, {x}, location_));

@@ -79,6 +79,14 @@ class OverflowCheck {
  private:
   Expr* finish(Expr* narrowed, Expr* overflows, bool storesResult) {
     Expr* last = call_.arguments[2];
+    if (const Member* field = bitFieldOf(last); field && field->bitWidth < narrowed->type->bits()) {
+      // What fits the field is, counted from the field's lowest value, below 2 to its width.
+      const Type* bits = types_.toUnsigned(types_.promoted(narrowed->type));
+      Int128 lowest = narrowed->type->isSigned ? -(Int128{1} << (field->bitWidth - 1)) : 0;
+      Expr* distance = build_.binary(Subtract, build_.convert(narrowed, bits), lowest);
+      overflows =
+          compute(LogicalOr, overflows, build_.binary(ShiftRight, distance, field->bitWidth));
+    }
     Expr* effect = last->hasSideEffects ? last : nullptr;
     if (storesResult)
       effect = build_.assign(build_.dereference(last, call_.location), narrowed, call_.location);
@@ -125,7 +133,7 @@ class OverflowCheck {
     }
     const Expr* last = call_.arguments[2];
     const Type* type = storesResult && last->type->isPointer() ? last->type->base : last->type;
-    if (!type->isInteger() || type->isBool() || type->enumeration || bitFieldOf(last) ||
+    if (!type->isInteger() || type->isBool() || type->enumeration ||
         (storesResult && (!last->type->isPointer() || type->has(kConst | kAtomic)))) {
       call_.rejectArgument(2, storesResult ? "a pointer to " : "", "a plain integer");
     }

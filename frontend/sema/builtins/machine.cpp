@@ -26,6 +26,9 @@ constexpr std::string_view kLostInJump[] = {
     "r14",  "r15",  "xmm0",  "xmm1",  "xmm2",  "xmm3",  "xmm4",  "xmm5", "xmm6", "xmm7",
     "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"};
 
+/// The frame pointer is the one other register that a function must preserve.
+constexpr std::string_view kPreserved[] = {"rbx", "r12", "r13", "r14", "r15"};
+
 Expr* assembly(const BuiltinCall& call, std::string_view text,
                std::initializer_list<AsmOperand> operands, uint32_t outputCount,
                std::span<const std::string_view> clobbers = {}) {
@@ -52,6 +55,10 @@ Expr* rewriteMachineBuiltin(const BuiltinCall& call) {
   bool isProtected = call.context.language.controlFlowProtection != 0;
   switch (call.function.builtin) {
     case Builtin::Pause: return assembly(call, "pause", {}, 0);
+    case Builtin::UnwindInit:
+      definition.options.framePointer = true;
+      definition.function->attributes.flags |= Attributes::kNoInline;
+      return assembly(call, "", {}, 0, kPreserved);
     case Builtin::ReadTimeStamp: {
       Expr* low = temporary(call.type->base);
       Expr* high = temporary(call.type->base);

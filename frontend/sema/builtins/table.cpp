@@ -43,6 +43,8 @@ constexpr Row kIntrinsics[] = {
   {"constant_p", B::ConstantP, "i."},              {"classify_type", B::ClassifyType, "i."},
   {"object_size", B::ObjectSize, "zPi"},           {"dynamic_object_size", B::DynamicObjectSize, "zPi"},
   {"assume_aligned", B::FirstArgument, "pPz."},
+  {"assoc_barrier", B::FirstArgument, "v."},       {"has_attribute", B::HasAttribute, "v."},
+  {"unwind_init", B::UnwindInit, "v"},
   {"extract_return_addr frob_return_addr", B::FirstArgument, "pp"},
   {"prefetch", B::Prefetch, "vP."},                {"__clear_cache", B::Nothing, "vpp"},
   {"shuffle", B::Shuffle, "v."},    {"shufflevector", B::ShuffleVector, "v."},    {"convertvector", B::ConvertVector, "v."},
@@ -168,7 +170,23 @@ struct Match {
   TypeKind real = TypeKind::Double;
   TypeKind integer = TypeKind::Int;
   bool isLibrary = false;
+  Twin twin = Twin::None;
 };
+
+struct FloatSuffix {
+  std::string_view text;
+  TypeKind kind;
+  Twin twin = Twin::None;
+};
+
+constexpr FloatSuffix kFloatSuffixes[] = {{"f", TypeKind::Float},
+                                          {"f16", TypeKind::Float16},
+                                          {"f32", TypeKind::Float, Twin::Float32},
+                                          {"f64", TypeKind::Double, Twin::Float64},
+                                          {"f32x", TypeKind::Double, Twin::Float32x},
+                                          {"f64x", TypeKind::LongDouble, Twin::Float64x},
+                                          {"f128", TypeKind::Float128},
+                                          {"q", TypeKind::Float128}};
 
 const Row* findRow(std::span<const Row> rows, std::string_view name) {
   auto row = std::find_if(rows.begin(), rows.end(),
@@ -186,7 +204,9 @@ Match findInFamilies(std::span<const Row> rows, std::string_view name) {
     const Row* row = findRow(rows, concat(name.substr(0, name.size() - suffix.size()), tail));
     return row && row->prototype.find_first_of(letters) != std::string_view::npos ? row : nullptr;
   };
-  if (const Row* row = without("f", "rc")) return {row, TypeKind::Float};
+  for (auto [suffix, kind, twin] : kFloatSuffixes) {
+    if (const Row* row = without(suffix, "rc")) return {.row = row, .real = kind, .twin = twin};
+  }
   if (const Row* row = without("l", "rcnm")) return {row, TypeKind::LongDouble, TypeKind::Long};
   return {without("ll", "nm"), TypeKind::Double, TypeKind::LongLong};
 }
@@ -229,8 +249,8 @@ const Type* typeOfLetter(Context& context, const Match& match, char letter) {
     case 'S': return types.pointerTo(types.qualified(types.charType(), kConst));
     case 'I': return pointerTo('i');
     case 'a': return types.pointerTo(context.vaListTag);
-    case 'r': return types.basic(match.real);
-    case 'c': return types.complexOf(types.basic(match.real));
+    case 'r': return match.twin == Twin::None ? types.basic(match.real) : types.twin(match.twin);
+    case 'c': return types.complexOf(typeOfLetter(context, match, 'r'));
     case 'R': return pointerTo('r');
     case 'm': return types.basic(match.integer);
     case 'n': return types.toUnsigned(types.basic(match.integer));
@@ -265,7 +285,9 @@ Match findLibraryFunction(const Context& context, const Identifier* name) {
   bool isKnown = context.language.builtins && context.language.hosted &&
                  !isFreeName(context.language, name->name()) &&
                  std::ranges::count(context.language.ordinaryNames, name->name()) == 0;
-  return isKnown ? findInFamilies(kLibrary, name->name()) : Match();
+  Match match = isKnown ? findInFamilies(kLibrary, name->name()) : Match();
+  // Names such as `sinq` are libquadmath's, or the program's own.
+  return match.real == TypeKind::Float128 && name->name().ends_with('q') ? Match() : match;
 }
 
 }  // namespace
@@ -277,7 +299,8 @@ void listBuiltins(const std::function<void(const Accepted&)>& visit) {
     visit({names, Treatment::Obeyed, meaning});
   };
   visit({"", Treatment::Heading, "Built-in functions"});
-  list(kIntrinsics, "after `__builtin_`, and with the suffixes `f`, `l` and `ll` as in gcc");
+  list(kIntrinsics,
+       "after `__builtin_`, and with suffixes such as `f`, `l`, `ll` and `f128` as in gcc");
   list(kLibrary, "the same, and also by these names alone");
   list(kAtomics, "and those that update, such as `__atomic_fetch_add`");
 }
@@ -296,9 +319,9 @@ Binding* declareBuiltin(Context& context, Identifier* name) {
     function->attributes.asmName = context.identifiers.intern(name->name().substr(kPrefix.size()));
   } else if (match.row->builtin == B::Library) {
     // libgcc has `powi`, with a letter in its name for the type.
-    char mode = match.real == TypeKind::Float ? 's' : match.real == TypeKind::Double ? 'd' : 'x';
     function->linkage = Linkage::External;
-    function->attributes.asmName = context.identifiers.intern(concat("__powi", mode, "f2"));
+    function->attributes.asmName =
+        context.identifiers.intern(concat("__powi", modeLetter(function->type->base), "f2"));
   }
   return context.scopes.bindAtFileScope(name, function);
 }
@@ -321,11 +344,11 @@ void declareBuiltinTypes(Context& context) {
   declare("__builtin_va_list", types.arrayOf(context.vaListTag, 1));
   declare("__int128_t", types.basic(TypeKind::Int128));
   declare("__uint128_t", types.basic(TypeKind::UnsignedInt128));
-  // The _Float names are types of their own in gcc. glibc's headers make the same typedefs.
-  declare("_Float32", types.basic(TypeKind::Float));
-  for (const char* name : {"_Float64", "_Float32x"}) declare(name, types.doubleType());
-  for (const char* name : {"_Float64x", "__float80"})
-    declare(name, types.basic(TypeKind::LongDouble));
+  // In gcc the _Float names are keywords, so the parser lets `_Complex` go with them.
+  for (Twin twin : {Twin::Float32, Twin::Float64, Twin::Float32x, Twin::Float64x})
+    declare(spell(types.twin(twin)), types.twin(twin));
+  declare("__float80", types.basic(TypeKind::LongDouble));
+  declare("_Float16", types.basic(TypeKind::Float16));
   declare("_Float128", types.basic(TypeKind::Float128));
 }
 

@@ -219,6 +219,8 @@ void checkScalar(Report& report, Site site, const Parameter& parameter) {
 void checkAggregate(Report& report, Site site, const Aggregate& aggregate) {
   for (Field field : aggregate.fields) {
     if (uint64_t{field.offset} + sizeOf(field.type) <= aggregate.size) continue;
+    // It stands for a float of half the size.
+    if (field.type == Type::F32 && field.offset + sizeOf(Type::F32) / 2 == aggregate.size) continue;
     report.add("signature", site, "the ", field.type, " at ", field.offset,
                " is outside its aggregate of ", aggregate.size, " bytes");
   }

@@ -94,10 +94,9 @@ void DwarfUnit::describeScope(const ScopeTree& scopes, uint32_t index) {
     writer_.value(DW_AT_high_pc, DW_FORM_data4, {end, 0, begin.target, 4});
   } else {
     startList(DW_AT_ranges, rangeLists_);
-    appendByte(rangeLists_.bytes, DW_RLE_base_address);
-    rangeLists_.add({{Anchor::Kind::Begin, function_}});
+    addBase(rangeLists_, function_);
     for (CodeRange range : node.ranges) addRange(rangeLists_, range);
-    appendByte(rangeLists_.bytes, DW_RLE_end_of_list);
+    endList(rangeLists_);
   }
   describeContents(scopes, index);
   writer_.close();
@@ -125,6 +124,14 @@ Expression DwarfUnit::addressOf(CodePoint point) {
 
 /// Adds an entry to either kind of list, as two offsets from the start of the function.
 void DwarfUnit::addRange(DebugSection& section, CodeRange range) {
+  if (isVersion4_) {
+    // Two zeros would end the list, so the offsets count from the byte before the function.
+    for (CodePoint point : {range.begin, range.end}) {
+      Expression address = addressOf(point);
+      section.add({address.target, address.addend + 1, {Anchor::Kind::Begin, function_}});
+    }
+    return;
+  }
   appendByte(section.bytes, &section == &rangeLists_ ? unsigned{DW_RLE_offset_pair}
                                                      : unsigned{DW_LLE_offset_pair});
   const std::optional<MachineCode>& code = emission_.functions[function_]->machineCode;

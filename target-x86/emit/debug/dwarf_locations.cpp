@@ -32,10 +32,9 @@ void DwarfUnit::addLocation(const DebugVariable& variable, const Whereabouts& wh
   DebugSection operations;
   if (!whereabouts.locationLists.empty()) {
     startList(DW_AT_location, locationLists_);
-    appendByte(locationLists_.bytes, DW_LLE_base_address);
-    locationLists_.add({{Anchor::Kind::Begin, function_}});
+    addBase(locationLists_, function_);
     for (const LocationList* list : whereabouts.locationLists) addEntries(variable, *list);
-    return appendByte(locationLists_.bytes, DW_LLE_end_of_list);
+    return endList(locationLists_);
   }
   if (whereabouts.homes.size() == 1) {
     Place place = whereabouts.homes[0]->place;
@@ -79,7 +78,8 @@ void DwarfUnit::addEntries(const DebugVariable& variable, const LocationList& li
     if (covered == 0) continue;
     if (covered < size) addPiece(operations.bytes, size - covered);
     addRange(locationLists_, {entry.begin, entry.end});
-    appendUnsignedLeb(locationLists_.bytes, operations.size());
+    isVersion4_ ? appendLittleEndian(locationLists_.bytes, operations.size(), 2)
+                : appendUnsignedLeb(locationLists_.bytes, operations.size());
     locationLists_.append(operations);
   }
 }

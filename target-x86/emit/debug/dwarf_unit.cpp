@@ -6,6 +6,9 @@
 //     .debug_loclists   where variables are that move about
 //     .debug_aranges    the addresses of the unit's code, as an index for readers
 //     .debug_line       made by the assembler, or by MC, from the rows that go with each function
+//
+// Version 4 has other names for the two kinds of lists. They have no headers there, and their
+// entries are pairs of addresses.
 
 #include "target-x86/emit/debug/dwarf_unit.h"
 
@@ -17,7 +20,7 @@ using namespace dwarf;
 
 namespace {
 
-constexpr unsigned kVersion = 5, kAddressSize = 8;
+constexpr unsigned kAddressSize = 8;
 constexpr unsigned kAddressesVersion = 2;
 
 }  // namespace
@@ -34,6 +37,7 @@ DwarfUnit::DwarfUnit(const Emission& emission, const std::vector<bool>& omitted)
   }
   std::error_code ignored;
   folder_ = emission.pathOf(std::filesystem::current_path(ignored).native());
+  if (isVersion4_) files_.emplace_back();  // It counts files from 1.
   fileNumber(module_.sourceName);
 }
 
@@ -56,6 +60,20 @@ void DwarfUnit::startList(Attribute attribute, DebugSection& section) {
   writer_.value(attribute, DW_FORM_sec_offset, {.target = start, .size = 4});
 }
 
+void DwarfUnit::addBase(DebugSection& section, uint32_t function) {
+  if (isVersion4_) {
+    section.bytes.append(kAddressSize, '\xff');
+  } else {
+    appendByte(section.bytes, &section == &rangeLists_ ? unsigned{DW_RLE_base_address}
+                                                       : unsigned{DW_LLE_base_address});
+  }
+  section.add({{Anchor::Kind::Begin, function}, isVersion4_ ? -1 : 0});
+}
+
+void DwarfUnit::endList(DebugSection& section) {
+  section.bytes.append(isVersion4_ ? 2 * kAddressSize : 1, '\0');
+}
+
 /// Every section but that of the abbreviations opens with its length and its version.
 void DwarfUnit::addLength(DebugSection& section, Anchor end, unsigned version) {
   Anchor start = newAnchor();
@@ -70,16 +88,20 @@ std::vector<FunctionMarks> DwarfUnit::describe() {
   Anchor unit = newAnchor();
   writer_.entries.define(unit);
   listAddresses(unit);
-  for (auto [section, end] : ends) addLength(section, end, kVersion);
-  for (DebugSection* lists : {&rangeLists_, &locationLists_}) {
-    appendByte(lists->bytes, kAddressSize);
-    lists->bytes.append(5, '\0');  // No segments, and no table of offsets.
-  }
   Anchor abbreviations = newAnchor();
   writer_.abbreviations.define(abbreviations);
-  appendByte(writer_.entries.bytes, DW_UT_compile);
-  appendByte(writer_.entries.bytes, kAddressSize);
+  addLength(writer_.entries, ends[0].second, emission_.options.dwarfVersion);
+  if (!isVersion4_) {
+    for (auto [lists, end] : std::span(ends).subspan(1)) {
+      addLength(lists, end, emission_.options.dwarfVersion);
+      appendByte(lists.bytes, kAddressSize);
+      lists.bytes.append(5, '\0');  // No segments, and no table of offsets.
+    }
+    appendByte(writer_.entries.bytes, DW_UT_compile);
+    appendByte(writer_.entries.bytes, kAddressSize);
+  }
   writer_.entries.add({.target = abbreviations, .size = 4});
+  if (isVersion4_) appendByte(writer_.entries.bytes, kAddressSize);
 
   describeUnit();
 
@@ -107,8 +129,8 @@ void DwarfUnit::listAddresses(Anchor unit) {
 void DwarfUnit::describeUnit() {
   writer_.open(DW_TAG_compile_unit);
   writer_.string(DW_AT_producer, "minicc");
-  writer_.number(DW_AT_language, DW_LANG_C11);
-  writer_.string(DW_AT_name, files_[0]);
+  writer_.number(DW_AT_language, isVersion4_ ? DW_LANG_C99 : DW_LANG_C11);
+  writer_.string(DW_AT_name, files_[isVersion4_]);
   writer_.string(DW_AT_comp_dir, folder_);
   startList(DW_AT_stmt_list, lines_);
   if (!emission_.functions.empty()) {
@@ -116,11 +138,15 @@ void DwarfUnit::describeUnit() {
     startList(DW_AT_ranges, rangeLists_);
     for (uint32_t i = 0; i < emission_.functions.size(); ++i) {
       Anchor begin{Anchor::Kind::Begin, i};
+      if (isVersion4_) {
+        for (Anchor each : {begin, Anchor{Anchor::Kind::End, i}}) rangeLists_.add({each});
+        continue;
+      }
       appendByte(rangeLists_.bytes, DW_RLE_start_length);
       rangeLists_.add({begin});
       rangeLists_.add({{Anchor::Kind::End, i}, 0, begin, Expression::kLeb});
     }
-    appendByte(rangeLists_.bytes, DW_RLE_end_of_list);
+    endList(rangeLists_);
   }
   for (DebugVariableId global : info_.globals) describeVariable(global, {});
   for (function_ = 0; function_ < emission_.functions.size(); ++function_) describeFunction();

@@ -37,6 +37,9 @@ class DwarfUnit {
   Anchor newAnchor() { return {Anchor::Kind::Debug, 0, anchorCount_++}; }
   /// Starts a list in `section`, and gives the open entry an attribute that refers to it.
   void startList(dwarf::Attribute attribute, DebugSection& section);
+  /// Makes the ranges that follow in a list count from the start of a function.
+  void addBase(DebugSection& section, uint32_t function);
+  void endList(DebugSection& section);
   void addLength(DebugSection& section, Anchor end, unsigned version);
   void describeUnit();
   void listAddresses(Anchor unit);
@@ -68,6 +71,7 @@ class DwarfUnit {
 
   const Emission& emission_;
   const Module& module_;
+  bool isVersion4_ = emission_.options.dwarfVersion == 4;
   const std::vector<bool>& omitted_;
   const DebugInfo nothing_;
   const DebugInfo& info_;
@@ -79,8 +83,8 @@ class DwarfUnit {
   std::vector<FunctionMarks> marks_;
 
   EntryWriter writer_;
-  DebugSection rangeLists_{".debug_rnglists"};
-  DebugSection locationLists_{".debug_loclists"};
+  DebugSection rangeLists_{isVersion4_ ? ".debug_ranges" : ".debug_rnglists"};
+  DebugSection locationLists_{isVersion4_ ? ".debug_loc" : ".debug_loclists"};
   DebugSection addresses_{".debug_aranges"};
   DebugSection lines_{".debug_line"};
   uint64_t anchorCount_ = 0;

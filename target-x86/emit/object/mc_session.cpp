@@ -36,24 +36,49 @@ const llvm::Target& registeredTarget() {
   return *target;
 }
 
-void describeSource(llvm::MCContext& context, std::string_view name,
-                    std::span<const std::string> prefixMaps) {
+void describeSource(llvm::MCContext& context, std::string_view name, const EmitOptions& options) {
   std::error_code ignored;
   context.setGenDwarfForAssembly(true);
-  context.setDwarfVersion(kDwarfVersion);
+  context.setDwarfVersion(options.dwarfVersion);
   context.setDwarfDebugProducer("minicc");
   context.setCompilationDir(std::filesystem::current_path(ignored).native());
   context.setMCLineTableRootFile(0, context.getCompilationDir(), name, {}, {});
-  for (const std::string& map : prefixMaps) {
+  for (const std::string& map : options.prefixMaps) {
     size_t equals = map.rfind('=');
     context.addDebugPrefixMapEntry(map.substr(0, equals), map.substr(equals + 1));
   }
+}
+
+/// gcc ends a `.loc` with `view NAME`, and the GNU assembler then sets NAME to the row's rank among
+/// those of one address. MC has no views, so each row gets the first. No text moves.
+std::string withoutViews(std::string_view original) {
+  constexpr std::string_view kView = " view ";
+  std::string text(original), definitions;
+  for (size_t at = 0; (at = text.find(kView, at)) != std::string::npos; ++at) {
+    size_t start = text.find_first_not_of(" \t", text.rfind('\n', at) + 1);
+    if (text.compare(start, 5, ".loc ") != 0) continue;
+    size_t end = std::min(text.find_first_of(" \t\r\n", at + kView.size()), text.size());
+    std::string_view name(text.begin() + at + kView.size(), text.begin() + end);
+    if (name.starts_with('.')) append(definitions, "\n.set ", name, ", 0");
+    text.replace(at, end - at, end - at, ' ');
+  }
+  return text + definitions;
 }
 
 /// Follows the GNU assembler where MC's own streamer does not.
 class GnuStreamer : public llvm::MCELFStreamer {
  public:
   using MCELFStreamer::MCELFStreamer;
+
+  /// File 1 may be the same as file 0. Told of DWARF 5, MC would then leave it out.
+  llvm::Expected<unsigned> tryEmitDwarfFileDirective(unsigned number, llvm::StringRef folder,
+                                                     llvm::StringRef name,
+                                                     std::optional<llvm::MD5::MD5Result> checksum,
+                                                     std::optional<llvm::StringRef> source,
+                                                     unsigned unit) override {
+    return getContext().getMCDwarfLineTable(unit).tryGetFile(folder, name, checksum, source,
+                                                             /*DwarfVersion=*/4, number);
+  }
 
   /// `.comm` aligns a symbol by its size, if it names no alignment.
   void emitCommonSymbol(llvm::MCSymbol* symbol, uint64_t size, llvm::Align alignment) override {
@@ -227,11 +252,12 @@ void McSession::parse(std::string_view text, llvm::MCStreamer& streamer, Locator
 std::string assemble(std::string_view text, Location start, std::string_view name,
                      const EmitOptions& options) {
   McSession session(options.assembler);
-  if (options.debugInfo || options.assembler.describesLines) {
-    describeSource(session.context(), name, options.prefixMaps);
+  bool hasOwnLines = text.find("\t.loc ") != std::string_view::npos;
+  if ((options.debugInfo || options.assembler.describesLines) && !hasOwnLines) {
+    describeSource(session.context(), name, options);
   }
-  session.parse(text, session.startObject(), [start](size_t offset) {
-    return start ? Location(start.index() + offset) : start;
+  session.parse(withoutViews(text), session.startObject(), [&](size_t offset) {
+    return start ? Location(start.index() + std::min(offset, text.size())) : start;
   });
   return session.finishObject();
 }

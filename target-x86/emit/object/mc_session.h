@@ -29,8 +29,6 @@ namespace minicc::x86 {
 /// MC's description of all x86-64 processors. It is much cheaper to make than a session.
 std::unique_ptr<llvm::MCSubtargetInfo> makeSubtarget();
 
-constexpr unsigned kDwarfVersion = 5;
-
 class McSession {
  public:
   /// Says where the byte at an offset in assembly text came from.

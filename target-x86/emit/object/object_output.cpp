@@ -177,9 +177,9 @@ class ObjectOutput : public Output {
   }
 
   void listSourceFiles(std::string_view folder, std::span<const std::string> files) override {
-    context_.setDwarfVersion(kDwarfVersion);
+    context_.setDwarfVersion(emission_.options.dwarfVersion);
     context_.setCompilationDir(folder);
-    streamer_.emitDwarfFile0Directive(folder, files[0], {}, {});
+    if (!files[0].empty()) streamer_.emitDwarfFile0Directive(folder, files[0], {}, {});
     for (size_t i = 1; i < files.size(); ++i) streamer_.emitDwarfFileDirective(i, "", files[i]);
   }
 

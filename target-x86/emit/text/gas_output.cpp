@@ -119,10 +119,12 @@ class GasOutput : public Output {
   }
 
   void listSourceFiles(std::string_view folder, std::span<const std::string> files) override {
-    text_ += "\t.file\t0 ";
-    appendGasString(text_, folder);
-    text_ += ' ';
-    appendGasString(text_, files[0]);
+    if (!files[0].empty()) {
+      text_ += "\t.file\t0 ";
+      appendGasString(text_, folder);
+      text_ += ' ';
+      appendGasString(text_, files[0]);
+    }
     for (size_t i = 1; i < files.size(); ++i) {
       append(text_, "\n\t.file\t", i, ' ');
       appendGasString(text_, files[i]);

@@ -36,8 +36,8 @@ void tests_flags(void) {
 }
 
 #if FAULT == 1
-// ERROR: :[[@LINE+1]]:{{.*}} '-ftrapv' is not supported
-__attribute__((optimize("trapv"))) void f(void);
+// ERROR: :[[@LINE+1]]:{{.*}} '-fshort-enums' is not supported
+__attribute__((optimize("short-enums"))) void f(void);
 #elif FAULT == 2
 // ERROR: :[[@LINE+1]]:{{.*}} '-fcommon' cannot be given to a single function
 #pragma GCC optimize("common")
