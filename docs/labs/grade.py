@@ -18,6 +18,7 @@ from checker.compiler import LABS, minicc
 from checker.goals import GOALS
 
 LONGEST_DETAIL = 2000
+OUT_OF_MEMORY = re.compile(r"^(minicc: error: (out of|.*allocate) memory|MemoryError)", re.M)
 
 
 @dataclass
@@ -63,7 +64,7 @@ def grade(answer: Path, options: argparse.Namespace) -> Grade:
     claim = claims[min(met, len(claims) - 1)]
     detail = output.removeprefix(f"FAIL  {claim}\n")
     result = ("timeout" if status is None
-              else "memory" if re.search(r"^(minicc: error: out of memory|MemoryError)", detail, re.M)
+              else "memory" if OUT_OF_MEMORY.search(detail)
               else "fail" if detail != output else "error")
     return Grade(name, result, met, len(claims), claim, detail.rstrip()[:LONGEST_DETAIL])
 

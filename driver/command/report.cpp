@@ -128,6 +128,7 @@ class JsonWriter {
       Json entry = {{"header", loop.header},
                     {"kernel", loop.isKernel},
                     {"ii", orNull(loop.isKernel ? intervalOf(loop, function, findings_) : 0)},
+                    {"unscheduled_instructions", loop.isKernel ? Json(loop.unscheduled) : Json()},
                     {"iterations", loop.iterations},
                     {"cycles_per_iteration", cyclesPerIteration(loop)}};
       entry.update(usage(loop.usage));
@@ -161,6 +162,15 @@ std::string columnsOf(const Usage& usage) {
 
 std::string counted(uint64_t count, std::string_view noun) {
   return concat(count, ' ', noun, count == 1 ? "" : "s");
+}
+
+std::string compareWithInterval(const LoopProfile& kernel, uint32_t interval) {
+  bool isSlower = cyclesPerIteration(kernel) > interval + 0.05;
+  if (!isSlower) return concat(", for II ", interval);
+  return concat(", for II ", interval, ", because ",
+                kernel.unscheduled
+                    ? concat("it ran ", kernel.unscheduled, " instructions that were added later")
+                    : "it waited, as it began or for what the schedule does not count");
 }
 
 }  // namespace
@@ -208,7 +218,7 @@ std::string describeSimulation(const Findings& findings) {
       append(text, columnsOf(loop.usage), loop.isKernel ? "  kernel at " : "  loop at ",
              lineOf(loop.location), ": ", counted(loop.iterations, "iteration"), " of ",
              Json(cyclesPerIteration(loop)).dump(), " cycles",
-             interval ? concat(", for II ", interval) : "", '\n');
+             interval ? compareWithInterval(loop, interval) : "", '\n');
     }
     for (const Stall& stall : function.stalls) stalls.push_back(&stall);
   }

@@ -12,6 +12,7 @@
 #include <set>
 
 #include "mir/analysis/analyses.h"
+#include "mir/support/text.h"
 #include "mir/text/printer.h"
 #include "passes/explanations.h"
 #include "passes/options.h"
@@ -207,9 +208,10 @@ void describeAllocation(const Function& function, const PassOptions& options,
   Analyses analyses(function);
   allocation.costs = countCosts(function, analyses.frequencies());
 
-  std::multimap<InstructionId, const std::string*> reasons;
+  FunctionPrinter printer(function);
+  std::multimap<InstructionId, std::string> reasons;
   for (const SpillExplanation& spill : explanations.spills) {
-    reasons.emplace(spill.instruction, &spill.reason);
+    reasons.emplace(spill.instruction, concat(printer.value(spill.value), ": ", spill.reason));
   }
   IdVector<BlockId, Holdings> liveIn = findLiveIn(function, analyses);
   RangeTracer tracer(function, allocation);
@@ -220,7 +222,7 @@ void describeAllocation(const Function& function, const PassOptions& options,
     for (const Instruction& instruction : block.instructions()) {
       record::Point& point = allocation.points[++at];
       auto [reason, end] = reasons.equal_range(instruction.id);
-      for (; reason != end; ++reason) point.reasons.push_back(*reason->second);
+      for (; reason != end; ++reason) point.reasons.push_back(reason->second);
     }
   }
   joinRanges(allocation.ranges);

@@ -32,14 +32,41 @@ Location nextLine(const SourceManager& sources, Location location) {
   return Location(start + (ending + 1 - line.data()));
 }
 
-record::BlockFacts factsOf(BlockId block, const Function& function, const LoopForest& loops) {
+record::BlockFacts factsOf(BlockId id, const Function& function, Analyses& analyses) {
   record::BlockFacts facts;
-  for (Edge edge : function.block(block).successors) facts.successors.push_back(keyOf(edge.block));
-  if (LoopId loop = loops.loopOf(block)) {
+  const Block& block = function.block(id);
+  facts.hasCopiedJump = block.terminator().is(InstructionFlag::Through);
+  for (Edge edge : block.successors) facts.successors.push_back(keyOf(edge.block));
+  if (BlockId dominator = analyses.dominators().immediateDominator(id))
+    facts.dominator = keyOf(dominator);
+  const LoopForest& loops = analyses.loops();
+  if (LoopId loop = loops.loopOf(id)) {
     facts.loop = keyOf(loops[loop].header);
     if (loops[loop].parent) facts.outerLoop = keyOf(loops[loops[loop].parent].header);
   }
   return facts;
+}
+
+/// In SSA form, what the instructions with effects need; after it, everything.
+IdVector<InstructionId, uint8_t> findNeeded(const Function& function) {
+  IdVector<InstructionId, uint8_t> isNeeded(function.instructionCount());
+  std::vector<const Instruction*> pending;
+  for (BlockId block : function.blocks()) {
+    for (const Instruction& instruction : function.block(block).instructions()) {
+      if (function.form >= Form::Allocated || function.hasSideEffects(instruction))
+        pending.push_back(&instruction);
+    }
+  }
+  while (!pending.empty()) {
+    const Instruction* instruction = pending.back();
+    pending.pop_back();
+    if (std::exchange(isNeeded[instruction->id], true) || function.form >= Form::Allocated)
+      continue;
+    for (const Operand& use : instruction->uses()) {
+      if (const Instruction* definition = function.definition(use)) pending.push_back(definition);
+    }
+  }
+  return isNeeded;
 }
 
 }  // namespace
@@ -47,6 +74,7 @@ record::BlockFacts factsOf(BlockId block, const Function& function, const LoopFo
 record::Listing Lister::list(const Function& function) {
   FunctionPrinter printer(function);
   Analyses analyses(function);
+  IdVector<InstructionId, uint8_t> isNeeded = findNeeded(function);
   record::Listing listing;
 
   std::string header = printer.header();
@@ -64,10 +92,12 @@ record::Listing Lister::list(const Function& function) {
   for (BlockId block : function.blocks()) {
     listing.push_back(intern({.key = keyOf(block),
                               .text = printer.blockHeader(block),
-                              .block = factsOf(block, function, analyses.loops())}));
+                              .block = factsOf(block, function, analyses)}));
     for (const Instruction& instruction : function.block(block).instructions()) {
       if (instruction.opcode == Opcode::Parameters && printer.headerNamesParameters()) continue;
-      listing.push_back(intern(describe(instruction, function, printer)));
+      record::Row row = describe(instruction, function, printer);
+      row.isDead = !isNeeded[instruction.id];
+      listing.push_back(intern(std::move(row)));
     }
   }
   return listing;

@@ -28,6 +28,9 @@ struct BlockFacts {
   std::vector<int32_t> successors;
   int32_t loop = kNone;       ///< The innermost one around the block.
   int32_t outerLoop = kNone;  ///< The one around that.
+  int32_t dominator = kNone;  ///< The immediate one.
+  /// It is emitted with its own copy of its successor's indirect jump.
+  bool hasCopiedJump = false;
 
   bool operator==(const BlockFacts&) const = default;
 };
@@ -44,6 +47,7 @@ struct Row {
   /// not.
   std::map<std::string, uint32_t> names = {};
   std::optional<BlockFacts> block = {};
+  bool isDead = false;  ///< Nothing that has an effect needs it.
 
   bool operator==(const Row&) const = default;
 };
@@ -55,6 +59,7 @@ struct Remark {
   bool wasDone;
   int32_t line;
   int32_t place;
+  int32_t key;  ///< Of the instruction that it is about, if any.
   std::string text;
 };
 
@@ -71,7 +76,7 @@ struct AssemblyLine {
 };
 
 struct Resource {
-  std::string name;
+  std::string name;  ///< Of one unit, in words.
   uint32_t units;
 };
 
@@ -86,7 +91,8 @@ struct Operation {
   std::string text;
   int32_t line;
   uint32_t latency;
-  int32_t start;  ///< Its cycle within an iteration, if there is a schedule.
+  int32_t start;       ///< Its cycle within an iteration, if there is a schedule.
+  int32_t plainStart;  ///< The same in the loop as it was.
   std::vector<ResourceUse> uses;
 };
 
@@ -112,6 +118,22 @@ struct Loop {
   uint32_t recurrenceBound = 0;
   uint32_t initiationInterval = 0;
   std::string whyNotShorter = {};
+  bool isInOrder = false;
+  float cyclesAsItIs = 0;
+};
+
+struct Value {
+  uint32_t id;
+  std::string name;
+  uint32_t registerClass;
+};
+
+/// Of the code just before register allocation. Pairs hold the ids of values.
+struct Interference {
+  std::vector<Value> values = {};
+  std::vector<std::array<uint32_t, 2>> edges = {};
+  std::vector<std::array<uint32_t, 2>> affinities = {};
+  bool isTooLarge = false;  ///< The rest is then empty.
 };
 
 /// A register or a spill slot.
@@ -171,6 +193,7 @@ struct Function {
   std::vector<AssemblyLine> assembly = {};
   std::string whyNoAssembly = {};
   std::vector<Loop> loops = {};
+  Interference interference = {};
   std::vector<Allocation> allocations = {};
 };
 

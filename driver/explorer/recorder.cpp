@@ -4,6 +4,7 @@
 
 #include "driver/explorer/allocation.h"
 #include "driver/explorer/duplicate.h"
+#include "driver/explorer/interference.h"
 #include "mir/support/error.h"
 #include "mir/text/printer.h"
 #include "target-x86/emit/emitter.h"
@@ -27,23 +28,23 @@ record::Loop describeLoop(const LoopExplanation& explained, std::string header,
                        .resourceBound = explained.resourceBound,
                        .recurrenceBound = explained.recurrenceBound,
                        .initiationInterval = explained.initiationInterval,
-                       .whyNotShorter = explained.whyNotShorter};
+                       .whyNotShorter = explained.whyNotShorter,
+                       .isInOrder = machine.isInOrder(),
+                       .cyclesAsItIs = explained.cyclesAsItIs};
   if (explained.nodes.empty()) return loop;
 
   loop.machine = machine.name;
-  for (const Resource& resource : machine.resources) {
-    loop.resources.push_back({std::string(resource.name), resource.units});
-  }
+  for (uint32_t i = 0; i < machine.resources.size(); ++i)
+    loop.resources.push_back({machine.describeUnit(i), machine.resources[i].units});
   uint32_t issue = loop.resources.size();
-  loop.resources.push_back({"issue", machine.issueWidth});
+  loop.resources.push_back({"issue slot", machine.issueWidth});
   for (const LoopExplanation::Node& node : explained.nodes) {
     const Timing& timing = node.timing;
     std::vector<record::ResourceUse> uses = {{issue, 1, timing.issueSlots}};
     for (ResourceUse use : timing.uses) uses.push_back({use.resource, use.cycles});
-    // As on the arrows, which count from the operands in registers unless it is a plain load.
-    uint32_t latency = timing.latency ? timing.latency : timing.loadLatency;
-    loop.operations.push_back(
-        {node.text, lister.lineOf(function.sourceOf(node.location)), latency, node.start, uses});
+    loop.operations.push_back({node.text, lister.lineOf(function.sourceOf(node.location)),
+                               uint32_t(timing.resultLatency()), node.start, node.plainStart,
+                               uses});
   }
   for (const LoopExplanation::Dependence& each : explained.dependences) {
     loop.dependences.push_back(
@@ -69,6 +70,7 @@ Changed FunctionRecorder::runStep(const Step& step, Function& function, PassCont
   bool allocates = step.pass->name == "regalloc";
   if (allocates) {
     if (record_.loops.empty()) addUnscheduledLoops(function);
+    record_.interference = findInterference(function);
     addOtherAllocations(step, function, context);
   }
 
@@ -96,8 +98,9 @@ void FunctionRecorder::addStage(const Step& step, const Function& function,
     stage.listing = latest_ = std::move(listing);
   }
   for (const Remark& remark : remarks) {
-    stage.remarks.push_back({remark.wasDone, lister_.lineOf(remark.location),
-                             lister_.placeOf(remark.location), remark.text});
+    stage.remarks.push_back(
+        {remark.wasDone, lister_.lineOf(remark.location), lister_.placeOf(remark.location),
+         remark.instruction ? keyOf(remark.instruction) : record::kNone, remark.text});
   }
   record_.stages.push_back(std::move(stage));
 }

@@ -168,18 +168,25 @@ class Simulator final : public interpreter::Watcher {
 LoopProfile profileLoop(const Function& function, const Loop& loop, const Tallies& tallies,
                         const FunctionPrinter& printer) {
   LoopProfile profile{printer.block(loop.header), {}};
+  auto isScheduled = [&](const Instruction& instruction) {
+    return function.stages.contains(instruction.id) && function.stages[instruction.id] >= 0;
+  };
   uint64_t kernelTurns = 0;
   for (BlockId id : loop.blocks) {
     const Block& block = function.block(id);
-    for (const Instruction& instruction : block.instructions())
-      profile.usage += tallies[instruction.id].usage;
+    for (const Instruction& instruction : block.instructions()) {
+      const Tally& tally = tallies[instruction.id];
+      profile.usage += tally.usage;
+      if (!isScheduled(instruction) && tally.timing.issueSlots)
+        profile.unscheduled += tally.usage.instructions;
+    }
     const Instruction& test = block.terminator();
     if (!function.has(test, Trait::Branch)) continue;
     bool leaves = std::ranges::any_of(block.successors, [&](Edge edge) {
       return std::ranges::count(loop.blocks, edge.block) == 0;
     });
     if (leaves || !profile.location) profile.location = function.sourceOf(test.location);
-    if (loop.isInnermost && function.stages.contains(test.id) && function.stages[test.id] >= 0) {
+    if (loop.isInnermost && isScheduled(test)) {
       profile.isKernel = true;
       kernelTurns += tallies[test.id].runs;
     }

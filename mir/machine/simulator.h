@@ -46,6 +46,8 @@ struct LoopProfile {
   Location location;
   bool isKernel = false;  ///< Each copy in an unrolled kernel counts as an iteration.
   uint64_t iterations = 0;
+  /// Of a kernel: how many of its executed instructions are not in the schedule, and take a slot.
+  uint64_t unscheduled = 0;
   Usage usage = {};  ///< With the loops inside it.
 };
 

@@ -1,1 +1,1 @@
-"""Tests of the explorer's page, in headless Chromium."""
+"""Tests of the explorer's page, in headless Chromium and Firefox."""

@@ -1,7 +1,10 @@
-"""The explorer, by real clicks and keys. tests/files/explorer/browser.test runs this."""
+"""The explorer, by real clicks and keys. tests/files/explorer/chromium.test and
+firefox.test run this, and name the browser in BROWSER."""
 
+import os
 import re
 import unittest
+from xml.etree import ElementTree
 
 from selenium.webdriver.common.keys import Keys
 
@@ -30,7 +33,7 @@ class ExplorerTest(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls) -> None:
-        cls.page = Page(cls.enterClassContext(scratch()))
+        cls.page = Page(cls.enterClassContext(scratch()), os.environ.get("BROWSER", "chromium"))
         cls.addClassCleanup(cls.page.driver.quit)
 
     def tearDown(self) -> None:
@@ -141,8 +144,8 @@ class ExplorerTest(unittest.TestCase):
     def test_a_loop_that_a_resource_bounds(self) -> None:
         page = self.page
         page.explore(SCHEDULE, "-mtune=textbook", at="view=loops")
-        self.assertRegex(page.text(".card.binding"), r"^Resource bound = 3.*memory[^\n]*$")
-        self.assertEqual(page.texts("#reservations th")[2], "memory×1 ▲")
+        self.assertRegex(page.text(".card.binding"), r"^Resource bound = 3.*the memory unit.$")
+        self.assertEqual(page.texts("#reservations th")[2], "memory unit×1 ▲")
         self.assertEqual(page.texts("#reservations td:nth-child(3)"), ["A", "B", "E"])
         parts = [sorted(page.texts(f"#overlap .{part} .chip"))
                  for part in ("prolog", "kernel", "epilog")]
@@ -204,7 +207,7 @@ class ExplorerTest(unittest.TestCase):
         self.assertEqual(page.texts("#source .row"),
                          [f"{n}{line}" for n, line in enumerate(lines, 1)])
         self.assertIn("<b>&.c", page.driver.title)
-        page.press("2", "3", "4", "5")
+        page.press("2", "3", "4", "5", "6", "7")
         self.assertEqual((len(page.find("script")), page.find("img, b")), (3, []))
 
     def test_a_comment_may_span_lines(self) -> None:
@@ -247,6 +250,193 @@ class ExplorerTest(unittest.TestCase):
         first = page.texts(".heading")[0]
         page.click(".heading")
         self.assertNotEqual(page.texts(".heading")[0], first)
+
+    def test_back_a_reload_and_a_link_keep_the_choices(self) -> None:
+        page = self.page
+        page.explore(f"{INPUTS}/loops.c", "-O0", "--function=nested")
+        page.press("3", Keys.DOWN)
+        loop = page.text("#loops [aria-current]")
+        page.press("4", "c", "t")
+        rival, paper = page.texts("#rival option:checked"), page.colours("paper")
+        for come_back in (page.driver.refresh, lambda: page.visit(page.driver.current_url)):
+            come_back()
+            self.assertEqual((page.texts("#rival option:checked"), page.colours("paper")),
+                             (rival, paper))
+        page.press("3")
+        self.assertEqual(page.text("#loops [aria-current]"), loop)
+        page.press("1", Keys.RIGHT)
+        page.driver.back()
+        self.assertEqual(self.current_pass(), "input")
+        page.driver.back()
+        self.assertEqual(page.text("#loops [aria-current]"), loop)
+        page.driver.forward()
+        self.assertEqual(self.current_pass(), "input")
+
+    def test_a_link_to_what_is_not_there_says_so(self) -> None:
+        page = self.page
+        page.explore(TOTAL, at="function=<absent>&view=loops")
+        self.assertEqual(page.text("#notice"), "This page has no function named <absent>.")
+        page.click("#functions button", "total")
+        self.assertEqual(page.text("#notice"), "")
+        page.explore(TOTAL, at="function=total&pass=none&view=none&loop=9&allocator=none")
+        self.assertRegex(page.text("#notice"), "No pass named none.*no view.*no loop 9")
+
+    def test_a_projector_with_large_text(self) -> None:
+        page = self.page
+        page.resize(1024, 768)
+        self.addCleanup(page.resize, 1600, 900)
+        page.explore("examples/polynomial.c", "-mtune=textbook", at="size=22&pass=select")
+        for key in "1234567":
+            page.press(key)
+            self.assertEqual(page.evaluate("document.documentElement.scrollWidth"), 1024)
+            for pane in page.find(".pane:not(#passes, #loops) > .scroller"):
+                if pane.is_displayed():
+                    self.assertGreater(pane.rect["width"], 1000)
+                    self.assertGreater(pane.rect["height"], 200 if key == "2" else 450)
+            for button in page.find("header button, h2 button"):
+                self.assertLessEqual(button.rect["x"] + button.rect["width"], 1024)
+        page.press("1", "p")
+        self.assertEqual([page.find(f"#{name}")[0].is_displayed() for name in ("mir", "assembly")],
+                         [False, True])
+        page.press("3")
+        frame = page.find("#dependences")[0].rect
+        self.assertLessEqual(frame["x"] + frame["width"], 1024)
+        for part in (each.rect for each in page.find("#dependences :is(.box, .arrow text)")):
+            for start, size in (("x", "width"), ("y", "height")):
+                self.assertGreaterEqual(part[start], frame[start])
+                self.assertLessEqual(part[start] + part[size], frame[start] + frame[size] + 1)
+
+    def test_the_badge_marks_what_holds_ii_up(self) -> None:
+        page = self.page
+        page.explore("examples/classic_loops.c", "--function=polynomial", at="view=loops")
+        self.assertRegex(page.text(".card.binding"), r"^II = \d+▲ above both.*stages.$")
+        self.assertNotRegex(page.text("#loop"), "Zn4")
+        page.explore("examples/classic_loops.c", "--function=iir", "-mtune=textbook",
+                     at="view=loops")
+        self.assertRegex(page.text(".card.binding"), r"^Recurrence bound = 5[^\n]*$")
+
+    def test_iterations_in_time_before_and_after(self) -> None:
+        page = self.page
+        page.explore("examples/classic_loops.c", "--function=daxpy", "-mtune=textbook",
+                     at="view=loops")
+        self.assertEqual(page.texts("#iterations .title"),
+                         ["Before: an iteration starts every 8 cycles",
+                          "After: an iteration starts every 3 cycles"])
+        starts = [bar.rect["x"] for bar in page.find("#iterations .span")]
+        self.assertAlmostEqual((starts[1] - starts[0]) / (starts[5] - starts[4]), 8 / 3, 1)
+
+    def test_remarks_sit_under_their_own_instructions(self) -> None:
+        page = self.page
+        for name, said, code in (("build-ssa", r"(%\S+) gets a phi", "{} = phi "),
+                                 ("regalloc", r"spilled (%\S+):", r"\$\d+:{}[ ,:]")):
+            page.explore(TOTAL, "-O2", "--registers=4", at=f"pass={name}")
+            row, seen = "", 0
+            for text in page.texts("#mir .row"):
+                if found := re.search(said, text):
+                    self.assertRegex(row + " ", code.format(re.escape(found[1])))
+                    seen += 1
+                row = row if text[0] in "✔✘" else text
+            self.assertGreater(seen, 1)
+        page.press("4")
+        rows = page.texts("#allocator .row")
+        for row, reason in zip(rows, rows[1:]):
+            if found := re.search(r"\$\d+:(%\S+) = spill", row):
+                self.assertRegex(reason, f"^└ {re.escape(found[1])}: ")
+
+    def test_a_pass_that_touches_only_dead_code(self) -> None:
+        page = self.page
+        source = page.folder / "dead.mir"
+        source.write_text("mir 1\nfunction @f(%x:i64) -> i64 {\n%y = mul %x, %x\nreturn %x\n}\n")
+        page.explore(source, "--passes=fold")
+        self.assertRegex(page.text("#mir .row.dead"), "%y = mul")
+        self.assertRegex(page.text(".quiet[data-pass=fold]"), "dead code")
+        page.press(Keys.RIGHT)
+        self.assertEqual(self.current_pass(), "select")
+
+    def test_the_graph_shows_the_jumps_that_late_tail_dup_copies(self) -> None:
+        page = self.page
+        page.explore(f"{INPUTS}/dispatch.c", at="view=graph&pass=late-tail-dup")
+        copies = page.text("#after .fate").count("own indirect jump")
+        self.assertGreater(copies, 1)
+        self.assertEqual(len(page.find("#after .arrow.copied")), 3 * copies)
+        self.assertEqual(page.find("#before .arrow.copied"), [])
+
+    def test_the_focus_survives_a_change_of_view(self) -> None:
+        page = self.page
+        page.explore(TOTAL)
+        page.click("#tabs button", "Graph")
+        page.press(Keys.TAB, Keys.ENTER)
+        self.assertEqual((page.focused(), len(page.find("#loop"))), ("Loops3", 1))
+        page.press("1")
+        page.click("#passes .entry", "select")
+        page.press(Keys.HOME)
+        self.assertEqual(page.focused(), "input")
+        page.press("4")
+        self.assertEqual(page.focused(), "Registers4")
+        page.find("#allocator select")[0].send_keys(Keys.DOWN)
+        page.press(Keys.DOWN)
+        self.assertEqual(page.texts("#allocator option:checked"), ["global"])
+
+    def test_the_filter_keeps_its_text_and_its_keys(self) -> None:
+        page = self.page
+        page.explore("examples/classic_loops.c", "-O0")
+        page.press("/", " STENCIL")
+        self.assertEqual(page.text("#functions h2"), "2 of 12 functions")
+        page.press(Keys.ESCAPE, "t", "1", "5")
+        self.assertEqual(page.texts("#functions tr:not([hidden]) button"), ["stencil3", "stencil5"])
+        page.press("/", Keys.END, "5", Keys.ENTER)
+        self.assertRegex(page.driver.title, "^stencil5")
+
+    def test_dominators_and_their_frontiers(self) -> None:
+        page = self.page
+        page.explore(TAIL, at="view=dominators")
+        self.assertEqual(page.texts("#dominators .box"),
+                         ["entry", "negativefrontier: join", "positivefrontier: join", "join",
+                          "flipfrontier: done", "done"])
+        dot = page.save("dominators", "DOT")
+        names = dict(re.findall(r'"(\d+)" \[label="(\w+)', dot))
+        self.assertEqual({names[b]: names[a] for a, b in re.findall(r'"(\d+)" -> "(\d+)"', dot)},
+                         {"negative": "entry", "positive": "entry", "join": "entry",
+                          "flip": "join", "done": "join"})
+
+    def test_interference(self) -> None:
+        page = self.page
+        page.explore("docs/labs/4-allocation/original.mir", "-O0", at="view=interference")
+        dot = page.save("interference", "DOT")
+        names = dict(re.findall(r'"(\d+)" \[label="%(\w+)', dot))
+        edges = [{names[a], names[b]} for a, b in re.findall(r'"(\d+)" -- "(\d+)".*solid', dot)]
+        self.assertEqual(set().union(*(edge for edge in edges if "weight" in edge)),
+                         {"weight", "n", "sum", "scale"})
+        self.assertEqual(len(page.find(".arrow:not(.affinity)")), len(edges))
+        page.click("#interference .heading", "%weight")
+        self.assertEqual(len(page.find(".arrow.lit")), 3)
+
+    def test_every_drawing_can_be_saved(self) -> None:
+        page = self.page
+        page.explore(SCHEDULE, "-mtune=textbook", at="pass=modulo-expand")
+        for key, figures in (("2", "before after"), ("4", "allocator"), ("6", "dominators"),
+                             ("3", "operations dependences iterations reservations overlap"),
+                             ("7", "interference")):
+            page.press(key)
+            for figure in figures.split():
+                picture = ElementTree.fromstring(page.save(figure, "SVG"))
+                tags = {element.tag.partition("}")[2] for element in picture.iter()}
+                self.assertLessEqual(tags, {"svg", "marker", "path", "rect", "line", "text"})
+                words = [each.text or "" for each in picture.iter() if each.tag.endswith("text")]
+                shown = page.text(f"#{figure} :is(svg, table, .chart)")
+                self.assertGreater(len(words), 4)
+                self.assertEqual([word for word in words if word not in shown], [])
+        page.press("2")
+        self.assertEqual(page.save("after", "DOT").count(" -> "), len(page.find("#after .arrow")))
+        page.press("3")
+        self.assertEqual(page.save("dependences", "DOT").count(" -> "),
+                         len(page.find("#dependences .arrow")))
+
+    def test_the_page_carries_the_licences_of_its_graph_library(self) -> None:
+        self.page.explore(TOTAL)
+        text = (self.page.folder / "page.html").read_text()
+        for words in ("Chris Pettitt", "Permission is hereby granted", "OpenJS Foundation"):
+            self.assertIn(words, text)
 
 
 if __name__ == "__main__":

@@ -1,42 +1,54 @@
-"""Opens a page of the explorer in headless Chromium, and works it as a reader does."""
+"""Opens a page of the explorer in a headless browser, and works it as a reader does."""
 
 import os
-import shutil
 from pathlib import Path
 from typing import Any
 
-from selenium.webdriver.chrome.options import Options
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.chrome.webdriver import WebDriver
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webelement import WebElement
+from selenium.webdriver.support.wait import WebDriverWait
 
+from tests.browser.browsers import BROWSERS
 from tools.paths import ROOT, minicc
 from tools.process import check
 
-FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-         "--disable-background-networking", "--disable-component-update"]
-
 
 class Page:
-    def __init__(self, folder: Path, width: int = 1600, height: int = 900) -> None:
+    def __init__(self, folder: Path, browser: str = "chromium") -> None:
         self.folder = folder
-        options = Options()
-        # Chromium's sandbox refuses to start as root.
-        for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
-            options.add_argument(flag)
-        service = Service(shutil.which("chromedriver") or "chromedriver")
-        self.driver = WebDriver(options=options, service=service)
-        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
-            "width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
+        self.driver = BROWSERS[browser](folder)
+        self.resize(1600, 900)
+
+    def resize(self, width: int, height: int) -> None:
+        """Sets the size of the page itself, which is the window's less its frame."""
+        self.driver.set_window_size(width, height)
+        inner = self.evaluate("[innerWidth, innerHeight]")
+        self.driver.set_window_size(2 * width - inner[0], 2 * height - inner[1])
 
     def explore(self, source: Path | str, *flags: str, at: str = "") -> None:
         """Compiles the source, and opens its page at an address such as `view=loops`."""
         page = self.folder / "page.html"
         check([minicc(), "-c", "-o", os.devnull, "--explore", page, source, *flags], ROOT)
+        self.visit(f"{page.as_uri()}#{at}")
+
+    def visit(self, address: str) -> None:
         self.driver.get("about:blank")
-        self.driver.get(f"{page.as_uri()}#{at}")
+        self.driver.get(address)
+        self.evaluate("addEventListener('error', e => (window.errors ??= []).push(e.message))")
+
+    def save(self, figure: str, kind: str) -> str:
+        """Clicks a figure's button for SVG or DOT, and returns the file that arrives."""
+        self.click(f"#{figure} .save button", kind)
+        pattern = f"*-{figure}.{kind.lower()}"
+        file = WebDriverWait(self.driver, 60, 0.05).until(lambda _: next(
+            (each for each in self.folder.glob(pattern) if each.stat().st_size), None))
+        text = str(file.read_text())
+        file.unlink()
+        return text
+
+    def focused(self) -> str:
+        return " ".join(self.evaluate("document.activeElement.textContent").split())
 
     def press(self, *keys: str) -> None:
         ActionChains(self.driver).send_keys(*keys).perform()
@@ -67,5 +79,6 @@ class Page:
         return self.driver.execute_script(f"return {expression}", *arguments)
 
     def errors(self) -> list[str]:
-        """What the console has reported since the last call."""
-        return [entry["message"] for entry in self.driver.get_log("browser")]
+        """What scripts have thrown; in Chromium, all that the console has reported lately."""
+        log = self.driver.get_log("browser") if self.driver.name != "firefox" else []
+        return [*(entry["message"] for entry in log), *self.evaluate("window.errors ?? []")]

@@ -6,8 +6,9 @@ from tools.paths import ROOT, scratch
 
 def main() -> None:
     with scratch() as folder:
-        page = Page(folder, width=1600, height=930)
+        page = Page(folder)
         try:
+            page.resize(1600, 1000)
             page.explore("docs/labs/3-modulo-scheduling/solution.mir", "-mtune=textbook",
                          at="view=loops")
             page.driver.save_screenshot(str(ROOT / "docs/explorer.png"))

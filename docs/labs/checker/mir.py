@@ -68,7 +68,8 @@ class Function:
 
     def reaches(self, start: str) -> set[str]:
         """The blocks at the end of a path of at least one edge."""
-        found, pending = set(), [start]
+        found: set[str] = set()
+        pending = [start]
         while pending:
             for block in set(self.successors(pending.pop())) - found:
                 found.add(block)

@@ -47,7 +47,8 @@ class Run:
         return replace(self, values=self.values | phis, path=[*self.path, block], computed=[])
 
     def to_next_branch(self) -> "Run":
-        run, computed = self, []
+        run = self
+        computed: list[tuple[str, Instruction]] = []
         for _ in self.function.blocks:
             *body, last = run.function.blocks[run.path[-1]]
             for instruction in body:

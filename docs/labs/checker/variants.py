@@ -55,10 +55,12 @@ def edits_for(lab: int, rng: random.Random) -> dict[str, str]:
         threshold = number()
         return {r"%number, 0": f"%number, {threshold}", "above zero": f"above {threshold}"}
     if lab == 7:
-        visible = ["%a", "%b", "%c", "%n", "%i"]
-        return {rf"(%{name} = \w+ i64 %\w+), %\w+": rf"\1, {rng.choice(visible + more)}"
-                for name, more in [("low", []), ("bigger", ["%low"]), ("smaller", ["%low", "%x"]),
-                                   ("result", ["%x", "%y", "%next", "%low"])]}
+        # What the second operand of each may become, beside the parameters.
+        others = {"low": "%i", "bigger": "%i %low", "smaller": "%i %low %x",
+                  "result": "%i %x %y %next %low"}
+        return {rf"(%{name} = \w+ i64 %\w+), %\w+":
+                rf"\1, {rng.choice(f'%a %b %c %n {more}'.split())}"
+                for name, more in others.items()}
     scale, factor = rng.randint(1, 3), rng.randint(1, 3)
     return {r"%i, 3\b": f"%i, {scale}", r"%i \* 8": f"%i * {2 ** scale}",
             r"%sum, 2\b": f"%sum, {factor}", r"%sum \* 4": f"%sum * {2 ** factor}",

@@ -98,7 +98,8 @@ function reveal(element) {
   if (inner.top < outer.top || inner.bottom > outer.bottom - outer.height / 10) {
     scroller.scrollTop += inner.top - outer.top - outer.height / 3;
   }
-  if (inner.right < outer.left || inner.left > outer.right - outer.width / 8) {
+  if (inner.right < outer.left || inner.left > outer.right - outer.width / 8 ||
+      (element.matches(".entry") && (inner.left < outer.left || inner.right > outer.right))) {
     scroller.scrollLeft += inner.left - outer.left - outer.width / 3;
   }
 }

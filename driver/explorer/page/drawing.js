@@ -13,15 +13,35 @@ const SELF_LOOP_REACH = 34;
 /** A drawing shrinks to fit its pane, but only while it can be read. */
 const SMALLEST_SCALE = 0.7;
 
+/** @param {number} columns @param {number} rows */
+function sizeOfBox(columns, rows) {
+  return { width: columns * CHARACTER_WIDTH + BOX_PADDING, height: rows * ROW_HEIGHT + 4 };
+}
+
+/**
+ * A drawing that is large enough for all of the frames.
+ * @param {{x: number, y: number, width: number, height: number}[]} frames
+ * @param {number} smallestScale @param {(Child | Child[])[]} parts
+ */
+function diagram(frames, smallestScale, ...parts) {
+  const [left, top] = [Math.min(...frames.map(each => each.x)),
+                       Math.min(...frames.map(each => each.y))];
+  const width = Math.max(...frames.map(each => each.x + each.width)) - left;
+  const height = Math.max(...frames.map(each => each.y + each.height)) - top;
+  const size = width / FONT_SIZE;
+  return svg("svg", {
+    class: "diagram",
+    viewBox: `${left} ${top} ${width} ${height}`,
+    style: `width: ${size}rem; min-width: ${size * smallestScale}rem`,
+  }, ...parts);
+}
+
 /** @param {Box[]} boxes @param {Group[]} groups @param {Arrow[]} arrows */
 function layOut(boxes, groups, arrows) {
   const graph = new dagre.graphlib.Graph({ compound: true, multigraph: true });
   graph.setGraph({ nodesep: 22, ranksep: 30, edgesep: 14, marginx: 14, marginy: 14 });
   for (const { id } of groups) graph.setNode(id, {});
-  for (const { id, columns, rows } of boxes) {
-    const width = columns * CHARACTER_WIDTH + BOX_PADDING;
-    graph.setNode(id, { width, height: rows * ROW_HEIGHT + 4 });
-  }
+  for (const { id, columns, rows } of boxes) graph.setNode(id, sizeOfBox(columns, rows));
   for (const { id, group } of [...groups, ...boxes]) {
     if (group) graph.setParent(id, group);
   }
@@ -64,7 +84,7 @@ function drawArrow(graph, { from, to, label, className }, index) {
 }
 
 /** @param {Box[]} boxes @param {Group[]} groups Outer ones first. @param {Arrow[]} arrows */
-function drawDiagram(boxes, groups, arrows) {
+function drawDiagram(boxes, groups, arrows, smallestScale = SMALLEST_SCALE) {
   const graph = layOut(boxes, groups, arrows);
   const frameOf = (/** @type {string} */ id) => {
     const { x, y, width, height } = graph.node(id);
@@ -74,17 +94,19 @@ function drawDiagram(boxes, groups, arrows) {
     id: "head", viewBox: "0 0 10 10", refX: 9, refY: 5, orient: "auto",
     markerUnits: "userSpaceOnUse", markerWidth: 11, markerHeight: 11,
   }, svg("path", { d: "M0,1 L10,5 L0,9 z" }));
-  const { width, height } = graph.graph();
-  const size = width / FONT_SIZE;
-  return svg("svg", {
-    class: "diagram",
-    viewBox: `0 0 ${width} ${height}`,
-    style: `width: ${size}rem; min-width: ${size * SMALLEST_SCALE}rem`,
-  },
-  head,
-  groups.map(({ id, label }) => svg("g", { class: "group" },
-    svg("rect", { ...frameOf(id), rx: 10 }),
-    svg("text", { x: frameOf(id).x + 6, y: frameOf(id).y + 12 }, label))),
-  arrows.map((arrow, index) => drawArrow(graph, arrow, index)),
-  boxes.map(({ id, content }) => svg("foreignObject", frameOf(id), content)));
+  // dagre's own size leaves out some of the arrows that lead back.
+  const bends = arrows
+    .flatMap(({ from, to }, index) => from === to ? [] : graph.edge(from, to, `${index}`).points)
+    .map(point => ({ ...point, width: 4, height: 4 }));
+  const loops = arrows.filter(({ from, to }) => from === to).map(({ from, label }) => ({
+    ...frameOf(from),
+    width: frameOf(from).width + SELF_LOOP_REACH + label.length * CHARACTER_WIDTH,
+  }));
+  return diagram([{ x: 0, y: 0, ...graph.graph() }, ...bends, ...loops], smallestScale,
+    head,
+    groups.map(({ id, label }) => svg("g", { class: "group" },
+      svg("rect", { ...frameOf(id), rx: 10 }),
+      svg("text", { x: frameOf(id).x + 6, y: frameOf(id).y + 12 }, label))),
+    arrows.map((arrow, index) => drawArrow(graph, arrow, index)),
+    boxes.map(({ id, content }) => svg("foreignObject", frameOf(id), content)));
 }

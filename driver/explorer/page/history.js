@@ -9,6 +9,7 @@
  * @property {Change[]} changes
  * @property {Record<Change["kind"], number>} counts
  * @property {boolean} changesGraph
+ * @property {boolean} changesLiveCode Not only instructions that nothing needs.
  */
 
 /**
@@ -84,7 +85,8 @@ function difference(before, after) {
 /** @param {Row[]} rows */
 function shapeOfGraph(rows) {
   const blocks = rows.filter(row => row.block).sort((a, b) => a.key - b.key);
-  return blocks.map(row => `${row.key}>${[...row.block?.successors ?? []].sort()}`).join(" ");
+  return blocks.map(({ key, block }) =>
+    `${key}>${[...block?.successors ?? []].sort()} ${block?.hasCopiedJump}`).join(" ");
 }
 
 /**
@@ -104,7 +106,8 @@ function compareStages(record) {
     const counts = { same: 0, added: 0, removed: 0, moved: 0 };
     for (const change of changes) ++counts[change.kind];
     const changesGraph = rows !== before && shapeOfGraph(rows) !== shapeOfGraph(before);
-    history.push({ stage, rows, changes, counts, changesGraph });
+    const changesLiveCode = changes.some(({ kind, row }) => kind !== "same" && !row.isDead);
+    history.push({ stage, rows, changes, counts, changesGraph, changesLiveCode });
   }
   return history;
 }
@@ -112,6 +115,6 @@ function compareStages(record) {
 const historyOf = remembering(compareStages);
 
 /** @param {Version} version */
-function isEventful({ stage, changes, counts }) {
-  return counts.same < changes.length || stage.remarks.length > 0 || stage.pass === "input";
+function isEventful({ stage, changesLiveCode }) {
+  return changesLiveCode || stage.remarks.length > 0 || stage.pass === "input";
 }

@@ -2,7 +2,13 @@
 // where there is none.
 
 interface SourceLine { id: number; file: string; number: number; text: string }
-interface BlockFacts { successors: number[]; loop: number; outerLoop: number }
+interface BlockFacts {
+  successors: number[];
+  loop: number;
+  outerLoop: number;
+  dominator: number;
+  hasCopiedJump: boolean;
+}
 interface Row {
   key: number;
   text: string;
@@ -10,8 +16,9 @@ interface Row {
   place: number;
   names?: Record<string, number>;
   block?: BlockFacts;
+  isDead?: boolean;
 }
-interface Remark { wasDone: boolean; line: number; place: number; text: string }
+interface Remark { wasDone: boolean; line: number; place: number; key: number; text: string }
 interface Stage { pass: string; purpose: string; listing: number[]; remarks: Remark[] }
 interface AssemblyLine { text: string; key: number }
 
@@ -22,6 +29,7 @@ interface Operation {
   line: number;
   latency: number;
   start: number;
+  plainStart: number;
   uses: ResourceUse[];
 }
 interface Dependence {
@@ -45,6 +53,15 @@ interface Loop {
   recurrenceBound: number;
   initiationInterval: number;
   whyNotShorter: string;
+  isInOrder: boolean;
+  cyclesAsItIs: number;
+}
+
+interface Interference {
+  values: { id: number; name: string; registerClass: number }[];
+  edges: number[][];
+  affinities: number[][];
+  isTooLarge: boolean;
 }
 
 interface Lane { name: string; isSlot: boolean; isCalleeSaved: boolean }
@@ -73,6 +90,7 @@ interface FunctionRecord {
   assembly: AssemblyLine[];
   whyNoAssembly: string;
   loops: Loop[];
+  interference: Interference;
   allocations: Allocation[];
 }
 interface PageRecord { title: string; functions: FunctionRecord[] }

@@ -79,6 +79,7 @@ function revealSelection(except) {
 /** @param {Focus | undefined} selection @param {Element | null} [clickedPane] */
 function select(selection, clickedPane) {
   state.selection = selection;
+  if (views()[state.view].followsSelection) draw();
   lightUp();
   revealSelection(clickedPane);
 }

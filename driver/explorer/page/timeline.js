@@ -27,8 +27,9 @@ function timelineKeys(isWorthStopping) {
 }
 
 /** @param {Version} version */
-function summarize({ counts, stage }) {
+function summarize({ counts, stage, changes, changesLiveCode }) {
   return span("counts",
+    !changesLiveCode && counts.same < changes.length && span("dead", "dead code"),
     counts.added > 0 && span("added", `+${counts.added}`),
     counts.removed > 0 && span("removed", `−${counts.removed}`),
     counts.moved > 0 && span("moved", `↕${counts.moved}`),

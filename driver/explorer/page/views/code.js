@@ -1,10 +1,19 @@
 // The source, the MIR after one pass, and the final assembly, side by side.
 
 const CHANGE_SIGNS = { same: "", added: "+", removed: "−", moved: "↕" };
+const NEXT_PANE = { source: "mir", mir: "assembly", assembly: "source" };
+
+function showNextPane() {
+  update({ pane: new Map(Object.entries(NEXT_PANE)).get(state.pane) ?? "mir" });
+}
+
+function paneButton() {
+  return span("when-narrow", keyButton("Next pane", "p"));
+}
 
 /** @param {Change} change */
 function drawMirRow({ row, kind }) {
-  return html("div", { class: `row ${kind}`, ...linksOf(row) },
+  return html("div", { class: `row ${kind}${row.isDead ? " dead" : ""}`, ...linksOf(row) },
     span("gutter", CHANGE_SIGNS[kind]), mirWords(row));
 }
 
@@ -15,17 +24,23 @@ function drawRemark({ wasDone, line, text }) {
 }
 
 /**
- * Gives each remark to the row that it most likely speaks of: one at the same column, or else on
- * the same line, and a changed one before others. Those that fit no row are under undefined.
+ * Gives each remark to the row of its instruction. One that has only a place in the source goes to
+ * the label of the block with code from there. Those that fit no row are under undefined.
  * @param {Remark[]} remarks @param {Change[]} changes
  */
 function placeRemarks(remarks, changes) {
-  const byPlace = groupBy(changes, change => change.row.place);
-  const byLine = groupBy(changes, change => change.row.lines[0]);
-  return groupBy(remarks, ({ place, line, wasDone }) => {
-    const near = (place >= 0 && byPlace.get(place)) || byLine.get(line) || [];
-    return near.find(change => wasDone && change.kind !== "same") ?? near[0];
-  });
+  // Of a row that has changed, the later entry is its new form.
+  const byKey = new Map(changes.map(change => [change.row.key, change]));
+  /** @type {Map<number, Change | undefined>} */
+  const labels = new Map();
+  let label = changes[0];
+  for (const change of changes) {
+    if (change.row.block) label = change;
+    else if (change.row.place >= 0 && !labels.has(change.row.place)) {
+      labels.set(change.row.place, label);
+    }
+  }
+  return groupBy(remarks, ({ key, place }) => key >= 0 ? byKey.get(key) : labels.get(place));
 }
 
 /** @param {Version} version */
@@ -38,7 +53,8 @@ function drawMir(version) {
   const remarksAt = (/** @type {Change=} */ change) => remarks.get(change)?.map(drawRemark) ?? [];
   const rows = changes.flatMap(change => [drawMirRow(change), ...remarksAt(change)]);
   return pane("mir",
-    [...stageHeading("MIR", version), keyButton("Diff", "d", state.showsDifference)],
+    [...stageHeading("MIR", version), keyButton("Diff", "d", state.showsDifference),
+     paneButton()],
     listing([...remarksAt(undefined), ...rows]));
 }
 
@@ -63,7 +79,8 @@ function drawSource(version) {
     sourceWords(line.text, variables, startsInComment));
     return follows ? [row] : [div("row break", line.file), row];
   });
-  return pane("source", ["Source", span("aside", lines[0]?.file.split("/").pop() ?? "")],
+  return pane("source",
+    ["Source", span("aside", lines[0]?.file.split("/").pop() ?? ""), paneButton()],
     listing(rows));
 }
 
@@ -78,7 +95,7 @@ function drawAssembly(record) {
     return html("div", { class: "row", ...linksOf(origin) },
       span("gutter"), assemblyWords(spaced, origin));
   });
-  return pane("assembly", ["Final assembly"],
+  return pane("assembly", ["Final assembly", span("aside"), paneButton()],
     whyNoAssembly ? html("p", {}, whyNoAssembly) : listing(rows, widest(assembly) + 8));
 }
 
@@ -95,7 +112,12 @@ function codeView() {
     title: "Code",
     hint: "Click a line or a value to light it up in all three panes. ← and → step through the " +
           "passes: + added, − removed, ↕ moved, ✔ done, ✘ not done.",
-    keys: { ...timelineKeys(isEventful), ...SELECTION_KEYS, n: () => visitNext(eventsInMir()) },
+    keys: {
+      ...timelineKeys(isEventful),
+      ...SELECTION_KEYS,
+      n: () => visitNext(eventsInMir()),
+      p: showNextPane,
+    },
     draw: () => [drawTimeline(isEventful), drawSource(currentVersion()), drawMir(currentVersion()),
                  assemblyPaneOf(state.record)],
     settle: () => reveal(document.querySelector("#mir .lit") ?? eventsInMir()[0]),

@@ -21,16 +21,34 @@ function drawFunctionEntry(record) {
 
 function drawFunctions() {
   const rows = page.functions.map(drawFunctionEntry);
+  const count = html("span", { role: "status" });
+  const applyFilter = () => {
+    const wanted = state.filter.trim().toLowerCase();
+    rows.forEach((row, index) => {
+      row.hidden = !page.functions[index].name.toLowerCase().includes(wanted);
+    });
+    const shown = rows.filter(row => !row.hidden).length;
+    count.replaceChildren(`${wanted ? `${shown} of ` : ""}${counted(rows.length, "function")}`);
+  };
   const filter = /** @type {HTMLInputElement} */ (html("input", {
     "type": "search",
     "placeholder": "Filter by name",
     "aria-label": "Filter by name",
-    "input": () => rows.forEach((row, index) => {
-      row.hidden = !page.functions[index].name.toLowerCase().includes(filter.value.toLowerCase());
-    }),
+    "value": state.filter,
+    "input": () => {  // Drawing anew would disturb the typing.
+      state.filter = filter.value;
+      history.replaceState(null, "", addressOfState());
+      applyFilter();
+    },
   }));
+  const form = html("form", {}, filter);
+  form.addEventListener("submit", event => {
+    event.preventDefault();
+    all("#functions tr:not([hidden]) button")[0]?.click();
+  });
+  applyFilter();
   const heading = ["Function", "Defined at", "Instructions", "Loops pipelined", "Spills", ""];
-  return [pane("functions", [counted(rows.length, "function"), filter],
+  return [pane("functions", [count, form],
     recorded.length < rows.length && html("p", {},
       `This page has room for ${recorded.length} of them. For another, run minicc again with `,
       html("code", {}, "--function=NAME"), "."),
@@ -39,5 +57,10 @@ function drawFunctions() {
 
 /** @returns {View} */
 function functionsView() {
-  return { title: "Functions", hint: "Click a name to open it.", keys: {}, draw: drawFunctions };
+  return {
+    title: "Functions",
+    hint: "Click a name to open it. / goes to the filter, where Enter opens the first match.",
+    keys: {},
+    draw: drawFunctions,
+  };
 }

@@ -18,8 +18,11 @@ const WIDE_SHAPE = 2;
 /** Up to this size a graph starts with its instructions shown. */
 const SMALL_FUNCTION_ROWS = 70;
 
-/** @param {Version} version */
-function graphOf({ rows }) {
+/**
+ * @param {Version} version
+ * @param {boolean} isAsEmitted A copied indirect jump then leads straight to its targets.
+ */
+function graphOf({ rows }, isAsEmitted) {
   /** @type {Graph} */
   const graph = new Map();
   /** @type {Block | undefined} */
@@ -33,7 +36,11 @@ function graphOf({ rows }) {
       current?.rows.push(row);
     }
   }
-  for (const { key, successors } of graph.values()) {
+  for (const block of graph.values()) {
+    if (isAsEmitted && block.hasCopiedJump) {
+      block.successors = graph.get(block.successors[0])?.successors ?? [];
+    }
+    const { key, successors } = block;
     for (const successor of new Set(successors)) graph.get(successor)?.predecessors.push(key);
   }
   return graph;
@@ -85,33 +92,44 @@ function showsInstructions() {
   return state.showsInstructions ?? currentVersion().rows.length <= SMALL_FUNCTION_ROWS;
 }
 
+/** @param {Block} block @param {string} title */
+function blockHeading(block, title) {
+  return html("div", {
+    "class": "row heading",
+    "data-block": block.key,
+    "data-lines": [...new Set(block.rows.flatMap(row => row.lines))].join(" "),
+    "click": () => centreOn(block.key),
+  }, title);
+}
+
+/** @param {number} drawn @param {number} total */
+function partNote(drawn, total) {
+  return drawn < total && html("p", { class: "aside pinned" },
+    `${drawn} of ${total} blocks. Click a name to draw the blocks around it.`);
+}
+
 /**
  * @param {Block} block @param {string} fate @param {number} hiddenCount
  * @param {Map<Row, Change["kind"]>} kinds What the pass did to each row.
  * @returns {Box}
  */
 function blockBox(block, fate, hiddenCount, kinds) {
-  const lines = [...new Set(block.rows.flatMap(row => row.lines))];
+  const lines = block.rows.flatMap(row => row.lines);
   const title = lines.length > 0 ? `${block.name} · ${lineName(lines[0])}` : block.name;
-  const note = [fate, hiddenCount && `+${counted(hiddenCount, "edge")}`].filter(Boolean).join(", ");
+  const note = [fate, block.hasCopiedJump && "own indirect jump",
+                hiddenCount && `+${counted(hiddenCount, "edge")}`].filter(Boolean).join(", ");
   const rows = showsInstructions() ? block.rows.map(abridged) : [];
   const drawn = rows.map((row, index) => fill(
     drawMirRow({ row, kind: kinds.get(block.rows[index]) ?? "same" }), { title: row.text }, []));
   const excess = drawn.length - MAX_ROWS_IN_BOX + 1;
   if (excess > 1) drawn.splice(MAX_ROWS_IN_BOX - 2, excess, div("row comment", `⋮ ${excess} more`));
   if (note) drawn.unshift(div("row fate", note));
-  const heading = html("div", {
-    "class": "row heading",
-    "data-block": block.key,
-    "data-lines": lines.join(" "),
-    "click": () => centreOn(block.key),
-  }, title);
   return {
     id: `${block.key}`,
     group: block.loop >= 0 ? `loop ${block.loop}` : undefined,
     columns: Math.max(title.length, note.length, Math.min(widest(rows) + 2, MAX_COLUMNS_IN_BOX)),
     rows: drawn.length + 1,
-    content: div(`box ${fate}`, heading, drawn),
+    content: div(`box ${fate}`, blockHeading(block, title), drawn),
   };
 }
 
@@ -123,8 +141,23 @@ function arrowsFrom(graph, block) {
     from: `${block.key}`,
     to: `${to}`,
     label: isBranch ? ["yes", "no"][index] : "",
-    className: around.includes(to) ? "carried" : "",
+    className: block.hasCopiedJump ? "copied" : around.includes(to) ? "carried" : "",
   }));
+}
+
+/**
+ * The whole of it, however large.
+ * @param {Graph} graph @returns {PlainGraph}
+ */
+function plainGraph(graph) {
+  const blocks = [...graph.values()];
+  return {
+    nodes: blocks.map(({ key, name, rows }) => ({
+      id: `${key}`, lines: [`${name}:`, ...showsInstructions() ? rows.map(row => row.text) : []],
+    })),
+    edges: blocks.flatMap(block => arrowsFrom(graph, block))
+      .map(arrow => ({ ...arrow, isDashed: arrow.className === "carried" })),
+  };
 }
 
 /**
@@ -149,16 +182,13 @@ function drawGraph(graph, other, ifAbsent, centre) {
     const group = outerLoop >= 0 ? `loop ${outerLoop}` : undefined;
     return { id: `loop ${header}`, group, label: `↻ ${name}` };
   });
-  return [
-    part !== graph && html("p", { class: "aside pinned" },
-      `${part.size} of ${graph.size} blocks. Click a name to draw the blocks around it.`),
-    drawDiagram(boxes, groups, arrows),
-  ];
+  return [partNote(part.size, graph.size), drawDiagram(boxes, groups, arrows)];
 }
 
 function graphsOfStage() {
   const history = historyOf(state.record);
-  return [history[Math.max(0, state.stage - 1)], currentVersion()].map(graphOf);
+  return [history[Math.max(0, state.stage - 1)], currentVersion()]
+    .map(version => graphOf(version, true));
 }
 
 /** @param {Graph} before @param {Graph} after */
@@ -184,17 +214,22 @@ function followLine(step) {
   centreOn(undefined);
 }
 
+const FOLLOWING_KEYS = { ArrowDown: () => followLine(1), ArrowUp: () => followLine(-1) };
+
 function drawGraphs() {
   const version = currentVersion();
   const [before, after] = graphsOfStage();
   const centre = centreOf(before, after);
   const compares = version.changesGraph && state.showsDifference;
   const pair = div("pair",
-    compares && pane("before", [`Graph before ${version.stage.pass}`],
+    compares && pane("before",
+      [`Graph before ${version.stage.pass}`, span("aside"),
+       saveButtons("before", () => plainGraph(before))],
       drawGraph(before, after, "removed", centre)),
     pane("after",
       [...stageHeading("Graph", version), keyButton("Code", "i", showsInstructions()),
-       keyButton("Diff", "d", state.showsDifference)],
+       keyButton("Diff", "d", state.showsDifference),
+       saveButtons("after", () => plainGraph(after))],
       drawGraph(after, compares ? before : after, "new", centre),
       after.size <= MAX_BLOCKS_DRAWN && version.stage.remarks.map(drawRemark)));
   const shape = pair.querySelector("svg")?.viewBox.baseVal;
@@ -212,8 +247,7 @@ function graphView() {
     keys: {
       ...timelineKeys(changesGraph),
       ...SELECTION_KEYS,
-      ArrowDown: () => followLine(1),
-      ArrowUp: () => followLine(-1),
+      ...FOLLOWING_KEYS,
       i: () => update({ showsInstructions: !showsInstructions() }),
       n: () => {
         const [before, after] = graphsOfStage();

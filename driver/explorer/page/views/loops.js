@@ -36,9 +36,13 @@ function chip(loop, index) {
   }, letterOf(index));
 }
 
-/** @param {string} id @param {string} title @param {string} caption @param {Child} content */
-function figure(id, title, caption, content) {
-  return html("figure", { id }, html("h3", {}, title), html("figcaption", {}, caption), content);
+/**
+ * @param {string} id @param {string} title @param {string} caption @param {Child} content
+ * @param {() => PlainGraph} [graph]
+ */
+function figure(id, title, caption, content, graph) {
+  return html("figure", { id }, html("h3", {}, title, content !== false && saveButtons(id, graph)),
+    html("figcaption", {}, caption), content);
 }
 
 /** @param {string} tag @param {(Child | Child[])[]} cells */
@@ -55,39 +59,44 @@ function demands(loop) {
     const amounts = loop.operations.map(({ uses }) =>
       sum(uses.filter(use => use.resource === index).map(use => use.cycles * use.units)));
     const total = sum(amounts);
-    const cycles = Math.ceil(total / resource.units);
-    return { ...resource, index, amounts, total, cycles, isBusiest: cycles >= loop.resourceBound };
+    return { ...resource, index, amounts, total, cycles: Math.ceil(total / resource.units) };
   });
+  const most = Math.max(...each.map(({ total, units }) => total / units));
   // The model of a real processor has many names for the same ports.
   const alike = groupBy(each, ({ units, amounts }) => `${units} ${amounts}`);
-  return [...alike.values()].map(([first]) => first).filter(demand => demand.total > 0);
+  return [...alike.values()].filter(([{ total }]) => total > 0)
+    .map(([first]) => ({ ...first, isBusiest: first.total / first.units === most }));
 }
 
 /** @param {Loop} loop */
 function drawBounds(loop) {
   const { resourceBound, recurrenceBound, initiationInterval, whyNotShorter } = loop;
   const least = Math.max(resourceBound, recurrenceBound);
+  // If II is above both bounds, then neither is what holds it there.
+  const isAtBound = initiationInterval <= least;
   /** @param {string} name @param {number} value @param {boolean} binds @param {string} reason */
   const card = (name, value, binds, reason) => div(binds ? "card binding" : "card",
-    div("figure", `${name} = ${value}`, binds && span("badge", "▲ bounds II")), reason);
+    div("figure", `${name} = ${value}`,
+      binds && span("badge", isAtBound ? "▲ bounds II" : "▲ above both bounds")), reason);
 
-  const busiest = demands(loop).sort((a, b) => b.total / b.units - a.total / a.units)[0];
+  const busiest = demands(loop).find(demand => demand.isBusiest);
   const cycle = loop.dependences.filter(dependence => dependence.isCritical);
   const latency = sum(cycle.map(dependence => dependence.latency));
   const distance = sum(cycle.map(dependence => dependence.distance));
   return div("cards",
-    card("Resource bound", resourceBound, resourceBound === least, busiest
-      ? `An iteration takes ${counted(busiest.total, "cycle")} of ‘${busiest.name}’, of which ` +
-        `there ${busiest.units === 1 ? "is" : "are"} ${counted(busiest.units, "unit")}.`
+    card("Resource bound", resourceBound, isAtBound && resourceBound === least, busiest
+      ? `An iteration has ${counted(busiest.total, "cycle")} of work for ` +
+        `${busiest.units === 1 ? `the ${busiest.name}` : counted(busiest.units, busiest.name)}.`
       : ""),
-    card("Recurrence bound", recurrenceBound, recurrenceBound === least, cycle.length > 0
+    card("Recurrence bound", recurrenceBound,
+      isAtBound && recurrenceBound === least && cycle.length > 0, cycle.length > 0
       ? `The cycle through ${cycle.map(each => letterOf(each.from)).sort().join(", ")} takes ` +
         `${counted(latency, "cycle")} and spans ${counted(distance, "iteration")}.`
-      : "No cycle of dependences holds the loop back."),
-    initiationInterval > 0 && card("II", initiationInterval, false,
+      : "No cycle of dependences takes more than a cycle for each iteration."),
+    initiationInterval > 0 && card("II", initiationInterval, !isAtBound,
       `An iteration ${loop.wasPipelined ? "starts" : "would start"} every ` +
       `${counted(initiationInterval, "cycle")}.` +
-      (initiationInterval > least && whyNotShorter ? ` With fewer, ${whyNotShorter}.` : "")));
+      (isAtBound ? "" : ` It is no less because ${whyNotShorter || "the input says so"}.`)));
 }
 
 /** @param {Loop} loop */
@@ -120,16 +129,21 @@ function drawDependences(loop) {
         div("row", chip(loop, index), ` ${name}`));
       return { id: `${index}`, columns: name.length + 4, rows: 1, content };
     });
-  const arrows = shown.map(({ from, to, latency, distance, isThroughMemory, isCritical }) => ({
+  /** @param {Dependence} dependence */
+  const arrowOf = ({ from, to, latency, distance, isThroughMemory, isCritical }) => ({
     from: `${from}`,
     to: `${to}`,
     label: `${latency}${distance > 0 ? ` ↻${distance}` : ""}${isThroughMemory ? " mem" : ""}`,
     className: `${distance > 0 ? "carried" : ""} ${isCritical ? "critical" : ""}`,
-  }));
+    isDashed: distance > 0,
+  });
+  const nodes = loop.operations.map(({ text }, index) =>
+    ({ id: `${index}`, lines: [`${letterOf(index)}: ${text}`] }));
   return figure("dependences", "Dependence graph",
     "Arrows show latencies. A dashed ↻n reaches n iterations ahead. The thick cycle sets the " +
     `recurrence bound${isWhole ? "" : `; the rest, of ${loop.dependences.length}, is not drawn`}.`,
-    boxes.length > 0 && drawDiagram(boxes, [], arrows));
+    boxes.length > 0 && drawDiagram(boxes, [], shown.map(arrowOf), 0),
+    () => ({ nodes, edges: loop.dependences.map(arrowOf) }));
 }
 
 /** @param {Loop} loop */
@@ -200,11 +214,11 @@ function drawOverlap(loop) {
 /** @param {Loop} loop */
 function drawFigures(loop) {
   const problem = [drawOperations(loop), drawDependences(loop)];
-  if (loop.initiationInterval === 0) return problem;
+  if (loop.initiationInterval === 0) return [...problem, drawIterations(loop)];
   const [reservations, overlap] = [drawReservations(loop), drawOverlap(loop)];
   return demands(loop).length <= MAX_NARROW_RESOURCES
-    ? [div("stack", problem), div("stack", reservations, overlap)]
-    : [...problem, overlap, reservations];
+    ? [div("stack", problem), div("stack", drawIterations(loop), reservations), overlap]
+    : [...problem, drawIterations(loop), overlap, reservations];
 }
 
 /** @param {Loop} loop */
@@ -213,7 +227,7 @@ function drawLoop(loop) {
   return pane("loop",
     [`The loop at ${lineName(loop.line)}`,
      span("aside code", sourceLine(loop.line)?.text.trim() ?? "")],
-    drawRemark({ wasDone: loop.wasPipelined, line: -1, place: -1, text: loop.verdict }),
+    drawRemark({ wasDone: loop.wasPipelined, line: -1, place: -1, key: -1, text: loop.verdict }),
     isAnalysed && loop.resourceBound > 0 && drawBounds(loop),
     isAnalysed && div("figures", drawFigures(loop)));
 }

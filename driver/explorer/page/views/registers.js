@@ -120,7 +120,8 @@ function drawCosts({ costs }) {
 function drawChart(chart, side, fit) {
   const { allocation } = chart;
   const heading = [drawAllocatorChoice(side, allocation), ...drawCosts(allocation),
-                   side === "allocator" && keyButton("Compare", "c", state.rival !== "")];
+                   side === "allocator" && keyButton("Compare", "c", state.rival !== ""),
+                   !allocation.failure && saveButtons(side)];
   if (allocation.failure) return pane(side, heading, html("p", {}, allocation.failure));
 
   const shownLanes = chooseLanes(allocation);
@@ -158,8 +159,8 @@ function drawAllocatorChoice(side, shown) {
 function shownAllocations() {
   const { allocations } = state.record;
   const named = (/** @type {string} */ name) => allocations.filter(each => each.allocator === name);
-  const first = state.allocator || allocations.find(each => each.isChosen)?.allocator || "";
-  return [...named(first), ...named(state.rival)];
+  const [first] = [...named(state.allocator), ...allocations.filter(each => each.isChosen)];
+  return first ? [first, ...named(state.rival)] : [];
 }
 
 /** Goes through the other allocators, and then back to none. */
