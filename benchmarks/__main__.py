@@ -18,6 +18,7 @@ PARTS: dict[str, Callable[[Bench], object]] = {
     "peers": peers.both,
     "compile": peers.compile_times,
     "run": peers.run_times,
+    "march": peers.with_march,
     "counts": counts.counts,
     "passes": algorithms.passes,
     "allocators": algorithms.allocators,

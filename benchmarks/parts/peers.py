@@ -9,6 +9,8 @@ from benchmarks.tables import (Figures, means, milliseconds, print_figures, prin
 
 PEERS = [["tcc"], ["gcc", "-O0"], REFERENCE, ["clang-19", "-O2"]]
 BASE = " ".join(REFERENCE)
+# A fused product rounds differently, and the programs must print what the reference prints.
+NEWER = ["-march=x86-64-v3", "-ffp-contract=off"]
 
 
 def chosen_peers(bench: Bench) -> list[list[str]]:
@@ -68,6 +70,20 @@ def run_times(bench: Bench) -> Figures:
         print_ratios("The same, of the programs that are kept out of tuning", held_out)
     print_ratios(f"Size of the code, with {BASE} as 1", relative(sizes, BASE))
     return times
+
+
+def with_march(bench: Bench) -> None:
+    """Speed of the code for a processor with AVX2, beside the peers'."""
+    def measure(program: Program) -> dict[str, float]:
+        builds = {"minicc -O2": build(program, bench.minicc(2)),
+                  "minicc -O2, v3": build(program, bench.minicc(2, *NEWER)),
+                  BASE: program.peer_build(REFERENCE)}
+        for peer in ("gcc", "clang-19"):
+            builds[f"{peer} -O2, v3"] = program.peer_build([peer, "-O2", *NEWER])
+        return bench.run_times(program, builds)
+
+    print_ratios(f"Speed of the code with {NEWER[0]}, with plain {BASE} as 1",
+                 relative(bench.rows(bench.programs(), measure), BASE, inverse=True))
 
 
 def both(bench: Bench) -> None:

@@ -127,6 +127,7 @@ __minicc_inline unsigned _mm_getcsr(void) {
 }
 __minicc_inline void _mm_setcsr(unsigned __bits) { __asm__ __volatile__("ldmxcsr %0" : : "m"(__bits)); }
 __minicc_inline void _mm_empty(void) { __asm__ __volatile__("emms"); }
+#define _m_empty _mm_empty
 __minicc_inline void _mm_pause(void) { __builtin_ia32_pause(); }
 __minicc_inline void _mm_lfence(void) { __asm__ __volatile__("lfence" : : : "memory"); }
 __minicc_inline void _mm_sfence(void) { __asm__ __volatile__("sfence" : : : "memory"); }

@@ -1,6 +1,6 @@
 # The long suites need these programs even where the tests are not built.
 add_library(minicc-random-mir STATIC calls.cpp control_flow.cpp expressions.cpp generator.cpp
-                                     idioms.cpp patterns.cpp)
+                                     idioms.cpp patterns.cpp vectors.cpp)
 target_compile_definitions(minicc-random-mir
                            PRIVATE INTEGER_RULES="${PROJECT_SOURCE_DIR}/passes/fold/integer.rules")
 target_include_directories(minicc-random-mir PUBLIC ${PROJECT_SOURCE_DIR})

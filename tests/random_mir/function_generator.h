@@ -142,6 +142,11 @@ class FunctionGenerator {
   Operand laneValue(const Lanes& lanes, Type type, int64_t depth);
   Operand reduce(Operand total, Operand x);
 
+  // vectors.cpp
+  void addVectorStatement();
+  Operand vectorLeaf(Type lanes);
+  Operand vectorValue(int64_t depth);
+
   // calls.cpp
   void addLibraryCall();
   void addAggregateCall();

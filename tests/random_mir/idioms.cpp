@@ -8,7 +8,7 @@ namespace minicc::random_mir {
 using enum Opcode;
 
 void FunctionGenerator::addIdiom() {
-  switch (random_.between(0, 9)) {
+  switch (random_.between(0, 10)) {
     case 0: return addLookup();
     case 1: return addConditionChain();
     case 2: return addLocalArray();
@@ -18,6 +18,7 @@ void FunctionGenerator::addIdiom() {
     case 6: return addRecursiveCall();
     case 7: return addCarryChain();
     case 8: return addTwinTails();
+    case 9: return addVectorStatement();
     default: return addPatternInstances();
   }
 }

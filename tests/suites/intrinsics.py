@@ -17,11 +17,10 @@ HEADERS = {"mm": "sse2", "xmm": "sse2", "emm": "sse2", "pmm": "sse3", "tmm": "ss
            "smm": "sse4.2", "wmm": "aes pclmul", "popcnt": "popcnt", "avx": "avx", "avx2": "avx2",
            "fma": "fma", "f16c": "f16c", "sha": "sha", "lzcnt": "lzcnt", "bmi": "bmi",
            "bmi2": "bmi2", "adx": "adx"}
-# What minicc leaves out: MMX's second names, its rarer conversions, its forms of SSSE3, and those
-# for the kernel. The last two have no result to compare.
-LEFT_OUT = re.compile(r"_m_|_mm_(cvt_p|cvtt_p|cvtp[iu](8|16)|cvtpi32x2|cvtps_pi(8|16)|set_pi64x"
-                      r"|maskmove_si64|monitor|mwait|(abs|alignr|h...s?|maddubs|mulhrs|sign)_pi"
-                      r"|shuffle_pi8|broadcastsi128)|.*_undefined|_mm_(.etcsr|prefetch)|_MM_")
+# minicc leaves out the names of MMX that repeat an instruction's, its masked store, and what is for
+# the kernel. The others have no result to compare.
+LEFT_OUT = re.compile(r"_m_(p|mask)|_mm_(maskmove_si64|monitor|mwait|broadcastsi128)"
+                      r"|.*_undefined|_mm_(.etcsr|prefetch)|_MM_")
 # The largest constant that each takes, if that is not 255. A lane's number is worked out.
 LARGEST = {"(extract|insert).128": 1, "round": 15, "_cmp_": 31, "sha1rnds4": 3, "cvt.s_.h": 7,
            "mm_(blend|shuffle|permute)_pd": 3, "256_(blend|shuffle|permute)_pd": 15,
