@@ -52,15 +52,16 @@ def check_library_users(folder: Path, option: str) -> None:
             f"add_executable(mine mine.cpp)\n{cmake}"
     for name in ("count", "toy"):
         shutil.copy(RELEASED / f"{name}.cpp.txt", source / f"{name}.cpp")
-        cmake += f"add_executable({name} {name}.cpp)\n" \
-                 f"target_link_libraries({name} PRIVATE minicc::backend)\n"
+        # LLVM's package has a target called `count`.
+        cmake += f"add_executable(old-{name} {name}.cpp)\n" \
+                 f"target_link_libraries(old-{name} PRIVATE minicc::backend)\n"
     (source / "CMakeLists.txt").write_text(cmake)
     build_project(source, source / "build", "all", option)
-    for name in ("mine", "count"):
+    for name in ("mine", "old-count"):
         check([source / "build" / name], folder)
         expect_output("2\n", check([folder / "count", "one", "two"]))
         (folder / "count").unlink()
-    check_primes(source / "build/toy", folder)
+    check_primes(source / "build/old-toy", folder)
 
 
 def check_c_users(prefix: Path, folder: Path) -> None:

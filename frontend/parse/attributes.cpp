@@ -246,10 +246,11 @@ void Parser::parseAttribute(Attributes& attributes, bool isStandard) {
   Location location = advance();
   bool isOurs = true;
   if (isStandard && accept(TokenKind::Colon)) {
-    isOurs = withoutUnderscores(name->name()) == "gnu";
+    std::string_view vendor = withoutUnderscores(name->name());
     expect(TokenKind::Colon);
     if (!token_.isName()) rejectToken("an attribute's name");
     name = token_.identifier;
+    isOurs = vendor == "gnu" || (vendor == "clang" && withoutUnderscores(name->name()) == "musttail");
     location = advance();
   }
   const Row* row = isOurs ? findRow(*name) : nullptr;

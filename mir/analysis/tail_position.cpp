@@ -5,13 +5,12 @@
 //     store %r, [$result]         %v = load [$result]
 //     jump join                   return %v
 //
-// So this runs the code from the call to the return, and notes only where the results are. Linear
-// in the length of that path.
+// So this goes back from the return to the call, and notes where the results come from. Many calls
+// share the end of that path, and each block is walked once.
 
 #include "mir/analysis/tail_position.h"
 
 #include <algorithm>
-#include <unordered_map>
 #include <vector>
 
 #include "mir/ir/builder.h"
@@ -21,56 +20,7 @@ namespace minicc {
 
 namespace {
 
-class ResultTracker {
- public:
-  explicit ResultTracker(const Function& function) : function_(function) {}
-
-  /// What `operand` is a copy of.
-  Operand sourceOf(const Operand& operand) const {
-    auto found = operand.isValue() ? sources_.find(operand.id) : sources_.end();
-    return found == sources_.end() ? operand : found->second;
-  }
-
-  /// Returns false if the instruction does something that outlives the frame.
-  bool run(const Instruction& instruction) {
-    const Operand* address = instruction.address();
-    bool isOfSlot = address && address->isSlot() && !instruction.access().isOrdered();
-    if (instruction.opcode == Opcode::Store && isOfSlot) {
-      auto overlaps = [&](const Stored& old) {
-        return old.address.id == address->id &&
-               old.address.number < address->number + sizeOf(instruction.type) &&
-               address->number < old.address.number + sizeOf(old.value.type);
-      };
-      std::erase_if(stored_, overlaps);
-      stored_.push_back({*address, sourceOf(instruction.use(0))});
-      return true;
-    }
-    if (instruction.opcode == Opcode::Load && isOfSlot) {
-      for (const Stored& each : stored_) {
-        if (each.address == *address && each.value.type == instruction.type)
-          sources_[instruction.def().id] = each.value;
-      }
-    } else if (instruction.opcode == Opcode::Copy || instruction.opcode == Opcode::ObjectWithin) {
-      sources_[instruction.def().id] = sourceOf(instruction.use(0));
-    }
-    return !function_.hasSideEffects(instruction);
-  }
-
-  void follow(Edge edge) {
-    for (const Instruction& phi : function_.block(edge.block).phis())
-      sources_[phi.def().id] = sourceOf(phi.use(edge.index));
-  }
-
- private:
-  struct Stored {
-    Operand address;
-    Operand value;
-  };
-
-  const Function& function_;
-  std::unordered_map<uint32_t, Operand> sources_;
-  std::vector<Stored> stored_;
-};
+constexpr std::string_view kOtherResult = "the function returns something else than its result";
 
 bool haveOneLayout(const Aggregate& a, const Aggregate& b) {
   return a.size == b.size && a.isComplex == b.isComplex && a.isInMemory == b.isInMemory &&
@@ -90,33 +40,75 @@ bool handsOnAggregate(const Function& function, const Instruction& call) {
 
 }  // namespace
 
-std::string_view findWorkAfter(const Function& function, const Instruction& call) {
-  if (!handsOnAggregate(function, call)) return "its result is not the function's own aggregate";
-  ResultTracker tracker(function);
-  const Instruction* at = call.next;
-  for (uint32_t jumps = 0; at->opcode != Opcode::Return;) {
-    if (at->opcode == Opcode::Unreachable) return {};
-    if (at->opcode == Opcode::Jump && ++jumps < function.blockCount()) {
-      Edge edge = function.blockOf(*at).successors[0];
-      tracker.follow(edge);
-      at = function.block(edge.block).firstNonPhi();
-    } else if (function.has(*at, Trait::Terminator)) {
-      return "the function branches after it";
-    } else if (!tracker.run(*std::exchange(at, at->next))) {
-      return "the function has more to do after it";
+void TailPositions::stepBack(Future& future, const Instruction& instruction) const {
+  const Operand* address = instruction.address();
+  bool isOfSlot = address && address->isSlot() && !instruction.access().isOrdered();
+  Operand word = isOfSlot ? address->withType(instruction.type) : Operand();
+  bool storesWord = isOfSlot && instruction.opcode == Opcode::Store;
+  if (!storesWord && function_.hasSideEffects(instruction)) {
+    future.work = "the function has more to do after it";
+    return;
+  }
+  for (Operand& result : future.results) {
+    if (storesWord && result.isAddress() && result.id == word.id &&
+        result.number < word.number + sizeOf(word.type) &&
+        word.number < result.number + sizeOf(result.type)) {
+      if (result != word) future.work = kOtherResult;
+      result = instruction.use(0);
+    } else if (function_.definition(result) == &instruction) {
+      bool isCopy = instruction.opcode == Opcode::Copy || instruction.opcode == Opcode::ObjectWithin;
+      if (!isCopy && !(isOfSlot && instruction.opcode == Opcode::Load)) future.work = kOtherResult;
+      result = isCopy ? instruction.use(0) : word;
     }
   }
-  for (uint32_t i = 0; i < at->useCount(); ++i) {
-    Operand returned = tracker.sourceOf(at->use(i));
-    if (!returned.isUndef() && (i >= call.defCount || returned != call.def(i)))
-      return "the function returns something else than its result";
+}
+
+TailPositions::Future TailPositions::futureAt(const Instruction& first) {
+  // What a block keeps if it turns out to be in a circle of jumps.
+  const Future kBranches{"the function branches after it"};
+  Future future = kBranches;
+  std::vector<const Instruction*> starts{&first};
+  for (;;) {
+    const Block& block = function_.blockOf(*starts.back());
+    const Instruction& last = block.terminator();
+    if (last.opcode == Opcode::Return || last.opcode == Opcode::Unreachable) {
+      future = {};
+      std::ranges::copy(last.uses(), future.results);
+    }
+    if (last.opcode != Opcode::Jump) break;
+    auto [known, isNew] = futures_.try_emplace(block.successor().index(), kBranches);
+    future = known->second;
+    if (!isNew) break;
+    starts.push_back(function_.block(block.successor()).firstNonPhi());
   }
-  return {};
+  for (; !starts.empty(); starts.pop_back()) {
+    const Block& block = function_.blockOf(*starts.back());
+    for (Operand& result : future.results) {
+      const Instruction* phi = function_.definition(result);
+      if (phi && phi->isPhi() && !block.successors.empty() && phi->block == block.successor())
+        result = phi->use(block.successors[0].index);
+    }
+    for (const Instruction& each : Backwards(block.last->previous, starts.back()->previous))
+      stepBack(future, each);
+    if (starts.size() > 1) futures_[starts.back()->block.index()] = future;
+  }
+  return future;
+}
+
+std::string_view TailPositions::findWorkAfter(const Instruction& call) {
+  if (!handsOnAggregate(function_, call)) return "its result is not the function's own aggregate";
+  Future future = futureAt(*call.next);
+  for (uint32_t i = 0; i < std::size(future.results) && future.work.empty(); ++i) {
+    const Operand& result = future.results[i];
+    if (result && !result.isUndef() && (i >= call.defCount || result != call.def(i)))
+      return kOtherResult;
+  }
+  return future.work;
 }
 
 bool isTailCallAndReturn(const Function& function, const Instruction& call) {
   return call.isTailCall() && call.next->opcode == Opcode::Return &&
-         findWorkAfter(function, call).empty();
+         TailPositions(function).findWorkAfter(call).empty();
 }
 
 void returnAtOnce(Function& function, Instruction& call) {

@@ -140,7 +140,7 @@ void Machine::call(const Instruction& instruction) {
                                                      : selectedArguments(instruction);
   floatStack.reset();
   bool isTail = isJump || (instruction.isTailCall() && isGeneric(instruction.opcode) &&
-                           findWorkAfter(function(), instruction).empty());
+                           TailPositions(function()).findWorkAfter(instruction).empty());
   if (const Function* body = environment_.bodyAt(callee)) {
     if (isTail) popActivation();
     return enter(*body, arguments);

@@ -180,10 +180,11 @@ void giveUp(const Function& function, Instruction& call, std::string_view why,
 
 void keepTailCalls(Function& function, PassContext& context) {
   if (!std::exchange(function.hasTailCalls, false)) return;
+  TailPositions positions(function);
   for (BlockId block : function.blocks()) {
     for (Instruction* call = function.block(block).first; call; call = call->next) {
       if (call->opcode != Opcode::Call || !call->isTailCall()) continue;
-      std::string_view obstacle = findWorkAfter(function, *call);
+      std::string_view obstacle = positions.findWorkAfter(*call);
       if (obstacle.empty()) obstacle = findObstacle(function, *call);
       if (!obstacle.empty()) {
         giveUp(function, *call, obstacle, context);

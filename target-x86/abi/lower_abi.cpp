@@ -124,10 +124,11 @@ void lowerCall(Function& function, Instruction& call, bool handsOnResult = false
 
 /// An aggregate that a tail call hands on stays in its registers.
 void lowerTailCalls(Function& function) {
+  TailPositions positions(function);
   for (BlockId block : function.blocks()) {
     for (Instruction& call : function.block(block).instructions()) {
       if (call.opcode != Opcode::Call || !call.isTailCall() ||
-          !findWorkAfter(function, call).empty()) {
+          !positions.findWorkAfter(call).empty()) {
         continue;
       }
       returnAtOnce(function, call);

@@ -72,11 +72,12 @@ std::vector<Warning> compareCallsWithCallees(const Module& module) {
 void verifier::checkTailCalls(Report& report) {
   const Function& function = report.function;
   if (!function.hasTailCalls) return;
+  TailPositions positions(function);
   for (BlockId block : function.blocks()) {
     for (const Instruction& call : function.block(block).instructions()) {
       if (!call.is(InstructionFlag::MustTail)) continue;
       std::string_view work =
-          call.opcode == Opcode::Call ? findWorkAfter(function, call) : "it is not a generic call";
+          call.opcode == Opcode::Call ? positions.findWorkAfter(call) : "it is not a generic call";
       if (!work.empty()) report.add("musttail", call, "this cannot be a tail call: ", work);
     }
   }

@@ -27,7 +27,7 @@ static void (*volatile next)(int) = step;
 static void step(int n) {
   switch (n) {
     case 0: return;
-    default: count++; JUMP next(n - 1);
+    default: count++; [[clang::musttail]] return next(n - 1);
   }
 }
 
