@@ -250,7 +250,8 @@ void Parser::parseAttribute(Attributes& attributes, bool isStandard) {
     expect(TokenKind::Colon);
     if (!token_.isName()) rejectToken("an attribute's name");
     name = token_.identifier;
-    isOurs = vendor == "gnu" || (vendor == "clang" && withoutUnderscores(name->name()) == "musttail");
+    isOurs =
+        vendor == "gnu" || (vendor == "clang" && withoutUnderscores(name->name()) == "musttail");
     location = advance();
   }
   const Row* row = isOurs ? findRow(*name) : nullptr;

@@ -56,7 +56,8 @@ void TailPositions::stepBack(Future& future, const Instruction& instruction) con
       if (result != word) future.work = kOtherResult;
       result = instruction.use(0);
     } else if (function_.definition(result) == &instruction) {
-      bool isCopy = instruction.opcode == Opcode::Copy || instruction.opcode == Opcode::ObjectWithin;
+      bool isCopy =
+          instruction.opcode == Opcode::Copy || instruction.opcode == Opcode::ObjectWithin;
       if (!isCopy && !(isOfSlot && instruction.opcode == Opcode::Load)) future.work = kOtherResult;
       result = isCopy ? instruction.use(0) : word;
     }
