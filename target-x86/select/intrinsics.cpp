@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "mir/ir/vectors.h"
 #include "mir/support/error.h"
 #include "mir/support/text.h"
 #include "target-x86/instructions.h"
@@ -11,6 +12,23 @@
 namespace minicc::x86 {
 
 using G = Opcode;
+
+namespace {
+
+/// By the operation; by whether the term is overwritten; for a vector or a scalar of F32 or F64.
+constexpr Opcode kFused[3][2][4] = {
+    {{"vfmadd213ps"_op, "vfmadd213pd"_op, "vfmadd213ss"_op, "vfmadd213sd"_op},
+     {"vfmadd231ps"_op, "vfmadd231pd"_op, "vfmadd231ss"_op, "vfmadd231sd"_op}},
+    {{"vfmsub213ps"_op, "vfmsub213pd"_op, "vfmsub213ss"_op, "vfmsub213sd"_op},
+     {"vfmsub231ps"_op, "vfmsub231pd"_op, "vfmsub231ss"_op, "vfmsub231sd"_op}},
+    {{"vfnmadd213ps"_op, "vfnmadd213pd"_op, "vfnmadd213ss"_op, "vfnmadd213sd"_op},
+     {"vfnmadd231ps"_op, "vfnmadd231pd"_op, "vfnmadd231ss"_op, "vfnmadd231sd"_op}}};
+
+bool hasRow(const Function& function, Opcode row) {
+  return function.features().hasAll(function.target().opcodes[size_t(row)].needs);
+}
+
+}  // namespace
 
 /// The address of `operand`, if it is loaded only to have its first `size` bytes read here.
 Source Selector::foldedLoad(const Operand& operand, unsigned size) {
@@ -54,7 +72,7 @@ void Selector::selectIntrinsic(Instruction& instruction) {
 bool Selector::tryRow(Opcode row, Builder::Operands uses) {
   const OpcodeInfo& info = function_.target().opcodes[size_t(row)];
   Type type = isFloat(current_->type) ? std::max(current_->def().type, Type::V128) : current_->type;
-  if (!function_.features().hasAll(info.needs) || !info.types.contains(type)) return false;
+  if (!hasRow(function_, row) || !info.types.contains(type)) return false;
   function_.rewrite(*current_, row, uses);
   current_->type = type;
   current_->flags = {};
@@ -95,7 +113,8 @@ bool Selector::selectWithFeatures(Instruction& instruction) {
     case G::FSub:
     case G::VectorAdd:
     case G::VectorSub: return selectFused(instruction);
-    default: return false;
+    case G::Select: return isInteger(instruction.type) && selectCountOrWidth(instruction);
+    default: return !isGeneric(instruction.opcode) && chooseFusedForm(instruction);
   }
 }
 
@@ -122,41 +141,62 @@ bool Selector::selectMask(Instruction& mask) {
   return false;
 }
 
+/// x ? ctz(x) : 32, which is what `tzcnt` gives by itself.
+bool Selector::selectCountOrWidth(Instruction& select) {
+  Operand x = select.use(0);
+  bool isNe = select.condition == Condition::Ne;
+  if (!isEquality(select.condition) || !select.use(1).isImmediate(0) || x.type < Type::I32 ||
+      !select.use(2 + isNe).isImmediate(bitsOf(x.type)))
+    return false;
+  Operand count = select.use(3 - isNe);
+  if (const Instruction* truncation = match(count, G::Trunc)) count = truncation->use(0);
+  for (auto [generic, row] :
+       {std::pair(G::LeadingZeros, "lzcnt"_op), std::pair(G::TrailingZeros, "tzcnt"_op)}) {
+    const Instruction* zeros = match(count, generic);
+    if (!zeros || zeros->use(0) != x || !hasRow(function_, row)) continue;
+    becomeCopy(addIntrinsic(builder_, row, {{x}}, x.type));
+    return true;
+  }
+  return false;
+}
+
 /// a * b + c, a * b - c and c - a * b, rounded once.
 bool Selector::selectFused(Instruction& sum) {
-  // By the operation; by whether the term is overwritten; for a vector or a scalar of F32 or F64.
-  static constexpr Opcode kFused[3][2][4] = {
-      {{"vfmadd213ps"_op, "vfmadd213pd"_op, "vfmadd213ss"_op, "vfmadd213sd"_op},
-       {"vfmadd231ps"_op, "vfmadd231pd"_op, "vfmadd231ss"_op, "vfmadd231sd"_op}},
-      {{"vfmsub213ps"_op, "vfmsub213pd"_op, "vfmsub213ss"_op, "vfmsub213sd"_op},
-       {"vfmsub231ps"_op, "vfmsub231pd"_op, "vfmsub231ss"_op, "vfmsub231sd"_op}},
-      {{"vfnmadd213ps"_op, "vfnmadd213pd"_op, "vfnmadd213ss"_op, "vfnmadd213sd"_op},
-       {"vfnmadd231ps"_op, "vfnmadd231pd"_op, "vfnmadd231ss"_op, "vfnmadd231sd"_op}}};
-  if (!isFloat(sum.type) || !function_.is(FunctionFlag::FusesFloats) ||
-      function_.form != Form::Generic)
-    return false;
+  if (!isFloat(sum.type) || !function_.is(FunctionFlag::FusesFloats)) return false;
   bool isScalar = !isVector(sum.def().type);
-  auto dies = [&](const Operand& x) {
-    return x.isValue() && useCounts_.contains(x.value()) && hasOneUse(x);
-  };
-  auto isLocal = [&](const Operand& x) {
-    return dies(x) && function_.definition(x)->block == sum.block;
-  };
+  bool adds = sum.opcode == G::FAdd || sum.opcode == G::VectorAdd;
   for (unsigned side = 0; side < 2; ++side) {
     const Instruction* product = matchSingle(sum.use(side), isScalar ? G::FMul : G::VectorMul);
     if (!product || product->type != sum.type) continue;
-    Operand a = product->use(0);
-    Operand b = product->use(1);
-    Operand term = sum.use(1 - side);
-    bool overwritesTerm = isLocal(term) ? !matchLoad(term) || !(isLocal(a) || isLocal(b))
-                                        : match(term, G::Phi) && !isLocal(a) && !isLocal(b);
-    if (overwritesTerm ? matchLoad(a) != nullptr : !isLocal(a)) std::swap(a, b);
-    bool adds = sum.opcode == G::FAdd || sum.opcode == G::VectorAdd;
-    Opcode row =
-        kFused[adds ? 0 : 1 + side][overwritesTerm][2 * isScalar + (sum.type == Type::F64)];
-    return overwritesTerm ? tryRow(row, {term, a, b}) : tryRow(row, {a, b, term});
+    return tryFused(adds ? 0 : 1 + side, 2 * isScalar + (sum.type == Type::F64), product->use(0),
+                    product->use(1), sum.use(1 - side));
   }
   return false;
+}
+
+/// An intrinsic always comes as the form 213. One on a single lane must keep the others of `a`.
+bool Selector::chooseFusedForm(Instruction& fused) {
+  for (unsigned operation = 0; operation < std::size(kFused); ++operation) {
+    const auto& rows = kFused[operation][0];
+    size_t shape = std::ranges::find(rows, fused.opcode) - rows;
+    if (shape < std::size(rows) && isVector(fused.def().type) == (shape < 2))
+      return tryFused(operation, shape, fused.use(0), fused.use(1), fused.use(2));
+  }
+  return false;
+}
+
+/// Overwrites an operand that is not needed again, and leaves a load for last.
+bool Selector::tryFused(unsigned operation, unsigned shape, Operand a, Operand b, Operand term) {
+  if (function_.form != Form::Generic) return false;
+  auto isLocal = [&](const Operand& x) {
+    return x.isValue() && useCounts_.contains(x.value()) && hasOneUse(x) &&
+           function_.definition(x)->block == current_->block;
+  };
+  bool overwritesTerm = isLocal(term) ? !matchLoad(term) || !(isLocal(a) || isLocal(b))
+                                      : match(term, G::Phi) && !isLocal(a) && !isLocal(b);
+  if (overwritesTerm ? matchLoad(a) != nullptr : !isLocal(a)) std::swap(a, b);
+  Opcode row = kFused[operation][overwritesTerm][shape];
+  return overwritesTerm ? tryRow(row, {term, a, b}) : tryRow(row, {a, b, term});
 }
 
 }  // namespace minicc::x86

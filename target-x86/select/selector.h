@@ -142,6 +142,9 @@ class Selector {
   bool tryRow(Opcode row, Builder::Operands uses);
   bool selectWithFeatures(Instruction& instruction);
   bool selectFused(Instruction& sum);
+  bool chooseFusedForm(Instruction& fused);
+  bool tryFused(unsigned operation, unsigned shape, Operand a, Operand b, Operand term);
+  bool selectCountOrWidth(Instruction& select);
   bool selectMask(Instruction& mask);
 
   // compares.cpp

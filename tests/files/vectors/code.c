@@ -33,3 +33,13 @@ __m256i in_array(__m256i x, __m256i y) {
   __m256i rows[4] = {x, y, x ^ y, x + y};
   return rows[2] - rows[3];
 }
+
+// The sum stays in its register.
+// CHECK-LABEL: dot:
+// CHECK-NOT: vmovaps
+// CHECK: vfmadd231ps ({{.*}}), %ymm{{.}}, %ymm0
+__attribute__((target("fma"))) __m256 dot(const __m256 *a, const __m256 *b, long n, __m256 sum) {
+  do sum = _mm256_fmadd_ps(*a++, *b++, sum);
+  while (--n);
+  return sum;
+}

@@ -36,3 +36,10 @@ unsigned big_endian(const unsigned *p) { return __builtin_bswap32(*p); }
 double difference(double unused, double a, double b) { return a - b; }
 // CHECK: vfmadd{{...}}sd
 double fused(double a, double b, double c) { return a * b + c; }
+// CHECK-LABEL: trailing_or_width:
+// CHECK:         tzcnt %rdi, %rax
+// CHECK-NEXT:    ret
+int trailing_or_width(unsigned long x) { return x ? __builtin_ctzl(x) : 64; }
+// CHECK-LABEL: leading_or_less:
+// CHECK:         cmov
+int leading_or_less(unsigned long x) { return x ? __builtin_clzl(x) : 32; }
