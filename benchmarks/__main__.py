@@ -19,6 +19,7 @@ PARTS: dict[str, Callable[[Bench], object]] = {
     "compile": peers.compile_times,
     "run": peers.run_times,
     "march": peers.with_march,
+    "size": peers.sizes,
     "counts": counts.counts,
     "passes": algorithms.passes,
     "allocators": algorithms.allocators,

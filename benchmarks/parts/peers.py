@@ -86,6 +86,21 @@ def with_march(bench: Bench) -> None:
                  relative(bench.rows(bench.programs(), measure), BASE, inverse=True))
 
 
+def sizes(bench: Bench) -> None:
+    """Size of the code at -O2 and at -Os, each beside gcc's at that level."""
+    def measure(program: Program) -> dict[str, float]:
+        row = {}
+        for level in ("-O2", "-Os"):
+            compiler = bench.minicc(2, level)
+            folder = work_folder(program.name, compiler)
+            program.compile(compiler, folder)
+            theirs = program.peer_objects(["gcc", level])
+            row[level] = code_size(program.objects(folder)) / code_size(program.objects(theirs))
+        return row
+
+    print_ratios("Size of the code, with gcc's as 1", bench.rows(bench.programs(), measure))
+
+
 def both(bench: Bench) -> None:
     """`compile` and `run`, and a chart of one against the other."""
     compiling, running = compile_times(bench), run_times(bench)

@@ -29,7 +29,7 @@ namespace {
 constexpr size_t kMostConstants = 16;
 constexpr size_t kMostCases = 256;
 /// How far back a branch that decides the tail's is looked for.
-constexpr uint32_t kMostBlocksSearched = 4;
+constexpr uint32_t kMostBlocksSearched = 12;
 
 /// What `use`, in `tail`, is called in the predecessor. Nothing if the tail computes it.
 Operand translated(const Function& function, const Operand& use, Edge tail) {
@@ -79,6 +79,16 @@ std::optional<uint32_t> TailCopier::predict(Edge entry) {
   if (terminator.opcode != Opcode::Branch) return {};
   std::optional<bool> isTaken = isImplied(terminator, entry);
   return isTaken ? std::optional<uint32_t>(*isTaken ? 0 : 1) : std::nullopt;
+}
+
+bool TailCopier::predictsNext(Edge entry) const {
+  const Block& tail = function_.block(function_.block(entry.block).successor(entry.index));
+  return std::any_of(tail.successors.begin(), tail.successors.end(), [&](Edge next) {
+    const Block& block = function_.block(next.block);
+    const Instruction& branch = block.terminator();
+    return block.predecessors.size() == 1 && !branch.previous && branch.opcode == Opcode::Branch &&
+           isImplied(branch, entry);
+  });
 }
 
 void TailCopier::findConstants(const Block& tail, uint32_t predecessor) {

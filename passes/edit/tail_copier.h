@@ -19,6 +19,8 @@ class TailCopier {
 
   /// The successor to which the tail must go if it is entered along `entry`, if that is known.
   std::optional<uint32_t> predict(Edge entry);
+  /// Whether that is known of a bare branch that comes right after the tail.
+  bool predictsNext(Edge entry) const;
   /// Gives `entry` its own copy of the tail, in which a predicted branch is a jump.
   void copyOnto(Edge entry);
   /// Deletes dead blocks, repairs SSA form, propagates copies, and joins what is now straight.

@@ -44,6 +44,8 @@ constexpr uint32_t kMostMoves = 16;
 /// Where a call is rare, even that is not worth the registers that the caller must then save.
 constexpr uint32_t kLargestMovedIfCold = 40;
 constexpr float kColdFrequency = 0.02F;
+/// A call that most runs of its caller skip gets the budget of -O1.
+constexpr float kSeldomFrequency = 0.2F;
 /// A callee's slots stay in the frame for as long as the caller runs, recursively or not.
 constexpr uint64_t kFrameGrowthLimit = 1024;
 /// How often a call that came with an inlined body may itself be inlined.
@@ -81,6 +83,7 @@ struct Site {
   Instruction* call;
   bool isInLoop;
   bool isCold;
+  bool isSeldom = false;
   uint32_t nesting = 0;
 };
 
@@ -141,7 +144,8 @@ class Inliner {
         bool isInLoop = bool(context_.analyses.loops().loopOf(block));
         bool isCold = !isInLoop && block != function_.entry() &&
                       (frequencies.isDeadEnd(block) || frequencies.of(block) < kColdFrequency);
-        sites_.push_back({&instruction, isInLoop, isCold});
+        sites_.push_back({&instruction, isInLoop, isCold,
+                          !isInLoop && frequencies.of(block) < kSeldomFrequency});
       }
     }
   }
@@ -182,7 +186,11 @@ class Inliner {
     if (isCold) return "the call is rare";
 
     const Budgets& budgets =
-        kBudgetsByLevel[isSmall ? 0 : std::clamp(context_.options.level, 1U, 2U)];
+        kBudgetsByLevel[isSmall
+                            ? 0
+                            : std::clamp(
+                                  context_.options.level, 1U,
+                                  site.isSeldom && body.inlining != Inlining::Hinted ? 1U : 2U)];
     uint32_t budget = callSize + (body.inlining == Inlining::Hinted ? budgets.hinted
                                   : site.isInLoop                   ? budgets.inLoop
                                                                     : budgets.plain);
@@ -203,7 +211,7 @@ class Inliner {
     context_.count("calls inlined");
     if (site.nesting == kDeepestNesting) return;
     for (Instruction* call : copy.specializedCalls()) {
-      sites_.push_back({call, site.isInLoop, site.isCold, site.nesting + 1});
+      sites_.push_back({call, site.isInLoop, site.isCold, site.isSeldom, site.nesting + 1});
     }
   }
 

@@ -8,8 +8,9 @@
 //       no     yes             no     yes
 //
 // In SSA form it is done where a copy gets simpler than the original: its branch is decided (jump
-// threading), or fuses with a comparison, or its return makes a tail call. A copy that would only
-// save a jump is left to late_tail_dup.cpp, which knows which jumps fall through.
+// threading), or the next one is, or it fuses with a comparison, or its return makes a tail call. A
+// copy that would only save a jump is left to late_tail_dup.cpp, which knows which jumps fall
+// through.
 //
 // Needs generic code. It never copies the header of a loop, so it makes no loop
 // irreducible. Linear in the size of the function, and the updater's search.
@@ -41,6 +42,7 @@ class TailDuplicator {
         context_(context),
         order_(context.analyses.depthFirstOrder()),
         copier_(function),
+        looksAhead_(context.options.level >= 2 && !function.is(FunctionFlag::Small)),
         isForced_(context.options.tailDupSize.has_value()),
         plainBudget_(context.options.tailDupSize.value_or(kPlainBudget)),
         threadingBudget_(context.options.tailDupSize.value_or(
@@ -104,6 +106,10 @@ class TailDuplicator {
       context_.remarks.done(subject, "threaded the jump from ", entry.block, " through ", tail,
                             " to ", block.successor(*successor));
       context_.count("jumps threaded");
+    } else if (looksAhead_ && block.successors.size() == 2 && copier_.predictsNext(entry)) {
+      context_.remarks.done(subject, "copied block ", tail, " into ", entry.block,
+                            ": the branch after it can then be threaded");
+      context_.count("tails copied to thread the next");
     } else if (const char* gain = mayKeepBranch ? findGain(block, predecessor, jump) : nullptr) {
       context_.remarks.done(subject, "copied block ", tail, " into ", entry.block, ": ", gain);
     } else {
@@ -152,6 +158,7 @@ class TailDuplicator {
   const DepthFirstOrder& order_;
   TailCopier copier_;
   IdVector<BlockId, uint8_t> isHeader_;
+  bool looksAhead_;
   bool isForced_;
   uint32_t plainBudget_;
   uint32_t threadingBudget_;

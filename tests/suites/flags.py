@@ -23,7 +23,8 @@ CHOICES = [
 
 def varied_flags(level: int, seed: int) -> list[str]:
     rng = random.Random(f"{level} {seed}")
-    return [f"-O{level}", *(flag for row in CHOICES for flag in rng.choice(row).split())]
+    flags = [flag for row in CHOICES for flag in rng.choice(row).split()]
+    return ["-Os" if level == 2 and rng.randrange(5) == 0 else f"-O{level}", *flags]
 
 
 @cache
