@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <mutex>
@@ -12,6 +13,7 @@
 #include "driver/api/state.h"
 #include "driver/load/elf_file.h"
 #include "driver/load/image.h"
+#include "driver/load/thread_data.h"
 #include "mir/support/text.h"
 
 extern "C" {
@@ -184,7 +186,9 @@ void Jit::define(std::string_view name, const void* address) {
 }
 
 Code Jit::add(Module&& module, const Options& options) {
-  Access::stateOf(module).module.isUnlinked = true;
+  Access::ModuleState& built = Access::stateOf(module);
+  built.module.isUnlinked = true;
+  withPublicErrors(built.sources, [&] { emulateThreadData(built.module); });
   std::string object = std::move(module).compile(Output::Object, options);
   Image image = withPublicErrors(SourceManager(), [&] {
     std::string_view bytes = object;

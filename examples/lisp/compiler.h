@@ -109,16 +109,18 @@ class FunctionCompiler {
     code_.describeVariable(variable, name.atom, unit_.valueType, isParameter);
   }
 
+  const Value* findOwn(const std::string& name) const {
+    auto found = std::find_if(locals_.rbegin(), locals_.rend(),
+                              [&](const auto& local) { return local.first == name; });
+    return found == locals_.rend() ? nullptr : &found->second;
+  }
+
   bool isLocal(const std::string& name) const {
-    auto hasName = [&](const auto& local) { return local.first == name; };
-    return std::any_of(locals_.begin(), locals_.end(), hasName) ||
-           (outer_ && outer_->isLocal(name));
+    return findOwn(name) || (outer_ && outer_->isLocal(name));
   }
 
   Value lookUp(const std::string& name) {
-    for (auto local = locals_.rbegin(); local != locals_.rend(); ++local) {
-      if (local->first == name) return code_.load(Type::Ref, local->second);
-    }
+    if (const Value* variable = findOwn(name)) return code_.load(Type::Ref, *variable);
     if (isLocal(name)) {
       size_t index = std::find(captured_.begin(), captured_.end(), name) - captured_.begin();
       if (index == captured_.size()) captured_.push_back(name);

@@ -30,6 +30,7 @@ constexpr Word kTagMask = 7, kObjectTag = 1, kNil = 3, kUndefined = 5;
 constexpr Word kPair = 100, kMoved = 101;
 constexpr Word makeHeader(Word kind, Word fieldCount) { return fieldCount << 8 | kind; }
 
+// NOLINTNEXTLINE(performance-no-int-to-ptr): a value is a tagged address
 inline Word* objectOf(Word value) { return reinterpret_cast<Word*>(value - kObjectTag); }
 inline uint8_t kindOf(Word value) { return uint8_t(objectOf(value)[0]); }
 inline bool isObject(Word value) { return (value & kTagMask) == kObjectTag; }
@@ -115,7 +116,7 @@ inline Word allocate(Word header) { return heap.allocate(header); }
 
 inline void print(Word value) {
   write(value);
-  std::cout << std::endl;
+  std::cout << '\n' << std::flush;
 }
 
 /// The exception passes through compiled frames, which have unwind tables like any others.

@@ -33,7 +33,8 @@ const CallExpr& tailCallOf(const JumpStmt& jump) {
     if (!changesNothing) refuse("the value is converted before it is returned");
     value = operand;
   }
-  if (!value || !value->is(ExprKind::Call)) refuse("what is returned is not a call");
+  if (!value || !value->is(ExprKind::Call))
+    refuse("what is returned is not a call, or is built in");
   for (const JumpScope* scope = jump.scope; scope; scope = scope->outer) {
     if (scope->cleanup) refuse("a cleanup must run after the call");
   }

@@ -73,7 +73,7 @@ TailPositions::Future TailPositions::futureAt(const Instruction& first) {
     const Block& block = function_.blockOf(*starts.back());
     const Instruction& last = block.terminator();
     if (last.opcode == Opcode::Return || last.opcode == Opcode::Unreachable) {
-      future = {};
+      future = Future();
       std::ranges::copy(last.uses(), future.results);
     }
     if (last.opcode != Opcode::Jump) break;

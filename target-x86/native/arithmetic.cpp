@@ -27,7 +27,9 @@ void Expander::expandComputation(const Instruction& instruction) {
     N high = take(use);
     emit(onHigh, high, take(use));
   };
-  auto shift = [&](Mnemonic mnemonic) { emit(mnemonic, x, y.sized(1)); };
+  // The processor looks only at the low bits of a count, and an assembler takes only a byte.
+  auto count = [&] { return y.isImmediate() ? N::ofImmediate(int8_t(y.number), 1) : y.sized(1); };
+  auto shift = [&](Mnemonic mnemonic) { emit(mnemonic, x, count()); };
 
   switch (Op(instruction.opcode)) {
     case ZeroExtend: return emit(size == 4 ? M::Mov : M::Movzx, result.sized(4), x);
@@ -49,7 +51,7 @@ void Expander::expandComputation(const Instruction& instruction) {
     case MulImmediate: return emit(M::Imul, result.sized(widened(size)), widened(x), widened(y));
     case Neg: return emit(M::Neg, widened(x));
     case Not: return emit(M::Not, widened(x));
-    case Shl: return emit(M::Shl, widened(x), y.sized(1));
+    case Shl: return emit(M::Shl, widened(x), count());
     case LShr: return shift(M::Shr);
     case AShr: return shift(M::Sar);
     case RotateLeft: return shift(M::Rol);

@@ -78,7 +78,7 @@ FlagTest Expander::compare(const Instruction& instruction, N a, N b) {
   } else if (isFloat(instruction.type)) {
     emit(signalsOnNan(condition) ? M::ComiScalar : M::UcomiScalar, a, b);
   } else if (instruction.opcode == BitBranch) {
-    emit(M::Bt, a, b.sized(b.isImmediate() ? 1 : a.size));
+    emit(M::Bt, a, b.isImmediate() ? N::ofImmediate(int8_t(b.number), 1) : b.sized(a.size));
     return {condition == Condition::Eq ? ConditionCode::AE : ConditionCode::B};
   } else if (function_.info(instruction).meaning == Opcode::FirstTarget) {  // one of the Test forms
     bool isLowByte = b.isImmediate() && uint64_t(b.number) <= UINT8_MAX && isEquality(condition);

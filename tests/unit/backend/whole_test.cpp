@@ -5,6 +5,7 @@
 #include <fstream>
 #include <functional>
 #include <limits>
+#include <thread>
 
 #include "mir/ir/opcode.h"
 #include "mir/text/syntax.h"
@@ -70,8 +71,8 @@ void addByRow(const OpcodeInfo& row, minicc::Type own, minicc::Type other, unsig
                    : rule.accepts.has(Accept::Value) ? code.load(typeFor(rule), code.parameter(0))
                                                      : Value::integer(typeFor(rule), 0));
   }
-  std::vector<Type> results;
-  for (unsigned i = 0; i < row.defs.count; ++i) results.push_back(typeFor(row.defs[i]));
+  std::vector<Type> results(row.defs.count);
+  for (unsigned i = 0; i < row.defs.count; ++i) results[i] = typeFor(row.defs[i]);
   std::string text(row.name);
   if (row.is(Trait::Conditional)) text += isInteger(own) ? " eq" : " feq";
   if (own != minicc::Type::None) text += " " + std::string(nameOf(own));
@@ -420,10 +421,32 @@ TEST(Jit, TheLatestDefinitionCounts) {
   EXPECT_EQ(*static_cast<char*>(jit.find("x")), 1);
 }
 
+TEST(Jit, EachThreadHasItsOwnData) {
+  Jit jit;
+  addText(jit, "data @step = i64 2\ndata @state thread = @step, i64 40");
+  addText(jit, R"(
+      declare data @state thread
+      data @calls internal thread = zero 8
+      function @next() -> i64 {
+        %at = thread.address @state + 8
+        %step.at = load i64 [%at - 8]
+        %step = load i64 [%step.at]
+        %old = atomic.add %step, [%at]
+        %calls.at = thread.address @calls
+        %calls = atomic.add i64 100, [%calls.at]
+        %both = add %old, %calls
+        return %both
+      })");
+  auto next = reinterpret_cast<int64_t (*)()>(jit.find("next"));
+  EXPECT_EQ(next(), 40);
+  std::thread([&] { EXPECT_EQ(next(), 40); }).join();
+  EXPECT_EQ(next(), 142);
+}
+
 TEST(Jit, RefusesWhatItCannotLoad) {
   Jit jit;
   EXPECT_THROW(addText(jit, "declare data @nowhere\ndata @p = @nowhere"), Error);
-  EXPECT_THROW(addText(jit, "data @t thread = i8 1"), Error);
+  EXPECT_THROW(addText(jit, "data @t align 8192 = i8 1"), Error);
   EXPECT_EQ(jit.find("p"), nullptr);
 }
 
