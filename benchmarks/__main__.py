@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.bench import Bench
 from benchmarks.catalog import PROGRAMS
 from benchmarks.measure import CLOCKS
-from benchmarks.parts import algorithms, compile_speed, counts, peers, scaling, tune
+from benchmarks.parts import algorithms, compile_speed, counts, cycles, peers, scaling, tune
 from benchmarks.shapes import SHAPES
 
 PARTS: dict[str, Callable[[Bench], object]] = {
@@ -23,6 +23,7 @@ PARTS: dict[str, Callable[[Bench], object]] = {
     "counts": counts.counts,
     "passes": algorithms.passes,
     "allocators": algorithms.allocators,
+    "cycles": cycles.cycles,
     "threads": compile_speed.threads,
     "phases": compile_speed.phases,
     "llc": compile_speed.llc,
