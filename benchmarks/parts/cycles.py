@@ -22,14 +22,15 @@ def cycles(bench: Bench) -> None:
     loops = {function["name"]: function["loops"] for function in report["functions"]}
     runs = [dict(map(str.split, check(["./a.out"], folder).splitlines())) for _ in range(RUNS)]
 
-    rows, errors = [], []
+    rows = []
+    errors: list[float] = []
     for name in runs[0]:
         (loop,) = loops[f"loop_{name}"]
         predicted, measured = loop["predicted_cycles"], median(float(run[name]) for run in runs)
         errors.append(predicted / measured - 1)
         rows.append([name, str(loop["ii"] or ""), f"{predicted:.1f}", f"{measured:.1f}",
                      f"{errors[-1]:+.0%}"])
-    sizes = sorted(map(abs, errors))
+    sizes = sorted(abs(error) for error in errors)
     print_table(f"Cycles for an iteration, by the model of {report['machine']}",
                 ["loop", "II", "predicted", "measured", "error"], rows)
     print(f"The error's size is {median(sizes):.0%} at the median, {sum(sizes) / len(sizes):.0%} "

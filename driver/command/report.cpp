@@ -167,10 +167,8 @@ std::string counted(uint64_t count, std::string_view noun) {
 std::string compareWithInterval(const LoopProfile& kernel, uint32_t interval) {
   bool isSlower = cyclesPerIteration(kernel) > interval + 0.05;
   if (!isSlower) return concat(", for II ", interval);
-  return concat(", for II ", interval, ", because ",
-                kernel.unscheduled
-                    ? concat("it ran ", kernel.unscheduled, " instructions that were added later")
-                    : "it waited, as it began or for what the schedule does not count");
+  return concat(", for II ", interval, "; it had ", counted(kernel.usage.stallCycles, "stall"),
+                ", and ran ", counted(kernel.unscheduled, "instruction"), " beside its schedule");
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 
 #include "mir/support/text.h"
 
@@ -163,6 +164,25 @@ Argument parseInteger(const Call& call) {
   return integer(number);
 }
 
+Argument parseReal(const Call& call) {
+  std::string text = call.string(0);
+  char* end = nullptr;
+  double number = std::strtod(text.c_str(), &end);
+  if (call.word(1)) call.memory.store(call.word(1), kWord, {call.word(0) + (end - text.data())});
+  return real(number);
+}
+
+/// A copy of one of the host's tables, which a `char` of either sign may index.
+template <class Entry>
+uint64_t placeTable(Memory& memory, const Entry* table) {
+  constexpr int kBelowZero = 128, kEntries = kBelowZero + 256;
+  uint64_t copy = memory.allocate(kEntries * sizeof(Entry), Storage::Static, "a table of ctype.h");
+  memory.write(copy, {reinterpret_cast<const char*>(table - kBelowZero), kEntries * sizeof(Entry)});
+  uint64_t pointer = memory.allocate(kWord, Storage::Static, "a pointer of ctype.h");
+  memory.store(pointer, kWord, {copy + kBelowZero * sizeof(Entry)});
+  return pointer;
+}
+
 // A merge sort, as glibc's is, so that equal elements end up in the same order.
 Argument sort(const Call& call) {
   uint64_t base = call.word(0);
@@ -232,6 +252,8 @@ constexpr LibraryFunction kFunctions[] = {
   {"fputc",     [](C c) { return putCharacter(c, c.stream(1)); }},
   {"fwrite",    writeItems},
   {"fflush",    [](C c) { return integer(std::fflush(c.word(0) ? c.stream(0) : nullptr)); }},
+  {"getc",      [](C c) { return integer(std::getc(c.stream(0))); }},
+  {"fgetc",     [](C c) { return integer(std::getc(c.stream(0))); }},
   {"getchar",   [](C) { return integer(std::getchar()); }},
 
   {"malloc",    [](C c) { return c.allocate(c.word(0)); }},
@@ -255,6 +277,7 @@ constexpr LibraryFunction kFunctions[] = {
   {"strstr",    [](C c) { return c.found(c.string(0).find(c.string(1))); }},
   {"strdup",    duplicate},
   {"strtol",    parseInteger},
+  {"strtod",    parseReal},
   {"atoi",      [](C c) { return integer(std::strtol(c.string(0).c_str(), nullptr, 10)); }},
   {"atol",      [](C c) { return integer(std::strtol(c.string(0).c_str(), nullptr, 10)); }},
   {"atof",      [](C c) { return real(std::strtod(c.string(0).c_str(), nullptr)); }},
@@ -262,6 +285,8 @@ constexpr LibraryFunction kFunctions[] = {
   {"toupper",   [](C c) { return integer(c.number(0) == EOF ? EOF : std::toupper(uint8_t(c.byte(0)))); }},
 
   {"abs",       [](C c) { return integer(std::abs(int64_t{c.number(0)})); }},
+  {"rand",      [](C) { return integer(std::rand()); }},
+  {"srand",     [](C c) { return std::srand(c.number(0)), integer(0); }},
   {"labs",      absoluteValue},
   {"llabs",     absoluteValue},
   {"sqrtf",     [](C c) { return single(std::sqrt(c.single(0))); }},
@@ -275,6 +300,12 @@ constexpr LibraryFunction kFunctions[] = {
   {"exp",       [](C c) { return real(std::exp(c.real(0))); }},
   {"log",       [](C c) { return real(std::log(c.real(0))); }},
   {"pow",       [](C c) { return real(std::pow(c.real(0), c.real(1))); }},
+  {"tan",       [](C c) { return real(std::tan(c.real(0))); }},
+  {"atan",      [](C c) { return real(std::atan(c.real(0))); }},
+  {"atan2",     [](C c) { return real(std::atan2(c.real(0), c.real(1))); }},
+  {"round",     [](C c) { return real(std::round(c.real(0))); }},
+  {"fmin",      [](C c) { return real(std::fmin(c.real(0), c.real(1))); }},
+  {"fmax",      [](C c) { return real(std::fmax(c.real(0), c.real(1))); }},
   {"fmod",      [](C c) { return real(std::fmod(c.real(0), c.real(1))); }},
 
   {"qsort",     sort},
@@ -300,6 +331,13 @@ Transfer callLibrary(Machine& machine, std::string_view name, const Transfer& ar
     failure.message = concat("in ", name, ": ", failure.message);
     throw;
   }
+}
+
+uint64_t placeCharacterTable(Memory& memory, std::string_view function) {
+  if (function == "__ctype_b_loc") return placeTable(memory, *__ctype_b_loc());
+  if (function == "__ctype_tolower_loc") return placeTable(memory, *__ctype_tolower_loc());
+  if (function == "__ctype_toupper_loc") return placeTable(memory, *__ctype_toupper_loc());
+  return 0;
 }
 
 uint64_t placeLibraryData(Memory& memory, std::string_view name) {

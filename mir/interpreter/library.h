@@ -9,6 +9,10 @@ namespace minicc::interpreter {
 /// Throws a Failure if there is no function of that name.
 Transfer callLibrary(Machine& machine, std::string_view name, const Transfer& arguments);
 
+/// glibc's `isdigit` and its kin are macros, which ask a function for a table. This gives what that
+/// function returns, or 0 if it is another.
+uint64_t placeCharacterTable(Memory& memory, std::string_view function);
+
 /// The address of data that the module only declares, such as `stdout`.
 uint64_t placeLibraryData(Memory& memory, std::string_view name);
 

@@ -35,7 +35,10 @@ class Program final : public Environment {
   uint64_t addressOf(SymbolId symbol) override;
   const Function* bodyAt(uint64_t address) override { return bodies_[functionAt(address)]; }
   Transfer callOutside(uint64_t address, const Transfer& arguments) override {
-    return callLibrary(machine_, module_.symbol(functionAt(address)).name, arguments);
+    std::string_view name = module_.symbol(functionAt(address)).name;
+    uint64_t& table = characterTables_[address];
+    if (!table) table = placeCharacterTable(memory_, name);
+    return table ? Transfer::of({{{table}}}) : callLibrary(machine_, name, arguments);
   }
 
  private:
@@ -55,6 +58,7 @@ class Program final : public Environment {
   IdVector<SymbolId, uint64_t> addresses_;
   std::unordered_map<uint64_t, SymbolId> functionsByAddress_;
   IdVector<SymbolId, const Function*> bodies_;
+  std::unordered_map<uint64_t, uint64_t> characterTables_;  ///< By the function that gives each.
 };
 
 void Program::placeSymbols() {

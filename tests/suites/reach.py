@@ -20,7 +20,8 @@ from tools.rules.language import read_rules
 BATCH = 25
 PRINTED_BATCHES = 4  # printing after every pass is slow
 # Batches take turns among these, so that each allocator and expander counts.
-FLAGS = [["-O2"], ["-O2", "--pipeline-all", "--pipeliner=peeling"], ["-O1", "--pipeline-all"],
+FLAGS = [["-O2"], ["-O2", "--pipeline-all", "--pipeliner=peeling"],
+         ["-O1", "--pipeline-all", "-mtune=textbook"],
          ["-O2", "--pipeline-all", "--pipeliner=validate", "--regalloc=top-down"]]
 OUT_OF_REACH = {
     "instructions given up on": "it means that rules undo each other",

@@ -14,6 +14,9 @@ from checker.variants import Task, unscheduled
 
 CALLEE_SAVED = re.compile(r"\b(?:rbx|rbp|r1[2-5])(?=:)")
 
+# Tests cannot tell whether all of these are true, and no lab needs one.
+PROMISE = re.compile(r" (align|alias|base|volatile|nsw|relaxed|acquire|release|acq_rel|seq_cst)\b")
+
 
 class Attempt:
     def __init__(self, path: Path, task: Task) -> None:
@@ -47,6 +50,9 @@ def refuse_difference(found: list[str], wanted: list[str]) -> None:
 
 def is_the_function_alone(attempt: Attempt) -> None:
     refuse_difference(attempt.answer.declarations, attempt.solution.declarations)
+    refuse_any((each for each in attempt.answer.instructions()
+                if each.opcode not in CONTROL and "branch" not in each.opcode
+                and PROMISE.search(each.text)), "the original has no such attribute:")
     # minicc has dropped any other block before printing.
     written = {label[1] for line in attempt.text.splitlines() if (label := LABEL.match(line))
                and not line[label.end():].startswith(("%", "$"))}

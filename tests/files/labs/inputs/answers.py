@@ -23,14 +23,14 @@ WRONG = [
      "%a = mul i64 %start, %start\n  %b = mul i64 %a, 7046029254386353131\n"
      "  %c = select eq i64 %b, 4242424242424242427, 0, %peak.3\n  return %c"),
     (2, "does what", r"%square.2, %x", "%square.2, 3"),
-    (2, "does what", r"mul i64 %x, %x", "mul i64 %x, %x nsw"),
+    (2, "form", r"mul i64 %x, %x", "mul i64 %x, %x nsw"),
     (2, "one branch", r"jump flip", "branch eq i64 1, 1, flip, spin\nspin:\n  jump spin"),
     (2, "expressions", r"mul i64 %minus, %minus", "mul i64 %x, %x"),
     (2, "phis", r"%flipped = ", "%c = phi i64 %cube.1 from negative\n  %flipped = "),
     (3, "verifier", r"ii 3", "ii 2"),
     (3, "does what", r"%count = x86.load f64 \[%p \+ 8\]", "%count = x86.load f64 [%p]"),
     (3, "form", r"\Z", "function @idle() {\n  return\n}\n"),
-    (3, "only its schedule", r"\[%p \+ 8\]", "[%p + 8] align 1 base parameter 1"),
+    (3, "only its schedule", r"%price, %count", "%count, %price"),
     (3, "as low", r": ii 3| stage .*", lambda found: ":" * (found[0][0] == ":")),
     (4, "callee-saved", r"rbx", "r13"),
     (4, "no slot", r"loop:", "loop:\n  rsi:%scale = reload i64 $0:%scale"),
@@ -50,6 +50,7 @@ WRONG = [
     (8, "does what", r"x86.addto i64 %result", "x86.addto i64 %sum"),
     (8, "does what", r"x86.addto i64", "x86.addto i32"),
     (8, "does what", r"  x86.addto.*\n", ""),
+    (8, "form", r"\[%table\]", "[%table] align 16"),
     (8, "as few", r"x86.return rax:%result", "%r = copy i64 %result\n  x86.return rax:%r"),
 ]
 
