@@ -244,8 +244,8 @@ bool AliasAnalysis::mayAccessOpaquely(const Instruction& instruction, const Plac
              mayOverlap({pointer, Place::kUnknownSize, originOf(pointer)}, place);
     });
   }
-  if (facts_ && instruction.opcode == Opcode::Call && instruction.use(0).isSymbol()) {
-    const FunctionSummary* callee = facts_->summaryOf(instruction.use(0).symbol(), function_);
+  if (facts_ && instruction.opcode == Opcode::Call) {
+    const FunctionSummary* callee = facts_->summaryOf(instruction, function_);
     if (callee && writes && !callee->writesMemory) return false;
   }
   return place.origin.kind == Origin::Symbol || escapes(place.origin);

@@ -18,8 +18,7 @@ std::vector<const Instruction*> directCallsIn(const Function& function) {
 /// Whether the call's arguments are just the callee's parameters, and the callee may rely on them.
 bool canSpecialize(const Function& callee, const Function& caller, const Instruction& call) {
   auto isPlain = [](const Signature& signature) {
-    return !signature.isVariadic && !signature.returnsAggregate() &&
-           std::ranges::none_of(signature.parameters, &Parameter::aggregate);
+    return !signature.isVariadic && countAggregates(signature) == 0;
   };
   return callee.form == Form::Generic && !callee.is(FunctionFlag::Opaque) &&
          callee.module().symbol(callee.symbol).isLocal() && isPlain(*callee.signature) &&
@@ -162,12 +161,18 @@ std::vector<uint32_t> ModuleFacts::dropUnreferenced() {
   return kept;
 }
 
-const FunctionSummary* ModuleFacts::summaryOf(SymbolId callee, const Function& caller) const {
-  uint32_t index = graph_.indexOf(callee);
+const FunctionSummary* ModuleFacts::summaryOf(const Instruction& call,
+                                              const Function& caller) const {
+  const Operand& callee = call.use(0);
+  if (!callee.isSymbol() || callee.number != 0) return nullptr;
+  uint32_t index = graph_.indexOf(callee.symbol());
   if (index == CallGraph::kNoBody || waveOf_[index] >= waveOf_[graph_.indexOf(caller.symbol)]) {
     return nullptr;
   }
-  return summaries_[index].function ? &summaries_[index] : nullptr;
+  // If only the callee has its aggregates in registers yet, the call still reads and writes memory.
+  const FunctionSummary& summary = summaries_[index];
+  bool agrees = countAggregates(caller.signatureOf(call)) <= summary.aggregates;
+  return summary.function && agrees ? &summary : nullptr;
 }
 
 bool ModuleFacts::isReadOnly(SymbolId data) const {

@@ -35,8 +35,8 @@ class ModuleFacts {
   /// of the functions to emit, in order.
   std::vector<uint32_t> dropUnreferenced();
 
-  /// Null unless `callee` is in an earlier wave, and its body is the one that a call would run.
-  const FunctionSummary* summaryOf(SymbolId callee, const Function& caller) const;
+  /// Null unless the callee is in an earlier wave, and its body is the one that `call` would run.
+  const FunctionSummary* summaryOf(const Instruction& call, const Function& caller) const;
   /// Whether the input had just one reference to the symbol, and no other module can have one.
   bool isReferencedOnce(SymbolId symbol) const {
     return referenceCounts_[symbol] == 1 && module_.symbol(symbol).isLocal();

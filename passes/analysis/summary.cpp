@@ -34,9 +34,7 @@ void noteEffects(const Function& function, const Instruction& instruction, const
                  FunctionSummary& summary) {
   if (instruction.opcode == Opcode::Call) {
     summary.makesCalls = true;
-    const Operand& callee = instruction.use(0);
-    if (const auto* known =
-            callee.isSymbol() ? facts.summaryOf(callee.symbol(), function) : nullptr) {
+    if (const FunctionSummary* known = facts.summaryOf(instruction, function)) {
       summary.readsMemory |= known->readsMemory;
       summary.writesMemory |= known->writesMemory;
       summary.alwaysReturns &= known->alwaysReturns;
@@ -88,6 +86,11 @@ InliningDepths::InliningDepths(const Function& function) : function_(function) {
     depths_.push_back(1 + of(each.callSite));
 }
 
+uint32_t countAggregates(const Signature& signature) {
+  return signature.returnsAggregate() +
+         std::ranges::count_if(signature.parameters, &Parameter::aggregate);
+}
+
 FunctionSummary summarize(const Function& function, const ModuleFacts& facts) {
   const Module& module = function.module();
   const Symbol& symbol = module.symbol(function.symbol);
@@ -101,6 +104,7 @@ FunctionSummary summarize(const Function& function, const ModuleFacts& facts) {
 
   FunctionSummary summary;
   summary.function = &function;
+  summary.aggregates = countAggregates(*function.signature);
   if (function.inlining == Inlining::Never) summary.obstacle = "it is declared noinline";
   if (function.is(FunctionFlag::CallsReturnsTwice))
     summary.obstacle = "it calls a function that returns twice";

@@ -15,9 +15,10 @@ struct FunctionSummary {
   const Function* function = nullptr;
   /// Why it cannot be inlined; empty if it can.
   std::string_view obstacle;
-  uint32_t size = 0;       ///< The sum of codeSizeOf over its instructions.
-  uint64_t frameSize = 0;  ///< Bytes in the slots that it uses.
-  uint32_t depth = 0;      ///< Of the calls that have been inlined into it, inside each other.
+  uint32_t size = 0;        ///< The sum of codeSizeOf over its instructions.
+  uint64_t frameSize = 0;   ///< Bytes in the slots that it uses.
+  uint32_t depth = 0;       ///< Of the calls that have been inlined into it, inside each other.
+  uint32_t aggregates = 0;  ///< In its signature.
   bool hasLoop = false;
   bool makesCalls = false;
 
@@ -44,6 +45,8 @@ class InliningDepths {
   const Function& function_;
   std::vector<uint32_t> depths_;
 };
+
+uint32_t countAggregates(const Signature& signature);
 
 FunctionSummary summarize(const Function& function, const ModuleFacts& facts);
 

@@ -166,7 +166,7 @@ bool Folder::foldBlockOperation(Instruction& instruction) {
 bool Folder::foldCall(Instruction& call) {
   const Operand& callee = call.use(0);
   if (!context_.moduleFacts || !callee.isSymbol() || callee.number != 0) return false;
-  const FunctionSummary* summary = context_.moduleFacts->summaryOf(callee.symbol(), function_);
+  const FunctionSummary* summary = context_.moduleFacts->summaryOf(call, function_);
   if (!summary) return foldLibraryCall(call);
   if (summary->alwaysReturns && !summary->writesMemory &&
       !call.flags.has({InstructionFlag::Pure, InstructionFlag::ReadOnly})) {

@@ -123,9 +123,7 @@ class Inliner {
 
  private:
   const FunctionSummary* summaryOf(const Instruction& call) const {
-    const Operand& callee = call.use(0);
-    if (!callee.isSymbol() || callee.number != 0) return nullptr;
-    const FunctionSummary* summary = facts_.summaryOf(callee.symbol(), function_);
+    const FunctionSummary* summary = facts_.summaryOf(call, function_);
     bool isWanted =
         summary && (!isOnlyRequired_ || summary->function->inlining == Inlining::Always);
     return isWanted ? summary : nullptr;

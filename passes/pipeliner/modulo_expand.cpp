@@ -34,6 +34,7 @@ class ScheduleExpander {
       : function_(function), context_(context), ssa_(function), cloner_(function, ssa_) {}
 
   void run() {
+    separateLoops();
     findUsesInOtherBlocks();
     for (BlockId block : function_.blocks()) {
       if (function_.block(block).initiationInterval) checkAndExpand(block);
@@ -50,6 +51,17 @@ class ScheduleExpander {
   }
 
  private:
+  /// An expanded loop has several ways out, which must not be ways into the next.
+  void separateLoops() {
+    for (BlockId id : function_.blocks()) {
+      const Block& block = function_.block(id);
+      for (uint32_t i = 0; block.initiationInterval && i < block.successors.size(); ++i) {
+        if (block.successor(i) != id && function_.block(block.successor(i)).initiationInterval)
+          splitEdge(function_, id, i);
+      }
+    }
+  }
+
   void findUsesInOtherBlocks() {
     isUsedElsewhere_.assign(function_.valueCount());
     for (BlockId block : function_.blocks()) {
