@@ -36,6 +36,8 @@ std::string_view findTailCallObstacle(const Function& function, const Instructio
   if (site.isUntracked) return "it is untracked";
   if (function.is({FunctionFlag::ZeroesUsed, FunctionFlag::ZeroesAll}))
     return "the function clears registers when it returns";
+  if (function.is(FunctionFlag::PreservesWindowsRegisters))
+    return "the function restores the registers of Windows when it returns";
   ArgumentPlacer needed = placeAll(*site.signature);
   ArgumentPlacer given = placeAll(*function.signature);
   if (needed.stackSize() > given.stackSize())
