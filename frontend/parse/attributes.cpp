@@ -229,6 +229,7 @@ FunctionOptions Parser::optionsOf(const Global& function) const {
   }
   if (function.type->isUntracked) options.flags.set(FunctionFlag::Untracked);
   if (accessesFloatEnvironment_) options.flags.set(FunctionFlag::FloatEnvironment);
+  if (forbidsContraction_) options.contracts = false;
   return options;
 }
 

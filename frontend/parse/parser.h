@@ -133,7 +133,7 @@ class Parser {
   Token obeyPragmas();
   void obeyPack(std::span<const Token> words, Location location);
   void obeyVisibility(std::span<const Token> words, Location location);
-  void obeyFloatEnvironment();
+  void obeyFloatPragma(std::string_view name);
   void obeyOptionsPragma(std::span<const Token> words);
   void obeySymbolPragma(std::span<const Token> words, Location location);
 
@@ -297,6 +297,7 @@ class Parser {
   Attributes pragmaAttributes_;  ///< What `#pragma GCC optimize` and `target` give to functions.
   std::vector<const Identifier*> optionsStack_;
   bool accessesFloatEnvironment_ = false;
+  bool forbidsContraction_ = false;
   /// Undeclared names that have had their message in this external declaration.
   std::unordered_set<const Identifier*> reportedNames_;
   /// Names that are undeclared because their declarators were faulty.

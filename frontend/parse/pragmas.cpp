@@ -29,7 +29,7 @@ Token Parser::obeyPragmas() {
     if (name == "pack") {
       obeyPack(std::span(words).subspan(1), words[0].location);
     } else if (name == "STDC") {
-      obeyFloatEnvironment();
+      obeyFloatPragma(words[1].spelling());
     } else if (name != "GCC") {
       obeySymbolPragma(words, words[0].location);
     } else if (words[1].spelling() == "visibility") {
@@ -105,11 +105,16 @@ void Parser::obeySymbolPragma(std::span<const Token> words, Location location) {
   }
 }
 
-/// `FENV_ACCESS ON` holds to the end of the file, which costs only speed.
-void Parser::obeyFloatEnvironment() {
-  accessesFloatEnvironment_ = build_.hasFloatEnvironment = true;
-  if (!context_.function) return;
-  context_.function->definition().options.flags.set(FunctionFlag::FloatEnvironment);
+/// `FENV_ACCESS ON` and `FP_CONTRACT OFF` hold to the end of the file, which costs only speed.
+void Parser::obeyFloatPragma(std::string_view name) {
+  FunctionOptions* options = context_.function ? &context_.function->definition().options : nullptr;
+  if (name == "FP_CONTRACT") {
+    forbidsContraction_ = true;
+    if (options) options->contracts = false;
+  } else {
+    accessesFloatEnvironment_ = build_.hasFloatEnvironment = true;
+    if (options) options->flags.set(FunctionFlag::FloatEnvironment);
+  }
 }
 
 /// `optimize` and `target` give flags to the functions that are defined after them.

@@ -43,3 +43,7 @@ int trailing_or_width(unsigned long x) { return x ? __builtin_ctzl(x) : 64; }
 // CHECK-LABEL: leading_or_less:
 // CHECK:         cmov
 int leading_or_less(unsigned long x) { return x ? __builtin_clzl(x) : 32; }
+#pragma STDC FP_CONTRACT OFF
+// CHECK-LABEL: apart:
+// CHECK:         vmulsd
+double apart(double a, double b, double c) { return a * b + c; }
