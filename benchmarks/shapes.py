@@ -176,8 +176,8 @@ def wrappers(count: int) -> str:
 
 
 def local_arrays(count: int) -> str:
-    return program(lines(count, lambda i: f"{{ unsigned a[{10 + i % 7}]; fill(a, x); x += a[1]; }}"),
-                   "__attribute__((noinline)) void fill(unsigned *a, unsigned x) { a[1] = x * 3; }")
+    return program(lines(count, lambda i: f"{{ unsigned a[{9 + i % 7}]; set(a, x); x += a[1]; }}"),
+                   "__attribute__((noinline)) void set(unsigned *a, unsigned x) { a[1] = x * 3; }")
 
 
 def globals_in_loop(count: int) -> str:

@@ -15,7 +15,8 @@ from tools.process import check, expect_output
 SMALL, LARGE = 2_000, 20_000
 
 
-def measure_shape(bench: Bench, shape: Callable[[int], str], compilers: list[list[str]]) -> list[str]:
+def measure_shape(bench: Bench, shape: Callable[[int], str],
+                  compilers: list[list[str]]) -> list[str]:
     folder = work_folder("scaling", [shape.__name__])
     for count in (SMALL, LARGE):
         (folder / f"{count}.c").write_text(shape(count))
