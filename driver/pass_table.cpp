@@ -36,6 +36,7 @@
 #include "passes/ssa/build_ssa.h"
 #include "passes/tail_dup/tail_dup.h"
 #include "passes/tail_dup/thread_states.h"
+#include "passes/vector/slp.h"
 #include "passes/vector/vectorize.h"
 #include "target-x86/target.h"
 
@@ -118,6 +119,7 @@ constexpr Pass kPasses[] = {
   {"reduce-strength",     forSpeed<reduceStrength>, 2, Late,  Generic,   "step pointers instead of multiplying"},
   {"unroll-tiny",         forSpeed<unrollTinyLoops>, 2, Late,  Generic,   "test tiny constant loops less often"},
   {"dead-stores",         removeDeadStores,    2, Late,  Generic,   "remove stores that nothing reads"},
+  {"slp-vectorize",       vectorizeStraightCode, 2, Late, Generic,  "do the same work on neighbouring members at once"},
   {"thread-states",       forSpeed<threadStates>, 2, Late,  Generic,   "jump from each case of a state machine to the next",
                           "", /*rounds=*/3},
   {"thread-states.fold",  fold,                2, Late,  Generic},

@@ -26,7 +26,7 @@ bool areDisjointObjects(const Instruction& a, const Instruction& b, const AliasA
     };
     return !aliases->mayOverlap(wholeObject(a), wholeObject(b));
   }
-  auto [weaker, stronger] = std::minmax({a.access().baseKind, b.access().baseKind});
+  auto [weaker, stronger] = std::minmax<BaseKind>({a.access().baseKind, b.access().baseKind});
   if (weaker == BaseKind::Unknown) return false;
   if (weaker == stronger && a.access().base == b.access().base) return false;
   return weaker != BaseKind::Parameter || stronger == BaseKind::Restrict;

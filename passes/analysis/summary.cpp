@@ -71,10 +71,6 @@ bool hasCycle(const Function& function) {
 }  // namespace
 
 uint32_t codeSizeOf(const Instruction& instruction) {
-  // SSE2 multiplies lanes of 32 bits two at a time, and must then gather the products.
-  constexpr uint32_t kProductOfLanes = 7;
-  if (instruction.opcode == Opcode::VectorMul && instruction.type == Type::I32)
-    return kProductOfLanes;
   Cost cost = genericInfo(instruction.opcode).cost;
   return cost.base + cost.perUse * instruction.useCount();
 }

@@ -58,6 +58,18 @@ struct CheckWriter {
 
 }  // namespace
 
+void resumeCounters(Builder& builder, std::span<const InductionVariable> counters,
+                    LoopVersion& version) {
+  Sum done = Sum::of(version.iterationsDone);
+  for (const InductionVariable& counter : counters) {
+    Operand next = emitValueAfter(builder, counter, done);
+    version.resumed.emplace_back(counter.phi, next);
+    version.results.emplace_back(counter.increment->def(), next);
+    version.results.emplace_back(counter.phi->def(),
+                                 emitValueAfter(builder, counter, done.plus({-1})));
+  }
+}
+
 std::vector<Instruction*> versionLoop(const LoopView& loop, const TripCount& trips,
                                       const LoopVersion& version, SsaUpdater& ssa) {
   Function& function = loop.function();
@@ -73,6 +85,8 @@ std::vector<Instruction*> versionLoop(const LoopView& loop, const TripCount& tri
   if (version.iterationsDone) writer.tripCount();
   writer.requireIterations(version.leastTripCount);
   for (const OverlapCheck& check : version.checks) writer.requireApart(check);
+  for (const auto& [above, below] : version.inequalities)
+    writer.require(Condition::UGt, above, below);
   writer.builder.jump(version.entry);
   function.block(writer.builder.block()).name = function.block(version.entry).name;
   mergeSuccessor(function, writer.builder.block());
@@ -83,7 +97,7 @@ std::vector<Instruction*> versionLoop(const LoopView& loop, const TripCount& tri
     copies.push_back(&builder.add(Opcode::Copy, value.type, {ssa.redefine(value)},
                                   {result.withType(value.type)}));
   }
-  Edge exit = loop.header().successors[1 - trips.test.backEdge];
+  Edge exit = function.blockOf(*trips.test.branch).successors[1 - trips.test.backEdge];
   addEdgeLike(function, version.exit, exit.block, exit);
   if (version.iterationsDone) {
     builder.add(Opcode::Branch, Type::I64, {}, {version.iterationsDone, writer.count}).condition =
@@ -95,9 +109,10 @@ std::vector<Instruction*> versionLoop(const LoopView& loop, const TripCount& tri
   }
 
   LoopFacts& facts = loop.header().loopFacts;
-  facts.role =
-      version.iterationsDone && version.checks.empty() ? LoopRole::Remainder : LoopRole::Fallback;
-  if (version.checks.empty()) facts.greatestTripCount = version.leastTripCount - 1;
+  bool isUnchecked = version.checks.empty() && version.inequalities.empty();
+  facts.role = version.iterationsDone && isUnchecked ? LoopRole::Remainder : LoopRole::Fallback;
+  if (isUnchecked && loop.blocks().size() == 1)
+    facts.greatestTripCount = version.leastTripCount - 1;
   return copies;
 }
 

@@ -5,36 +5,53 @@
 
 namespace minicc {
 
-constexpr int64_t kVectorSize = sizeOf(Type::V128);
-
 /// A phi that gathers a value from each iteration, with an operation whose order does not matter.
 struct Reduction {
   Instruction* phi;
   Instruction* last;  ///< Gives the phi its next value.
-  Opcode operation;   ///< Add, And, Or or Xor; or Select, for a minimum or a maximum.
+  Opcode operation;   ///< An associative one; or Select, for a minimum or a maximum.
+  /// Some iterations add nothing, so a lane's total must be that of its own iterations.
+  bool isConditional;
 };
 
 struct VectorPlan {
   TripCount trips;
+  /// All of the loop's, each after those that it needs in the same iteration.
+  std::vector<Instruction*> instructions = {};
   std::vector<InductionVariable> counters = {};
   std::vector<Reduction> reductions = {};
-  /// In the order of the loop. Each moves by its own size, or is a load that does not move.
+  /// Any other values that are used after the loop, as its last iteration leaves them.
+  std::vector<Operand> lastValues = {};
+  /// In the order of the loop. Each moves by a constant stride, or is a load that does not move.
   std::vector<Access> accesses = {};
   /// Those that have to be shown apart at run time, the earlier in the loop first.
   std::vector<std::pair<const Access*, const Access*>> mayOverlap = {};
   /// The least distance at which another access depends on one below it, in scalar iterations.
   int64_t dependenceDistance = INT64_MAX;
-  /// The phis and instructions that need a vector, in order. The rest only compute addresses.
-  std::vector<Instruction*> work = {};
-  /// Every value gets lanes of this one size.
-  unsigned laneSize = 1;
-  int direction = 0;  ///< 1 if the accesses go up through memory, and -1 if they go down.
-
-  int64_t laneCount() const { return kVectorSize / laneSize; }
+  /// 1 if the first lane is the earliest iteration; -1 if it is the latest, as suits accesses that
+  /// go down through memory.
+  int direction = 1;
+  /// All lanes go the same way at each branch, so there are no masks.
+  bool takesOnePath = false;
 };
 
+inline bool isOfVectors(const Function& function, const Instruction& instruction) {
+  return isVector(instruction.type) || function.info(instruction).family == Family::Vector ||
+         function.has(instruction, Trait::Intrinsic);
+}
+
+/// The values that are used after the loop, other than its counters and its totals.
+std::vector<Operand> findLastValues(const VectorPlan& plan,
+                                    const IdVector<ValueId, int32_t>& useCounts);
+
+/// Whether every iteration runs one of the blocks.
+bool coversAllPaths(const LoopView& loop, std::span<const BlockId> blocks);
+inline bool alwaysRuns(const LoopView& loop, BlockId block) {
+  return coversAllPaths(loop, {&block, 1});
+}
+
 /// Fills in a plan that has its trip count. Returns why the loop cannot be vectorized, or null.
-const char* planVectors(Function& function, const LoopView& loop, const AliasAnalysis& aliases,
+const char* planVectors(const LoopView& loop, const AliasAnalysis& aliases,
                         const IdVector<ValueId, int32_t>& useCounts, VectorPlan& plan);
 
 }  // namespace minicc

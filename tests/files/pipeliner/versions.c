@@ -25,7 +25,7 @@ __attribute__((noinline)) void polynomial(double *y, const double *x, long n) {
 // A pointer's steps are counted too. This body is too short to pipeline.
 // FACTS-LABEL: function @negate
 // FACTS:       : main safe 1{{$}}
-// FACTS:       : remainder trips 3{{$}}
+// FACTS:       : remainder trips 7{{$}}
 __attribute__((noinline)) void negate(int *p, int *end) {
   for (; p != end; p++) *p = -*p;
 }
