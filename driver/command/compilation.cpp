@@ -53,7 +53,7 @@ class SourceCompiler {
         pipelineOptions_(invocation.pipeline),
         diagnostics_(sources_, invocation.diagnostics) {
     cOptions_.preprocessor.assembly = input.kind == InputKind::AssemblyWithMacros;
-    cOptions_.preprocessor.preprocessed = input.kind == InputKind::PreprocessedC;
+    cOptions_.preprocessor.preprocessed |= input.kind == InputKind::PreprocessedC;
     cOptions_.preprocessor.keepsComments &= invocation.goal == Goal::Preprocess;
     pipelineOptions_.threads = threads;
     pipelineOptions_.emission.assembler.filesRead = &result_.headers;

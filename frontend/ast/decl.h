@@ -152,6 +152,9 @@ struct Global : Decl {
   bool isBeingInitialized : 1 = false;
   bool isThreadLocal : 1 = false;
   bool isConstexpr : 1 = false;
+  // Of a function, when its definition began.
+  bool lacksDeclaration : 1 = false;
+  bool lacksPrototype : 1 = false;
   bool hasNoAddress : 1 = false;  ///< a compound literal in a block, read by a static initializer
   bool isImplicit : 1 = false;    ///< so far declared only by a call
   bool isMentioned : 1 = false;

@@ -166,7 +166,7 @@ inline const char* Lexer::skipSpace(const char* p) {
 }
 
 /// The same as skipComment, between the tokens of the program.
-const char* Lexer::skipCommentAt(const char* slash) const {
+[[gnu::noinline]] const char* Lexer::skipCommentAt(const char* slash) const {
   const char* after = skipComment(slash);
   if (context_->onComment && after != slash && !inDirective_)
     context_->onComment({slash, after}, locationOf(slash));

@@ -5,6 +5,8 @@
 #include "frontend/sema/conversions.h"
 #include "frontend/sema/function_checker.h"
 #include "frontend/sema/initializer_builder.h"
+#include "frontend/sema/builtins/builtins.h"
+#include "frontend/sema/calls.h"
 
 namespace minicc::c {
 
@@ -178,7 +180,10 @@ void Parser::parseLocalVariable(const Specifiers& specifiers, const Declarator& 
                                 Expr* value, StatementList& statements) {
   Local* local = declareLocal(context_, specifiers, declarator);
   Initializer initializer;
-  if (value || accept(K::Equal)) {
+  Stmt* zeroing = nullptr;
+  if (local->type->isVariableLength() && accept(K::Equal)) {
+    zeroing = parseEmptyInitializer(local);
+  } else if (value || accept(K::Equal)) {
     requireInitializable(context_, *local);
     if (!at(K::LeftBrace) && local->type->isScalar()) {
       if (!value) value = parseAssignment();
@@ -206,7 +211,20 @@ void Parser::parseLocalVariable(const Specifiers& specifiers, const Declarator& 
   }
   statements.add(build_.statement<DeclarationStmt>(StmtKind::Declaration, local->location, local,
                                                    initializer, arrayScope));
+  statements.add(zeroing);
   if (declarator.attributes.cleanup) function.addCleanup(local, declarator.attributes.cleanup);
+}
+
+/// `{}` is the only initializer that a variable-length array can have.
+Stmt* Parser::parseEmptyInitializer(Local* array) {
+  if (!at(K::LeftBrace) || !peek().is(K::RightBrace)) requireInitializable(context_, *array);
+  Location location = advance();
+  context_.noteExtension(advance(), "empty initializers", Standard::C23);
+  Identifier* name = context_.identifiers.intern("__builtin_memset");
+  Expr* callee = parseGlobalName(name->ordinary ? *name->ordinary : *declareBuiltin(context_, name), location);
+  Expr* arguments[] = {build_.convert(build_.addressOf(build_.local(array, location)), types_.voidPointer()),
+                       build_.truth(false, location), checkSizeofType(context_, array->type, location)};
+  return expressionStatement(checkCall(context_, callee, arguments, location), location);
 }
 
 void Parser::parseStaticVariable(Global& variable, Identifier* name, Expr* value) {

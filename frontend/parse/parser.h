@@ -72,6 +72,7 @@ class Parser {
   struct StatementList {
     Stmt* first = nullptr;
     Stmt* last = nullptr;
+    bool hasCode = false;  ///< as written; a declaration may add statements too
     void add(Stmt* statement) {
       if (statement) last = (last ? last->next : first) = statement;
     }
@@ -184,6 +185,7 @@ class Parser {
   const Type* parseTagged(Specifiers& specifiers);
   void parseMembers(const Type* type, Attributes& attributes);
   void parseMemberDeclaration(StackedList<Member>& members);
+  const Type* parseRedefinition(const Type* earlier, Attributes& attributes, Location location);
   void parseEnumerators(const Type* type, Attributes& attributes);
 
   // declarators.cpp
@@ -211,6 +213,7 @@ class Parser {
                            StatementList* statements);
   void parseLocalVariable(const Specifiers& specifiers, const Declarator& declarator, Expr* value,
                           StatementList& statements);
+  Stmt* parseEmptyInitializer(Local* array);
   void parseStaticVariable(Global& variable, Identifier* name, Expr* value);
   Expr* checkConstexpr(const Declarator& declarator, Expr* value);
   void addPendingSizes(StatementList* statements);

@@ -264,6 +264,10 @@ const Type* Parser::parseTagged(Specifiers& specifiers) {
   TagUse use = at(K::LeftBrace)                  ? TagUse::Definition
                : standsFirst && at(K::Semicolon) ? TagUse::Declaration
                                                  : TagUse::Reference;
+  if (use == TagUse::Definition && context_.language.standard >= Standard::C23 && name &&
+      context_.scopes.isInnermost(name->tag) && name->tag->type->isRecord() && name->tag->type->isComplete) {
+    return parseRedefinition(checkTag(context_, keyword, name, TagUse::Reference, location), attributes, location);
+  }
   const Type* type = checkTag(context_, keyword, name, use, location);
   if (underlying) fixUnderlyingType(context_, type, underlying, location);
   if (use != TagUse::Definition) return type;
@@ -283,6 +287,18 @@ const Type* Parser::parseUnderlyingType() {
   Specifiers specifiers = parseSpecifiers();
   requirePlainType(specifiers, "an underlying type");
   return specifiers.type;
+}
+
+/// C23 lets a structure or a union be defined again, with the same members.
+const Type* Parser::parseRedefinition(const Type* earlier, Attributes& attributes, Location location) {
+  const Type* again = types_.newRecord(earlier->kind, earlier->record->tag, location);
+  parseMembers(again, attributes);
+  auto isSame = [&](const Member& a, const Member& b) {
+    return a.name == b.name && a.offset == b.offset && a.bitWidth == b.bitWidth && types_.compatible(a.type, b.type);
+  };
+  if (!std::ranges::equal(earlier->record->members, again->record->members, isSame))
+    context_.error(location, "redefinition of ", earlier, " with other members");
+  return earlier;
 }
 
 void Parser::parseMembers(const Type* type, Attributes& attributes) {

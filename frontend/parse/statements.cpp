@@ -72,8 +72,10 @@ bool Parser::parseBlockItem(StatementList& statements) {
     statements.add(parseLabel());
   } else if (atDeclaration()) {
     withAttributes(nullptr, attributes, start, context_);
-    if (statements.last && statements.last->kind != StmtKind::Declaration)
+    if (statements.hasCode && !context_.inExtension) {
+      context_.warn("declaration-after-statement", token_.location, "a declaration follows a statement");
       context_.noteExtension(token_.location, "declarations after statements", Standard::C99);
+    }
     parseDeclaration(&statements, attributes);
   } else if (at(K::KwStaticAssert)) {
     parseStaticAssert();
@@ -86,6 +88,7 @@ bool Parser::parseBlockItem(StatementList& statements) {
   } else {
     Stmt* statement = withAttributes(parseUnlabeledStatement(), attributes, start, context_);
     statements.add(statement);
+    statements.hasCode = true;
     return statement && statement->kind == StmtKind::Expression;
   }
   return false;

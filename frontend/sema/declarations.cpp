@@ -211,7 +211,9 @@ void declareTypedef(Context& context, const Specifiers& specifiers, const Declar
       type->isFloating()) {
     // For a compiler that does not claim to be gcc, glibc makes `_Float32` and its kin itself.
   } else if (context.scopes.isInnermost(name->ordinary) && isTypedefName(name)) {
-    context.noteExtension(location, "repeated typedefs", Standard::C11);
+    Location earlier = name->ordinary->decl->location;
+    if (context.diagnostics.mayWarn("pedantic") && !context.diagnostics.sources().isInSystemHeader(earlier))
+      context.noteExtension(location, "repeated typedefs", Standard::C11);
     const Type* previous = name->ordinary->type;
     bool isSame = context.types.compatible(previous, type) && !type->isVariablyModified &&
                   previous->isComplete == type->isComplete &&
@@ -277,6 +279,7 @@ Global* declareGlobal(Context& context, const Specifiers& specifiers, const Decl
 
   Global* global = findLinked(context, name);
   bool isFirst = !global;
+  bool hadPrototype = global && global->type->hasPrototype;
   if (global) {
     checkRedeclaration(context, *global, specifiers, declarator, isDefinition);
     obeyVisibilityPragma(context, global->attributes);
@@ -284,6 +287,10 @@ Global* declareGlobal(Context& context, const Specifiers& specifiers, const Decl
     global = addLinked(context, name, declarator.type, location);
     if (specifiers.storage == Storage::Static) global->linkage = Linkage::Internal;
     global->isThreadLocal = specifiers.isThreadLocal;
+  }
+  if (isDefinition && global->isFunction()) {
+    global->lacksDeclaration = isFirst || global->isImplicit;
+    global->lacksPrototype = global->lacksDeclaration || !hadPrototype;
   }
   bindLinked(context, declarator, global);
   global->isImplicit = false;

@@ -65,8 +65,10 @@ Expr* strideOf(Context& context, const Type* pointer, Location location) {
   if (!element->isComplete && !element->isVoid() && !element->isFunction()) {
     context.reject(location, "arithmetic on a pointer to the incomplete type ", element);
   }
-  if (!element->isComplete)
+  if (!element->isComplete) {
+    if (!context.inExtension) context.warn("pointer-arith", location, "arithmetic on ", pointer->plain);
     context.noteExtension(location, "arithmetic on pointers to void or to functions");
+  }
   const Type* longType = context.types.longType();
   if (!element->isVariableLength()) return context.build.integer(element->size, longType, location);
   return context.build.convert(sizeOf(context, element, location), longType);

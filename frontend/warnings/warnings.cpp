@@ -23,6 +23,7 @@ class Review {
       : context_(context), stores_(definition.localCount) {}
 
   void reviewFunction(const FunctionDefinition& definition) {
+    checkDeclared(*definition.function);
     for (const Local* parameter : definition.parameters) {
       if (!parameter->name) continue;
       checkShadowing(*parameter);
@@ -151,6 +152,17 @@ class Review {
     const Expr* previous = nullptr;  // The elements of a range share their value.
     for (const InitializerEntry& entry : declaration.initializer.entries) {
       if (entry.value && std::exchange(previous, entry.value) != entry.value) review(entry.value);
+    }
+  }
+
+  void checkDeclared(const Global& function) {
+    if (!function.type->hasPrototype)
+      context_.warn("strict-prototypes", function.location, "the definition of ", function.name, " is not a prototype");
+    if (function.linkage != Linkage::External || function.isInline || function.name->name() == "main") return;
+    if (function.lacksPrototype && context_.diagnostics.mayWarn("missing-prototypes")) {
+      context_.warn("missing-prototypes", function.location, "no previous prototype for ", function.name);
+    } else if (function.lacksDeclaration) {
+      context_.warn("missing-declarations", function.location, "no previous declaration for ", function.name);
     }
   }
 

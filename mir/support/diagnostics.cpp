@@ -81,8 +81,10 @@ void Diagnostics::WarningState::apply(std::string_view flag) {
                 (name == "shadow" && level.ends_with("local"));
   if (isLess && level != "=0" && name == "shadow") return;
   isOn[warning] = isPositive && !isLess;
-  if (name == "format" && level == "=2" && !isOn[WarningName("format-security").index])
-    isOn[WarningName("format-security").index] = isPositive;
+  if (name != "format" || level != "=2") return;
+  for (size_t stricter : {findWarning("format-security"), findWarning("format-nonliteral")}) {
+    if (!isOn[stricter]) isOn[stricter] = isPositive;
+  }
 }
 
 bool Diagnostics::WarningState::enables(size_t warning) const {

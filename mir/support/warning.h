@@ -50,6 +50,9 @@ inline constexpr WarningRow kWarnings[] = {
   {"type-limits", "extra"}, {"empty-body", "extra"},
 
   {"shadow", "off"}, {"switch-enum", "off"}, {"vla", "off"},
+  {"format-nonliteral", "off"}, {"missing-prototypes", "off"}, {"missing-declarations", "off"},
+  {"strict-prototypes", "off"}, {"declaration-after-statement", "off"}, {"pointer-arith", "off"},
+  {"undef", "off"},
 };
 // clang-format on
 

@@ -530,6 +530,7 @@ constexpr Flag kFlags[] = {
          [](S s, U u) { s.c.preprocessor.sysroot = u.value; }),
   obeyed("-H", "lists the headers as they are read", [](S s, U) { s.c.preprocessor.listsHeaders = true; }),
   obeyed("-C", "keeps comments", [](S s, U) { s.c.preprocessor.keepsComments = true; }),
+  obeyed("-fpreprocessed", "takes C to be preprocessed already", [](S s, U) { s.c.preprocessor.preprocessed = true; }),
   obeyed("-undef", "predefines only the standard's macros",
          [](S s, U) { s.c.preprocessor.systemMacros = false; }),
   obeyed("-trigraphs", "reads trigraphs", [](S s, U) { s.c.preprocessor.trigraphs = true; }),

@@ -7,6 +7,7 @@
 #include "frontend/lex/literals.h"
 #include "frontend/preprocess/limits.h"
 #include "frontend/preprocess/macros/macro_expander.h"
+#include "mir/support/text.h"
 
 namespace minicc::c {
 
@@ -141,7 +142,11 @@ class ConditionParser {
     } else if (token_.spelling() == "defined") {
       return parseDefined();
     } else {
-      return truth(advance().is(TokenKind::KwTrue));  // Any other name counts as 0.
+      Token name = advance();
+      bool isKnown = name.is(TokenKind::KwTrue) || name.is(TokenKind::KwFalse);
+      if (isEvaluated && !isKnown && context_.diagnostics.mayWarn("undef"))
+        context_.diagnostics.warning("undef", name.location, concat("'", name.spelling(), "' is not defined, and counts as 0"));
+      return truth(name.is(TokenKind::KwTrue));
     }
     return {};
   }

@@ -43,7 +43,8 @@ void formats(const char *text, long n, size_t size, short *small, float real) {
   say(1, ""); /* format-zero-length */
   fprintf(stderr, text); /* format-security */
   printf("%-5.*s %% %zu %#lx %hhd %c %p %g %m", 2, text, size, n, *small, *text, (void *)small, real);
-  printf(gettext("plain")), printf(n ? "a" : "b"), printf("%2$s %1$ld", n, text), printf(text, n);
+  printf(gettext("plain")), printf(n ? "a" : "b"), printf("%2$s %1$ld", n, text);
+  printf(text, n); /* format-nonliteral */
   sscanf(text, "%*d %hd %f %*[]a-z] %zn", small, &real, &size);
 }
 

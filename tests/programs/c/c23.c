@@ -34,6 +34,14 @@ static_assert(HAS_TYPE(u8"a", unsigned char *) && !HAS_TYPE((int (*)())0, int (*
   return value;
 }
 
+struct node { struct node *next; };
+struct node { struct node *next; };
+
+static int zeroed(int n) {
+  int row[n] = {};
+  return row[n - 1]++;
+}
+
 static int *counter(int) { return (static int[]){5}; }
 
 static int bits(void) {
@@ -63,7 +71,7 @@ int main() {
   bool truth = none;
   if (call != nullptr || truth || none || (old ? nullptr : name)) return 1;
   ++*counter(0);
-  if (*counter(0) != 6 || first(total) != 1.5) return 2;
+  if (*counter(0) != 6 || first(total) != 1.5 || zeroed(9) || zeroed(9)) return 2;
   signed char small;
   if (!ckd_add(&small, 100, 28) || ckd_sub(&small, 0u, 128) || small != -128 || !ckd_mul(&sum, LONG_MAX, 2)) return 3;
   return bits() ? 0 : 4;
