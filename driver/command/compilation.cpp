@@ -44,6 +44,12 @@ void obeyLineMarkers(std::string_view text, Location start, SourceManager& sourc
   }
 }
 
+/// The source that preprocessed text was made of, which its first line marker names.
+std::string_view originalName(const SourceFile& file) {
+  std::vector<std::string_view> parts = split(file.text.substr(0, file.text.find('\n')), '"');
+  return parts.size() == 3 && parts[0].starts_with("# ") ? parts[1] : file.name;
+}
+
 class SourceCompiler {
  public:
   SourceCompiler(const Input& input, const Invocation& invocation, unsigned threads)
@@ -200,7 +206,7 @@ class SourceCompiler {
 
   Module& startModule(const SourceFile& file) {
     Module& module = module_.emplace(x86::target());
-    module.sourceName = file.name;
+    module.sourceName = input_.kind == InputKind::PreprocessedC ? originalName(file) : file.name;
     module.isShared = invocation_.positionIndependent;
     module.isUnlinked = invocation_.goal == Goal::Run && input_.kind != InputKind::Mir;
     module.avoidsPlt = invocation_.avoidsPlt;

@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "frontend/parse/parser.h"
+#include "frontend/sema/builtins/builtins.h"
+#include "frontend/sema/calls.h"
 #include "frontend/sema/conversions.h"
 #include "frontend/sema/function_checker.h"
 #include "frontend/sema/initializer_builder.h"
-#include "frontend/sema/builtins/builtins.h"
-#include "frontend/sema/calls.h"
 
 namespace minicc::c {
 
@@ -221,9 +221,11 @@ Stmt* Parser::parseEmptyInitializer(Local* array) {
   Location location = advance();
   context_.noteExtension(advance(), "empty initializers", Standard::C23);
   Identifier* name = context_.identifiers.intern("__builtin_memset");
-  Expr* callee = parseGlobalName(name->ordinary ? *name->ordinary : *declareBuiltin(context_, name), location);
-  Expr* arguments[] = {build_.convert(build_.addressOf(build_.local(array, location)), types_.voidPointer()),
-                       build_.truth(false, location), checkSizeofType(context_, array->type, location)};
+  Expr* callee =
+      parseGlobalName(name->ordinary ? *name->ordinary : *declareBuiltin(context_, name), location);
+  Expr* arguments[] = {
+      build_.convert(build_.addressOf(build_.local(array, location)), types_.voidPointer()),
+      build_.truth(false, location), checkSizeofType(context_, array->type, location)};
   return expressionStatement(checkCall(context_, callee, arguments, location), location);
 }
 

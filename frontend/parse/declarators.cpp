@@ -167,8 +167,10 @@ Parser::Derivation Parser::parseParameterList(Location location) {
   } else {
     list.hasPrototype = context_.language.standard >= Standard::C23;
     // A definition may lean on an earlier prototype.
-    if (!list.hasPrototype && context_.diagnostics.mayWarn("strict-prototypes") && !peek().is(K::LeftBrace))
-      context_.warn("strict-prototypes", location, "this declaration of a function is not a prototype");
+    if (!list.hasPrototype && context_.diagnostics.mayWarn("strict-prototypes") &&
+        !peek().is(K::LeftBrace))
+      context_.warn("strict-prototypes", location,
+                    "this declaration of a function is not a prototype");
   }
   expect(K::RightParen);
   list.parameters = build_.arena().copy<Local*>(parameters.items());

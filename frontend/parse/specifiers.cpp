@@ -117,8 +117,10 @@ Specifiers Parser::parseSpecifiers(const Attributes& leading) {
       bool goesWithName = kind == K::KwComplex && named && named->isFloating();
       if ((named && !goesWithName) || !words.add(kind)) rejectSecondType();
       if (kind == K::KwInt128) context_.noteExtension(token_.location, "'__int128'");
-      if (kind == K::KwLong && words.isLongLong())
-        context_.noteExtension(token_.location, "'long long'", Standard::C99);
+      if (kind == K::KwLong && words.isLongLong() && context_.language.standard == Standard::C89 &&
+          !context_.inExtension)
+        context_.warn("long-long", token_.location,
+                      "this version of ISO C does not have 'long long'");
       advance();
     } else if (kind == K::Identifier) {
       if (named ||
@@ -265,8 +267,10 @@ const Type* Parser::parseTagged(Specifiers& specifiers) {
                : standsFirst && at(K::Semicolon) ? TagUse::Declaration
                                                  : TagUse::Reference;
   if (use == TagUse::Definition && context_.language.standard >= Standard::C23 && name &&
-      context_.scopes.isInnermost(name->tag) && name->tag->type->isRecord() && name->tag->type->isComplete) {
-    return parseRedefinition(checkTag(context_, keyword, name, TagUse::Reference, location), attributes, location);
+      context_.scopes.isInnermost(name->tag) && name->tag->type->isRecord() &&
+      name->tag->type->isComplete) {
+    return parseRedefinition(checkTag(context_, keyword, name, TagUse::Reference, location),
+                             attributes, location);
   }
   const Type* type = checkTag(context_, keyword, name, use, location);
   if (underlying) fixUnderlyingType(context_, type, underlying, location);
@@ -290,11 +294,13 @@ const Type* Parser::parseUnderlyingType() {
 }
 
 /// C23 lets a structure or a union be defined again, with the same members.
-const Type* Parser::parseRedefinition(const Type* earlier, Attributes& attributes, Location location) {
+const Type* Parser::parseRedefinition(const Type* earlier, Attributes& attributes,
+                                      Location location) {
   const Type* again = types_.newRecord(earlier->kind, earlier->record->tag, location);
   parseMembers(again, attributes);
   auto isSame = [&](const Member& a, const Member& b) {
-    return a.name == b.name && a.offset == b.offset && a.bitWidth == b.bitWidth && types_.compatible(a.type, b.type);
+    return a.name == b.name && a.offset == b.offset && a.bitWidth == b.bitWidth &&
+           types_.compatible(a.type, b.type);
   };
   if (!std::ranges::equal(earlier->record->members, again->record->members, isSame))
     context_.error(location, "redefinition of ", earlier, " with other members");

@@ -73,7 +73,8 @@ bool Parser::parseBlockItem(StatementList& statements) {
   } else if (atDeclaration()) {
     withAttributes(nullptr, attributes, start, context_);
     if (statements.hasCode && !context_.inExtension) {
-      context_.warn("declaration-after-statement", token_.location, "a declaration follows a statement");
+      context_.warn("declaration-after-statement", token_.location,
+                    "a declaration follows a statement");
       context_.noteExtension(token_.location, "declarations after statements", Standard::C99);
     }
     parseDeclaration(&statements, attributes);

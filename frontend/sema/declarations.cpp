@@ -212,7 +212,8 @@ void declareTypedef(Context& context, const Specifiers& specifiers, const Declar
     // For a compiler that does not claim to be gcc, glibc makes `_Float32` and its kin itself.
   } else if (context.scopes.isInnermost(name->ordinary) && isTypedefName(name)) {
     Location earlier = name->ordinary->decl->location;
-    if (context.diagnostics.mayWarn("pedantic") && !context.diagnostics.sources().isInSystemHeader(earlier))
+    if (context.diagnostics.mayWarn("pedantic") &&
+        !context.diagnostics.sources().isInSystemHeader(earlier))
       context.noteExtension(location, "repeated typedefs", Standard::C11);
     const Type* previous = name->ordinary->type;
     bool isSame = context.types.compatible(previous, type) && !type->isVariablyModified &&

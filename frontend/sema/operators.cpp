@@ -66,7 +66,8 @@ Expr* strideOf(Context& context, const Type* pointer, Location location) {
     context.reject(location, "arithmetic on a pointer to the incomplete type ", element);
   }
   if (!element->isComplete) {
-    if (!context.inExtension) context.warn("pointer-arith", location, "arithmetic on ", pointer->plain);
+    if (!context.inExtension)
+      context.warn("pointer-arith", location, "arithmetic on ", pointer->plain);
     context.noteExtension(location, "arithmetic on pointers to void or to functions");
   }
   const Type* longType = context.types.longType();

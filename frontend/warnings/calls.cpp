@@ -198,7 +198,8 @@ void checkFormat(Context& context, const CallExpr& call, Format format) {
     FormatChecker(context, *text, string->location, arguments, format.firstValue - 1)
         .check(format.isScanf);
   } else if (arguments.size() >= format.firstValue && isComputed(string)) {
-    context.warn("format-nonliteral", call.location, "the format is not a string literal, so it cannot be checked");
+    context.warn("format-nonliteral", call.location,
+                 "the format is not a string literal, so it cannot be checked");
   } else if (isComputed(string)) {
     context.warn("format-security", call.location,
                  "the format is not a string literal, and has no arguments");
@@ -211,7 +212,8 @@ void checkArguments(Context& context, const CallExpr& call, bool mayRun) {
   const Global* callee = addressedGlobal(call.callee);
   if (!callee) return;
   if (callee->type->isVariadic &&
-      (context.diagnostics.mayWarn("format") || context.diagnostics.mayWarn("format-security") || context.diagnostics.mayWarn("format-nonliteral"))) {
+      (context.diagnostics.mayWarn("format") || context.diagnostics.mayWarn("format-security") ||
+       context.diagnostics.mayWarn("format-nonliteral"))) {
     checkFormat(context, call, formatOf(context, *callee));
   }
   uint32_t wanted = mayRun ? callee->attributes.nonNullArguments : 0;

@@ -99,7 +99,8 @@ void checkFallthrough(Context& context, const BlockStmt& body) {
     isReached = true;
     const Stmt* end = std::exchange(open, nullptr);
     const Label& label = *each->as<LabelStmt>().label;
-    if (!end || label.name || label.isQuiet) continue;
+    // The comments in a macro are out of sight.
+    if (!end || label.name || label.isQuiet || isInMacro(context, label.location)) continue;
     const Stmt* target = each;
     while (target && target->kind == StmtKind::Label) target = target->next;
     while (target && target->kind == StmtKind::Block) target = target->as<BlockStmt>().first;

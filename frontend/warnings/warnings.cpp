@@ -157,12 +157,17 @@ class Review {
 
   void checkDeclared(const Global& function) {
     if (!function.type->hasPrototype)
-      context_.warn("strict-prototypes", function.location, "the definition of ", function.name, " is not a prototype");
-    if (function.linkage != Linkage::External || function.isInline || function.name->name() == "main") return;
+      context_.warn("strict-prototypes", function.location, "the definition of ", function.name,
+                    " is not a prototype");
+    if (function.linkage != Linkage::External || function.isInline ||
+        function.name->name() == "main")
+      return;
     if (function.lacksPrototype && context_.diagnostics.mayWarn("missing-prototypes")) {
-      context_.warn("missing-prototypes", function.location, "no previous prototype for ", function.name);
+      context_.warn("missing-prototypes", function.location, "no previous prototype for ",
+                    function.name);
     } else if (function.lacksDeclaration) {
-      context_.warn("missing-declarations", function.location, "no previous declaration for ", function.name);
+      context_.warn("missing-declarations", function.location, "no previous declaration for ",
+                    function.name);
     }
   }
 

@@ -20,7 +20,7 @@ struct WarningRow {
 
 // clang-format off
 inline constexpr WarningRow kWarnings[] = {
-  {"all", "off"}, {"extra", "off"}, {"pedantic", "off", true},
+  {"all", "off"}, {"extra", "off"}, {"pedantic", "off", true}, {"long-long", "pedantic", true},
 
   {"implicit"}, {"implicit-function-declaration", "implicit", true}, {"implicit-int", "implicit", true},
   {"incompatible-pointer-types", "on", true}, {"compare-distinct-pointer-types", "on", true},

@@ -123,13 +123,13 @@ class ConditionParser {
     } else if (accept(TokenKind::Tilde)) {
       value = apply(TokenKind::Caret, {UINT64_MAX}, parseUnary(isEvaluated));
     } else {
-      value = accept(TokenKind::Plus) ? parseUnary(isEvaluated) : parsePrimary();
+      value = accept(TokenKind::Plus) ? parseUnary(isEvaluated) : parsePrimary(isEvaluated);
     }
     --depth_;
     return value;
   }
 
-  Value parsePrimary() {
+  Value parsePrimary(bool isEvaluated) {
     if (token_.is(TokenKind::Number)) return parseNumber();
     if (token_.is(TokenKind::Character)) {
       auto [encoding, value] =
@@ -145,7 +145,9 @@ class ConditionParser {
       Token name = advance();
       bool isKnown = name.is(TokenKind::KwTrue) || name.is(TokenKind::KwFalse);
       if (isEvaluated && !isKnown && context_.diagnostics.mayWarn("undef"))
-        context_.diagnostics.warning("undef", name.location, concat("'", name.spelling(), "' is not defined, and counts as 0"));
+        context_.diagnostics.warning(
+            "undef", name.location,
+            concat("'", name.spelling(), "' is not defined, and counts as 0"));
       return truth(name.is(TokenKind::KwTrue));
     }
     return {};

@@ -131,6 +131,8 @@ int *sizes(int array[8], int *pointer, int n) {
   return local; /* return-local-addr */
 }
 
+#define CASES(n) case n: x++; /* fall through */ case n + 1:
+
 void statements(enum suit suit, int x) {
   switch (suit) { case HEARTS: case SPADES: break; } /* switch */
   switch (suit) { case HEARTS: default: break; }
@@ -140,6 +142,8 @@ void statements(enum suit suit, int x) {
     case 1: x++;  // falls through
     case 2: x++; __attribute__((fallthrough));
     case 3: if (x) return; else abort();
+    CASES(5) x++;
+    break;
     case 4: x++;
     default: break;
   }
