@@ -8,6 +8,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <map>
@@ -67,6 +68,12 @@ class RowExecution {
       throw Failure{concat("the interpreter needs a processor with ", namesOf(needed)), true};
 
     for (unsigned i = 0; i < info_.uses.count; ++i) inputs_[i + 1] = input(i);
+    // The fillings differ by position, which must not show if the operands may change places.
+    if (info_.is(Trait::Commutative) &&
+        std::ranges::lexicographical_compare(inputs_[1], inputs_[2], {}, &Scalar::undefined,
+                                             &Scalar::undefined)) {
+      std::swap(inputs_[1], inputs_[2]);
+    }
     Stub stub = makeStub(hasAvx);
     Vector result;
     for (const uint64_t& filling : kFillings) {

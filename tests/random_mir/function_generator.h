@@ -134,6 +134,7 @@ class FunctionGenerator {
   void addStateMachine();
   void addCarryChain();
   void addTwinTails();
+  void addRepeatedTest();
   Operand promoted(Operand x) { return builder_.resizeInteger(Type::I32, x, random_.chance(50)); }
   void addForLoop(Operand trips, const std::function<void(Operand)>& body);
   Operand selector(Operand first);

@@ -17,7 +17,7 @@ void FunctionGenerator::addIdiom() {
     case 5: return addAggregateCall();
     case 6: return addRecursiveCall();
     case 7: return addCarryChain();
-    case 8: return addTwinTails();
+    case 8: return random_.chance(60) ? addTwinTails() : addRepeatedTest();
     case 9: return addVectorStatement();
     default: return addPatternInstances();
   }
@@ -256,6 +256,26 @@ void FunctionGenerator::addCarryChain() {
   }
   hash(low);
   hash(high);
+}
+
+// One test is made twice, with another in between.
+void FunctionGenerator::addRepeatedTest() {
+  Region region(*this);
+  Operand x = selector(word(0));
+  BlockId end = newJoin();
+  for (bool isFirst : {true, false}) {
+    BlockId then = function_.newBlock();
+    BlockId join = isFirst ? newJoin() : end;
+    branch(Condition::SLt, x, word(4), then, join);
+    enter(then);
+    builder_.store(x, arrays_[isFirst]);
+    jump(join);
+    enter(join);
+    if (!isFirst) return;
+    BlockId rest = function_.newBlock();
+    branchAtRandom(end, rest);
+    enter(rest);
+  }
 }
 
 // Paths that end in the same instructions, or nearly, and then meet or return.
