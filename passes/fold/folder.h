@@ -80,7 +80,9 @@ class Folder {
   /// The instruction that defines `operand`, or one that no rule matches.
   const Instruction& sourceOf(const Operand& operand) const {
     static constexpr Instruction kNone;
-    return operand.isValue() ? *function_.definition(operand.value()) : kNone;
+    // In a cycle that has just become unreachable, an operand may name what has been erased.
+    const Instruction* definition = function_.definition(operand);
+    return definition ? *definition : kNone;
   }
   /// An estimate, good for judging profit but not legality.
   bool hasOneUse(const Operand& operand) const {

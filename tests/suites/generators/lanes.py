@@ -45,7 +45,8 @@ class LaneCode:
     def leaf(self) -> str:
         number = self.random.getrandbits(self.random.choice([1, 3, 8, 16, 32]))
         if self.type == "int":
-            return self.random.choices([self.element(), "(k & 63)", f"{number % 300}"], [6, 1, 2])[0]
+            small = [self.element(), "(k & 63)", f"{number % 300}"]
+            return self.random.choices(small, [6, 1, 2])[0]
         return self.random.choices([self.element(), "k", "i", "c[1]", f"{number}u"],
                                    [12, 2, 1, 1, 3])[0]
 
@@ -123,7 +124,8 @@ class LaneCode:
 
     def body(self) -> str:
         kind = self.random.random()
-        statements = "\n    ".join(self.statement() for _ in range(self.random.choice([1, 1, 2, 3])))
+        count = self.random.choice([1, 1, 2, 3])
+        statements = "\n    ".join(self.statement() for _ in range(count))
         if kind < 0.15:
             self.steps = dict.fromkeys("abc", "i")
             statement = f"{self.element('a')} = {self.expression(self.random.randint(1, 2))};"
