@@ -1560,6 +1560,10 @@ bool Folder::rewrite<Opcode::Compare>(Instruction& root) {
         noteRule("rule eq-difference");
         return compareInstead(root.condition == Condition::Eq ? Condition::Eq : negated(Condition::Eq), aSource.use(0), aSource.use(1));
       }
+      if (aSource.opcode == UDiv && aSource.use(1).isImmediate() && isOrNegates(root.condition, Condition::Eq) && (uint64_t(aSource.use(1).number) != uint64_t(0))) {
+        noteRule("rule eq-udiv");
+        return compareInstead(root.condition == Condition::Eq ? Condition::ULt : negated(Condition::ULt), aSource.use(0), Operand::ofBits(b.type, uint64_t(aSource.use(1).number)));
+      }
       if (aSource.opcode == SRem && aSource.use(1).isImmediate() && isOrNegates(root.condition, Condition::Eq) && hasOneUse(a) && (isLess(uint64_t(0), uint64_t(aSource.use(1).number))) && std::has_single_bit(uint64_t(aSource.use(1).number))) {
         noteRule("rule eq-srem");
         Operand made0 = make(And, aSource.use(0), Operand::ofBits(b.type, (uint64_t(aSource.use(1).number) - uint64_t(1))));
@@ -1596,7 +1600,7 @@ bool Folder::rewrite<Opcode::Compare>(Instruction& root) {
       }
     }
   }
-  if (aSource.opcode == LShr && aSource.use(1).isImmediate() && sourceOf(aSource.use(0)).opcode == And && sourceOf(aSource.use(0)).use(1).isImmediate() && isOrNegates(root.condition, Condition::Eq) && (!isLess(uint64_t(aSource.use(1).number), uint64_t(0)) && isLess(uint64_t(aSource.use(1).number), uint64_t(bitsOf(a.type)))) && forMachine() && hasOneUse(a) && hasOneUse(aSource.use(0)) && (uint64_t(sourceOf(aSource.use(0)).use(1).number) == uint64_t(65535)) && (isLess(uint64_t(aSource.use(1).number), uint64_t(16))) && fitsUnsigned(known(b), uint64_t(16))) {
+  if (aSource.opcode == LShr && aSource.use(1).isImmediate() && sourceOf(aSource.use(0)).opcode == And && sourceOf(aSource.use(0)).use(1).isImmediate() && sourceOf(aSource.use(0)).use(1).number == 65535 && isOrNegates(root.condition, Condition::Eq) && (!isLess(uint64_t(aSource.use(1).number), uint64_t(0)) && isLess(uint64_t(aSource.use(1).number), uint64_t(bitsOf(a.type)))) && forMachine() && hasOneUse(a) && hasOneUse(aSource.use(0)) && (isLess(uint64_t(16), uint64_t(bitsOf(sourceOf(aSource.use(0)).use(0).type)))) && (isLess(uint64_t(aSource.use(1).number), uint64_t(16))) && fitsUnsigned(known(b), uint64_t(16))) {
     noteRule("rule eq-top-bits");
     Operand made0 = resize(Type::I16, sourceOf(aSource.use(0)).use(0), false);
     Operand made1 = make(LShr, made0, Operand::ofBits(Type::I32, uint64_t(aSource.use(1).number)));

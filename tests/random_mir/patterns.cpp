@@ -114,7 +114,8 @@ class Instance {
     if (random_.chance(35)) return random_.integer(type);
     auto theme = uint64_t(theme_);
     return int64_t(random_.pick<uint64_t>({theme, theme, ~theme, theme + 1, theme & random_.bits(),
-                                           theme | random_.bits(), random_.bits() % 4}));
+                                           theme | random_.bits(), random_.bits() % 4,
+                                           uint64_t{1} << theme % 61 % width_}));
   }
 
   int64_t count() {
