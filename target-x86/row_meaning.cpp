@@ -133,7 +133,7 @@ class RowExecution {
       code.instructions.back().isVex = isSse && hasAvx;
     };
     auto inBank = [](int64_t index) {
-      return N::ofMemory(kRdi, index * int64_t{sizeof(Bank()[0])});
+      return N::ofMemory(kRdi, index * int64_t{sizeof(Bank::value_type)});
     };
     std::vector<N> operands;
     for (unsigned i = 0; i <= info_.uses.count; ++i) {
