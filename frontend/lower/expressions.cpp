@@ -1,6 +1,7 @@
 // The order in which an expression's parts are evaluated, and the control flow inside it.
 #include "frontend/ast/constant.h"
 #include "frontend/lower/function_lowering.h"
+#include "frontend/lower/known_truth.h"
 
 namespace minicc::c {
 
@@ -280,6 +281,9 @@ void FunctionLowering::branch(const Expr* condition, BlockId ifTrue, BlockId ifF
     }
     default: break;
   }
+  if (std::optional<bool> truth = knownTruth(condition);
+      truth && !checksArithmetic_ && !function_.is(FunctionFlag::FloatEnvironment))
+    return jumpTo(*truth ? ifTrue : ifFalse);
   branchOn(testOf(condition), ifTrue, ifFalse, hint);
 }
 

@@ -21,7 +21,7 @@ namespace {
 constexpr uint16_t kIntegerType = 0, kOtherType = 0xffff;
 enum class Access : char { Load = 0, Store = 1, Member = 3 };
 
-constexpr uint32_t kPointerSize = 8;
+constexpr uint32_t kFieldSize = 8;
 
 template <class Number>
 std::string bytesOf(Number number) {
@@ -47,7 +47,7 @@ SymbolId describeCheck(UnitLowering& unit, Location location, const TypeList& ty
       concat(bytesOf(uint64_t{0}), bytesOf(position.line), bytesOf(position.column));
   for (const Type* type : types) {
     pointers.push_back({bytes.size(), describeType(unit, type)});
-    bytes.append(kPointerSize, '\0');
+    bytes.append(kFieldSize, '\0');
   }
   bytes += details;
 
@@ -55,7 +55,7 @@ SymbolId describeCheck(UnitLowering& unit, Location location, const TypeList& ty
   Symbol& symbol = unit.module.symbol(id);
   symbol.isDefined = true;
   symbol.size = bytes.size();
-  symbol.alignment = kPointerSize;
+  symbol.alignment = kFieldSize;
   symbol.bytes.assign(bytes.begin(), bytes.end());
   symbol.relocations = std::move(pointers);
   unit.module.noteUse(id);
