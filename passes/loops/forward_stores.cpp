@@ -79,7 +79,7 @@ class Forwarder {
       return false;
     }
     auto refuse = [&](const auto&... reason) {
-      context_.remarks.missed(load.access->location,
+      context_.remarks.missed(*load.access,
                               "load not replaced by the last iteration's value: ", reason...);
       return false;
     };
@@ -121,7 +121,7 @@ class Forwarder {
     phi.use(loop_.entryIndex()) = first;
     phi.use(1 - loop_.entryIndex()) = source.value();
     load.carried = phi.result();
-    context_.remarks.done(load.access->location, "load replaced by the value that the code at ",
+    context_.remarks.done(*load.access, "load replaced by the value that the code at ",
                           LineOf{source.access->location}, " had in the last iteration");
     context_.count("loads forwarded across iterations");
   }

@@ -178,7 +178,7 @@ void widenNarrowCounters(Function& function, PassContext& context) {
       function.noteDefinitions(*phi);
       Builder(function, *block.firstNonPhi())
           .add(Opcode::Trunc, Type::I32, {narrow}, {phi->result()});
-      context.remarks.done(extension->location, "counter widened to 32 bits");
+      context.remarks.done(*extension, "counter widened to 32 bits");
       context.count("narrow counters widened");
     }
   }

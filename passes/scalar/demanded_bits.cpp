@@ -156,7 +156,7 @@ class Simplifier {
   }
 
   void drop(Instruction& instruction) {
-    context_.remarks.done(instruction.location, "'", function_.info(instruction).name,
+    context_.remarks.done(instruction, "'", function_.info(instruction).name,
                           "' dropped: nothing reads the bits that it changes");
     context_.count("masks and extensions dropped");
     Operand x = instruction.use(0);

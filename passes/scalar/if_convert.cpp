@@ -195,7 +195,7 @@ class IfConverter {
       cost += costOfSelect(branch, x, y);
       if (isState_.contains(phi.id) && isState_[phi.id] && x != y &&
           (x.isImmediate() || y.isImmediate())) {
-        context_.remarks.missed(branch.location, "not turned into a select: it decides a switch");
+        context_.remarks.missed(branch, "not turned into a select: it decides a switch");
         return false;
       }
       isPredictable |=

@@ -177,8 +177,8 @@ class Merger {
     }
     for (Edge from : std::span(group).subspan(1)) function_.erase(lastOf(from));
     displace(function_, kept, function_.block(shared).terminator());
-    context_.remarks.done(kept.location, "one '", function_.info(kept).name, "' serves ",
-                          group.size(), " paths");
+    context_.remarks.done(kept, "one '", function_.info(kept).name, "' serves ", group.size(),
+                          " paths");
     context_.count("instructions shared", group.size() - 1);
     pending_.push_back(shared);
   }

@@ -54,7 +54,7 @@ class Threader {
 
   bool run() {
     auto refuse = [&](const char* reason) {
-      context_.remarks.missed(dispatch_.location, "switch not threaded: ", reason);
+      context_.remarks.missed(dispatch_, "switch not threaded: ", reason);
       return false;
     };
     if (!findWay()) return refuse("the way back to it is too long, or cannot be copied");
@@ -63,7 +63,7 @@ class Threader {
     }
     if (copies_.size() < 2) return refuse("its next state is not known");
     if (size_ * copies_.size() > kGrowthLimit) return refuse("it has too many states");
-    context_.remarks.done(dispatch_.location, "switch threaded: ", copies_.size(),
+    context_.remarks.done(dispatch_, "switch threaded: ", copies_.size(),
                           " states jump straight to their cases");
     context_.count("switches threaded");
     copyWay();
