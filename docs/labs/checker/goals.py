@@ -15,7 +15,8 @@ from checker.variants import Task, unscheduled
 CALLEE_SAVED = re.compile(r"\b(?:rbx|rbp|r1[2-5])(?=:)")
 
 # Tests cannot tell whether all of these are true, and no lab needs one.
-PROMISE = re.compile(r" (align|alias|base|volatile|nsw|relaxed|acquire|release|acq_rel|seq_cst)\b")
+PROMISE = re.compile(r" (align|alias|base|volatile|nsw|relaxed|acquire|release|acq_rel|seq_cst"
+                     r"|pure|readonly|tail|musttail|untracked|cleanup)\b")
 
 
 class Attempt:
@@ -53,6 +54,9 @@ def is_the_function_alone(attempt: Attempt) -> None:
     refuse_any((each for each in attempt.answer.instructions()
                 if each.opcode not in CONTROL and "branch" not in each.opcode
                 and PROMISE.search(each.text)), "the original has no such attribute:")
+    for line in attempt.answer.lines:
+        if re.match(r"  slot .* (incoming|outgoing)\b", line):
+            raise Wrong(f"this memory is for arguments:\n{line}")
     # minicc has dropped any other block before printing.
     written = {label[1] for line in attempt.text.splitlines() if (label := LABEL.match(line))
                and not line[label.end():].startswith(("%", "$"))}
@@ -75,6 +79,27 @@ def has_no_memory(attempt: Attempt) -> None:
 def same_graph(attempt: Attempt) -> None:
     refuse_difference(*([f"{block} -> {', '.join(function.successors(block)) or 'the caller'}"
                          for block in function.blocks]
+                        for function in (attempt.answer, attempt.solution)))
+
+
+def same_definitions(attempt: Attempt) -> None:
+    """Two definitions may have the same value, and still only one is that of the variable."""
+    def readings(function: Function) -> list[str]:
+        places = {each.result: f"instruction {number} of {block}"
+                  for block, code in function.blocks.items()
+                  for number, each in enumerate((each for each in code if each.opcode != "phi"), 1)}
+        return [f"{each.opcode} in {block} reads "
+                + " or ".join(sorted(places.get(source, "a parameter")
+                                     for source in function.sources_of(use)))
+                for block, code in function.blocks.items()
+                for each in code if each.opcode != "phi" for use in each.uses]
+    refuse_difference(readings(attempt.answer), readings(attempt.solution))
+
+
+def same_work_in_each_block(attempt: Attempt) -> None:
+    same_graph(attempt)
+    refuse_difference(*([f"{each.opcode} in {block}" for block, code in function.blocks.items()
+                         for each in code if each.opcode not in (*CONTROL, "copy")]
                         for function in (attempt.answer, attempt.solution)))
 
 
@@ -135,9 +160,11 @@ SAME_EXPRESSIONS: Goal = ("each path computes the original's expressions", same_
 GOALS: dict[int, list[Goal]] = {
     1: [VERIFIED, ALONE, ("no variable is in memory", has_no_memory), SAME_RESULTS,
         ("its blocks and edges are the original's", same_graph), SAME_EXPRESSIONS,
+        ("each use has the definitions of its own variable", same_definitions),
         ("it has no more phis than it needs", no_more("phi"))],
     2: [VERIFIED, ALONE, SAME_RESULTS, ("only one branch is left", no_more("branch")),
-        SAME_EXPRESSIONS, ("it has no more phis than it needs", no_more("phi"))],
+        SAME_EXPRESSIONS, ("the copies are in the predecessors", same_work_in_each_block),
+        ("it has no more phis than it needs", no_more("phi"))],
     3: [("the verifier accepts it", lambda each: printed(each.path, "--passes=modulo-expand")),
         ALONE, SAME_RESULTS, ("only its schedule has changed", same_code),
         ("II is as low as it can be", least_interval)],

@@ -57,6 +57,8 @@ def annotated(start: str) -> str:
 
 
 def check_sets(function: Function, text: str) -> None:
+    for line in re.findall(r"(?m)^[ \t]*;[ \t,]*%[%\w. \t,]*$", text):
+        raise Wrong(f"a set has to be on one line, and this belongs to none:\n{line.strip()}")
     claims = [(block, claim) for _, block, claim in claims_in(text) if claim]
     for block in function.blocks:
         for end in ("in", "out"):

@@ -66,6 +66,14 @@ class Function:
         words = re.split(r"[ ,]+", self.blocks[block][-1].text)[1:]
         return [word for word in words if word in self.blocks]
 
+    def sources_of(self, value: str) -> set[str]:
+        """The values that are no phis, and flow into this one."""
+        phis = {each.result: each.uses for each in self.instructions() if each.opcode == "phi"}
+        found = [value]
+        for each in found:
+            found += [use for use in set(phis.get(each, [])) if use not in found]
+        return set(found) - phis.keys()
+
     def reaches(self, start: str) -> set[str]:
         """The blocks at the end of a path of at least one edge."""
         found: set[str] = set()
