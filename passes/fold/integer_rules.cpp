@@ -1058,9 +1058,15 @@ bool Folder::rewrite<Opcode::AShr>(Instruction& root) {
   const Instruction& aSource = sourceOf(a);
   const Operand& b = root.use(1);
   const Instruction& bSource = sourceOf(b);
-  if (a.isImmediate() && a.number == 0) {
-    noteRule("rule shift-of-zero");
-    return replaceWith(Operand::ofBits(root.def().type, uint64_t(0)));
+  if (a.isImmediate()) {
+    if (a.number == 0) {
+      noteRule("rule shift-of-zero");
+      return replaceWith(Operand::ofBits(root.def().type, uint64_t(0)));
+    }
+    if (a.number == -1) {
+      noteRule("rule ashr-ones");
+      return replaceWith(Operand::ofBits(root.def().type, -uint64_t(1)));
+    }
   }
   if (known(a).isNonNegative()) {
     noteRule("rule ashr-non-negative");
