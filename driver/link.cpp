@@ -181,7 +181,8 @@ void linkObjects(std::vector<LinkInput> inputs, const std::string& output,
                  const LinkOptions& options) {
   TemporaryDirectory directory;
   std::vector<OutputFile> objects;
-  for (LinkInput& input : inputs) {
+  std::vector<LinkInput> files = std::move(inputs);
+  for (LinkInput& input : files) {
     if (!input.object) continue;
     input.argument =
         directory.pathOf(concat(objects.size() + 1, '-', input.argument).substr(0, NAME_MAX));
@@ -189,7 +190,7 @@ void linkObjects(std::vector<LinkInput> inputs, const std::string& output,
   }
   writeFiles(objects);
 
-  LinkerCommand command(inputs, output, options);
+  LinkerCommand command(files, output, options);
   if (access(output.c_str(), F_OK) == 0)
     refuseToOverwrite(filesRead(command.words().subspan(1)), output);
   if (options.verbose) printCommand(command.words());

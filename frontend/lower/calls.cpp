@@ -98,6 +98,7 @@ const Signature& FunctionLowering::signatureOf(const CallExpr& call, const TypeL
 const Signature& FunctionLowering::withDiagnostic(const Signature& signature, const Global& callee,
                                                   bool isEndless) {
   const Attributes& attributes = callee.attributes;
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the module owns all signatures
   if (!attributes.diagnostic && !isEndless) return signature;
   Signature marked = signature;
   marked.isError = isEndless || attributes.isDiagnosticError;

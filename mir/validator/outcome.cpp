@@ -179,12 +179,25 @@ std::optional<Discrepancy> findDiscrepancy(const Outcome& before, const Outcome&
     if (auto discrepancy = compareEvent(before, after, i, setting)) return discrepancy;
   }
   if (before.failure || before.events.back().kind != Event::Return) return std::nullopt;
-  // Memory that the original leaves alone need not exist.
+  // Memory that the original leaves alone need not exist, unless it lies in a short gap.
+  constexpr int64_t kLongestGap = 32;
+  auto isTouched = [](const Outcome& outcome, uint64_t byte) {
+    const uint64_t* mask = outcome.touched.find(byte - byte % 8);
+    return mask && (*mask >> byte % 8 * 8 & 1) != 0;
+  };
+  auto isNear = [&](uint64_t byte, int64_t way) {
+    for (int64_t distance = 0; distance < kLongestGap; ++distance) {
+      if (isTouched(before, byte + way * distance)) return true;
+    }
+    return false;
+  };
   for (auto [address, mask] : after.touched) {
     const uint64_t* allowed = before.touched.find(address);
-    if (uint64_t extra = mask & ~(allowed ? *allowed : 0)) {
-      std::string place = describeAddress(address + std::countr_zero(extra) / 8, setting);
-      return Discrepancy{concat("never touches [", place, "]"), "accesses it"};
+    for (uint64_t extra = mask & ~(allowed ? *allowed : 0); extra; extra &= extra - 1) {
+      uint64_t byte = address + std::countr_zero(extra) / 8;
+      if (isNear(byte, 1) && isNear(byte, -1)) continue;
+      return Discrepancy{concat("never touches [", describeAddress(byte, setting), "]"),
+                         "accesses it"};
     }
   }
   return std::nullopt;

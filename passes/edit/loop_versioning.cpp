@@ -93,6 +93,7 @@ std::vector<Instruction*> versionLoop(const LoopView& loop, const TripCount& tri
 
   Builder builder(function, version.exit, location);
   std::vector<Instruction*> copies;
+  copies.reserve(version.results.size());
   for (auto [value, result] : version.results) {
     copies.push_back(&builder.add(Opcode::Copy, value.type, {ssa.redefine(value)},
                                   {result.withType(value.type)}));

@@ -144,6 +144,7 @@ Lanes LaneMemory::loadOneByOne(const Access& access) {
   Lanes x{access.instruction->type};
   Operand address = lowestAddressOf(access);
   std::vector<Operand> scalars;
+  scalars.reserve(lanes_.count());
   for (int64_t k = 0; k < lanes_.count(); ++k) {
     scalars.push_back(
         loadPart(x.type, address.at(k * std::abs(access.stride())), access.instruction->access()));

@@ -229,6 +229,7 @@ class Vectorizer {
       for (size_t i = 0; i < next.parts.size(); ++i) setNext(phis.parts[i], next.parts[i]);
     }
     std::vector<Lanes> lasts;
+    lasts.reserve(plan_.lastValues.size());
     for (const Operand& value : plan_.lastValues) lasts.push_back(widener_.lanesOf(value));
     for (const auto& [type, pair] : strides_)
       setNext(pair[0], lanewise(lanes_.body, Opcode::VectorAdd, type, {pair[0], pair[1]}));

@@ -282,7 +282,9 @@ Lanes Widener::saturate(const Instruction& truncation) {
     hasBound[isUpper] = true;
     x = select->use(isFirst ? 3 : 2);
     // The outer test may be of the number itself, or of the inner result.
-    if (select->use(0) != x && (round == 1 || !(tested = select->use(0)))) return {};
+    if (select->use(0) == x) continue;
+    if (round == 1) return {};
+    tested = select->use(0);
   }
   if (!hasBound[0] || !hasBound[1] || (tested && tested != x) || x.type > I32 ||
       !widths_.isWhole(x))

@@ -184,7 +184,8 @@ class ModuleEmitter {
     uint32_t features = (module_.tracksBranches ? GNU_PROPERTY_X86_FEATURE_1_IBT : 0U) |
                         (module_.suitsShadowStack ? GNU_PROPERTY_X86_FEATURE_1_SHSTK : 0U);
     if (features == 0) return;
-    constexpr std::string_view kOwner{"GNU", 4};
+    constexpr char kName[] = "GNU";
+    const std::string kOwner(std::begin(kName), std::end(kName));
     constexpr uint32_t kWord = 4, kPropertySize = 4 * kWord;
     std::string note;
     auto addWords = [&](std::initializer_list<uint32_t> words) {

@@ -98,7 +98,8 @@ class Permutation : RowBuilder {
     return permute(builder_, I8, a, b, bytes);
   }
   LaneOrder halfOfOrder(int half) const {
-    return {&bytes_[0] + half * kHalf, &bytes_[0] + (half + 1) * kHalf};
+    auto first = bytes_.begin() + ptrdiff_t{half} * kHalf;
+    return {first, first + kHalf};
   }
   /// The halves of the sources that `bytes` names, each once.
   static LaneOrder halvesIn(const LaneOrder& bytes) {

@@ -246,6 +246,7 @@ class Lowering : RowBuilder {
     std::optional<VectorBits> counts = constantBits(builder_.function(), b_);
     if (!counts || opcode != G::VectorShl || lanes_ == I64) return laneByLane();
     std::vector<Operand> factors;
+    factors.reserve(laneCount(width_, lanes_));
     for (unsigned k = 0; k < laneCount(width_, lanes_); ++k)
       factors.push_back(Operand::ofBits(
           lanes_, uint64_t{1} << laneOf(*counts, lanes_, k).unsignedNumber() % bitsOf(lanes_)));

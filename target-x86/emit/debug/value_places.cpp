@@ -100,15 +100,16 @@ bool ValuePlaces::meet(BlockId block, const Holdings& incoming) {
   }
   // The two lists are mostly in the same order, so each search starts where the last one ended.
   auto next = incoming.begin();
-  return 0 != std::erase_if(known, [&](const Holding& holding) {
-           for (size_t tries = incoming.size(); tries > 0; --tries) {
-             if (next == incoming.end()) next = incoming.begin();
-             const Holding& other = *next++;
-             if (other.value == holding.value && other.holder == holding.holder && arrives(other))
-               return false;
-           }
-           return true;
-         });
+  auto isLost = [&](const Holding& holding) {
+    for (size_t tries = incoming.size(); tries > 0; --tries) {
+      if (next == incoming.end()) next = incoming.begin();
+      const Holding& other = *next++;
+      if (other.value == holding.value && other.holder == holding.holder && arrives(other))
+        return false;
+    }
+    return true;
+  };
+  return std::erase_if(known, isLost) != 0;
 }
 
 /// What an instruction computes with is certainly there. A move may be of a phi's next value.

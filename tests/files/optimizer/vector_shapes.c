@@ -58,6 +58,13 @@ void exchange(float* restrict to, const float* from, int n) {
   }
 }
 
+// It reads the elements between those that it needs, and none after the last.
+// CHECK-LABEL: evens:
+// CHECK:       shufps
+void evens(float* restrict to, const float* from, int n) {
+  for (int i = 0; i < n; i++) to[i] = from[2 * i] * 3;
+}
+
 // CHECK-LABEL: reverse:
 // CHECK:       pshufd $27
 void reverse(int* restrict to, const int* from, int n) {
