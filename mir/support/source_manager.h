@@ -57,7 +57,7 @@ class SourceManager {
   /// #line: the line that starts at `start` is called `file`:`line`, and so on from there.
   void renumber(Location start, std::string_view file, uint32_t line, bool isSystem);
 
-  /// A Location for a place in a file that is not loaded. Equal positions give equal Locations.
+  /// A Location for a place in a file that is not loaded. Each is above all earlier such ones.
   Location makeLocation(std::string_view file, uint32_t line, uint32_t column);
 
   /// The Location of all tokens that one expansion takes from a macro's body.
