@@ -13,6 +13,7 @@ from benchmarks.tables import milliseconds, print_table
 from tools.process import check, expect_output
 
 SMALL, LARGE = 2_000, 20_000
+DEBUG_FLAGS: list[list[str]] = [[], ["-g"]]
 
 
 def measure_shape(bench: Bench, shape: Callable[[int], str],
@@ -34,7 +35,7 @@ def measure_shape(bench: Bench, shape: Callable[[int], str],
 
 def scaling(bench: Bench) -> None:
     """The growth of compile time and memory for ten times the input."""
-    ways = [(level, debug) for level in bench.levels(0, 1, 2) for debug in ([], ["-g"])]
+    ways = [(level, debug) for level in bench.levels(0, 1, 2) for debug in DEBUG_FLAGS]
     compilers = [bench.minicc(level, ONE_THREAD, *debug) for level, debug in ways]
     named = {name: shape for name, shape in SHAPES.items() if name in bench.options.names}
     rows = bench.rows(named or SHAPES, lambda shape: measure_shape(bench, shape, compilers))

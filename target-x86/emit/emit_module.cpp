@@ -184,15 +184,14 @@ class ModuleEmitter {
     uint32_t features = (module_.tracksBranches ? GNU_PROPERTY_X86_FEATURE_1_IBT : 0U) |
                         (module_.suitsShadowStack ? GNU_PROPERTY_X86_FEATURE_1_SHSTK : 0U);
     if (features == 0) return;
-    constexpr char kName[] = "GNU";
-    const std::string kOwner(std::begin(kName), std::end(kName));
+    constexpr char kOwner[] = "GNU";
     constexpr uint32_t kWord = 4, kPropertySize = 4 * kWord;
     std::string note;
     auto addWords = [&](std::initializer_list<uint32_t> words) {
       for (uint32_t word : words) appendLittleEndian(note, word, kWord);
     };
-    addWords({kOwner.size(), kPropertySize, NT_GNU_PROPERTY_TYPE_0});
-    note += kOwner;
+    addWords({sizeof kOwner, kPropertySize, NT_GNU_PROPERTY_TYPE_0});
+    note.append(kOwner, sizeof kOwner);
     addWords({GNU_PROPERTY_X86_FEATURE_1_AND, kWord, features, 0});
     output_.switchTo(sections::kProperties);
     output_.align(kAddressSize);

@@ -23,8 +23,8 @@ Scalar resultOf(std::string_view word, interpreter::Operation operation, Scalar 
     std::optional<bool> outcome = interpreter::compare(Condition(i), operation.type, a, b);
     return {outcome.value_or(false), !outcome};
   }
-  for (unsigned i = 0; i < unsigned(Opcode::FirstTarget); ++i) {
-    if (genericInfo(Opcode(i)).name == word) operation.opcode = Opcode(i);
+  for (const OpcodeInfo& row : genericOpcodes()) {
+    if (row.name == word) operation.opcode = row.opcode;
   }
   return interpreter::compute(operation, a, b);
 }

@@ -75,8 +75,8 @@ std::vector<Pattern> readPatterns() {
 }
 
 std::optional<Opcode> opcodeNamed(std::string_view name) {
-  for (unsigned i = 0; i < unsigned(Opcode::FirstTarget); ++i) {
-    if (genericInfo(Opcode(i)).name == name) return Opcode(i);
+  for (const OpcodeInfo& row : genericOpcodes()) {
+    if (row.name == name) return row.opcode;
   }
   return std::nullopt;
 }

@@ -78,3 +78,18 @@ double from_unsigned(u64 x, unsigned y) { use(y); return (double)x; }
 float from_unsigned32(unsigned y) { return y; }
 u64 to_unsigned(double x) { return x; }
 long double extended(long double a, long double b, int *n) { *n = a; return a / (b - 1) - -a; }
+double larger(double a, double b) { return a >= b ? a : b; }
+double rounds_up(u64 x) { return x | 0x8000000000000401; }
+int near_tenth(float x) { return (x > 0.1) + 2 * (x == 0.1); }
+unsigned joined(unsigned char *p, unsigned char *q) { unsigned low = p[0]; *q = 7; return low | p[1] << 8; }
+
+// What passes know of calls, and of invariants.
+__attribute__((noinline)) static int peeks(void) { return shared; }
+__attribute__((noinline)) static int pokes(int x) { shared = x; return peeks() + 1; }
+int after_poke(int x) { int old = shared; pokes(x); return shared - old; }
+int peeking(int *p, int n) { int s = 0; for (int i = 0; i < n; i++) { s += peeks(); shared = p[i]; } return s; }
+unsigned alternates(unsigned n) { return n == 0 ? 1 : n & 1 ? alternates(n - 1) + 3 : alternates(n - 1) * 5; }
+void offset_by(int *to, const int *from, int k, int n) { for (int i = 0; i < n; i++) to[i] = from[i + k] + 1; }
+static inline void inner(int x) { int a[10] = {x}; fill(a); }
+static inline __attribute__((always_inline)) int middle(void (*f)(int), int x) { int b[10] = {x + 1}; fill(b); f(x); return b[0]; }
+int nested(int x) { return middle(inner, x); }
