@@ -313,6 +313,12 @@ class NasmOutput : public Output {
       second.kind = NativeKind::GotEntry;
     }
     if (shape == Shape::Shift) second.size = 1;
+    // NASM has no word for this prefix but `ds`, of which it warns.
+    if (original.mnemonic == Mnemonic::UntrackedJmp ||
+        original.mnemonic == Mnemonic::UntrackedCall) {
+      text_ += "\tdb\t0x3e\n";
+      instruction.mnemonic = isCall(original.mnemonic) ? Mnemonic::Call : Mnemonic::Jmp;
+    }
     text_ += '\t';
     appendMnemonic(text_, instruction);
     std::string_view separator = "\t";

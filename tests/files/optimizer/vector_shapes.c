@@ -6,6 +6,8 @@
 // RUN: %minicc -O2 -march=x86-64-v3 -S %s -o - --verify-each | FileCheck %s --check-prefix=AVX
 // RUN: %minicc -O2 -ffast-math -S %s -o - | FileCheck %s --check-prefix=FAST
 // RUN: %minicc -O2 -fno-tree-vectorize -S %s -o - | not grep -E '(add|mul)p[sd]|padd'
+// RUN: %minicc -O2 -fno-tree-loop-vectorize -S %s -o - | not grep padd
+// RUN: %minicc -O2 -fno-tree-slp-vectorize -c %s --remarks=slp-vectorize 2>&1 | not grep became
 
 typedef unsigned char byte;
 

@@ -29,7 +29,7 @@ class Sampler {
   std::vector<NativeInstruction> instructions;
 
   void addIntegerForms(unsigned size) {
-    for (Mnemonic mnemonic : {Mov, Add, Sub, And, Or, Xor, Cmp}) {
+    for (Mnemonic mnemonic : {Mov, Add, Adc, Sub, Sbb, And, Or, Xor, Cmp}) {
       add(mnemonic, reg(size), either(size));
       add(mnemonic, memory(size), reg(size));
       add(mnemonic, either(size), immediate(size));
@@ -103,6 +103,8 @@ class Sampler {
       copy.isVex = true;
       auto& [to, second, third] = copy.operands;
       if (shape == Shape::Packed && below(2)) to.size = second.size = 32;
+      // NASM alone does not turn a move round to shorten VEX.
+      if (copy.mnemonic == Movaps && to.reg < second.reg) std::swap(to.reg, second.reg);
       if (std::ranges::count(kTwoOperands, copy.mnemonic) == 0)
         third = std::exchange(second, sse(to.size));
       instructions.push_back(copy);
@@ -182,6 +184,13 @@ NativeCode everyForm() {
     sampler.addOtherForms();
     sampler.addVexForms(first);
     for (size_t row = 0; row < kRowCount; ++row) sampler.addRow(opcodeOfRow(row), round % 2);
+  }
+  // MC exchanges the sources of a commutative instruction if that shortens VEX.
+  for (NativeInstruction& each : sampler.instructions) {
+    N& second = each.operands[1];
+    N& third = each.operands[2];
+    if (second.isRegister() && third.isRegister() && second.reg >= xmm(0) && second.reg < third.reg)
+      std::swap(second.reg, third.reg);
   }
   NativeCode code;
   code.labelCount = 400;

@@ -42,7 +42,7 @@ constexpr int kTriesForOneForm = 20;
 constexpr int kRunsOfEachForm = 24;
 
 // A case works on one buffer of rows. Use k is in row k.
-constexpr unsigned kRowSize = 16;
+constexpr unsigned kRowSize = 32;
 constexpr unsigned kFirstX87Row = 5, kFirstResultRow = 7, kRowCount = 12;
 using Buffer = std::array<uint8_t, size_t{kRowSize} * kRowCount>;
 using Words = std::array<uint64_t, sizeof(Buffer) / sizeof(uint64_t)>;
@@ -93,7 +93,7 @@ void fillRow(uint8_t* row, Type type) {
 class Case {
  public:
   Case(const OpcodeInfo& info, Type type) : info_(info), type_(type) {
-    std::ranges::fill(rowTypes, type == Type::None || type == Type::V128 ? Type::I64 : type);
+    std::ranges::fill(rowTypes, type == Type::None || isVector(type) ? Type::I64 : type);
     for (unsigned i = 0; i < info.uses.count; ++i) taken_ |= fixedRegisterOf(info.uses[i]);
     for (unsigned i = 0; i < info.defs.count; ++i) taken_ |= fixedRegisterOf(info.defs[i]);
     std::string uses;
@@ -109,8 +109,9 @@ class Case {
     if (info.is(Trait::Branch)) {
       append(line, ", yes, no\nyes:\nx86.store i8 1, ", row(kFirstResultRow), "\nx86.return\nno:");
     }
-    text = concat("mir 1\nfunction @f(i64) framed {\nrdi:%p:i64 = parameters\n", before_, line,
-                  '\n', after_, "x86.return\n}\n");
+    text = concat("mir 1\nfunction @f(i64) ", type == Type::V256 ? "features(avx) " : "",
+                  "framed {\nrdi:%p:i64 = parameters\n", before_, line, '\n', after_,
+                  "x86.return\n}\n");
   }
 
   std::string text;
@@ -163,7 +164,7 @@ class Case {
   std::string makeUse(unsigned number) {
     const OperandRule& rule = info_.uses[number];
     Type type = typeFor(rule);
-    if (type != Type::V128) rowTypes[number] = type;
+    if (!isVector(type)) rowTypes[number] = type;
     std::vector<Accept> forms;
     for (Accept form : {Accept::Value, Accept::Immediate32, Accept::Address}) {
       if (rule.accepts.has(form)) forms.push_back(form);
@@ -319,6 +320,7 @@ TEST_F(MeaningTest, EachOpcodeDoesWhatTheProcessorDoes) {
     if (isGeneric(info.opcode) || std::ranges::count(kNeedAProgram, Op(info.opcode))) continue;
     if (info.is(Trait::Intrinsic)) continue;  // The interpreter asks the processor itself.
     for (Type type : membersOf(info.types)) {
+      if (type == Type::V256 && !hostFeatures().has(Feature::Avx)) continue;
       runs_ = definedRuns_ = 0;
       int forms = info.is(Trait::Conditional) ? kFormsOfEachComparison : kFormsOfEachType;
       for (int i = 0;
