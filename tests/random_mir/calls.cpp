@@ -111,6 +111,42 @@ void FunctionGenerator::addAggregateCall() {
   cost_ += int64_t(fields.size()) * repeats_;
 }
 
+// A wrapper as headers have them: it must be inlined, has a buffer, and asks a question whose
+// answer makes no difference. It fills the buffer alike, word for word.
+void FunctionGenerator::addWrapperCalls() {
+  constexpr int64_t kWord = sizeof(uint64_t), kWords = 4;
+  const Parameter parameters[] = {{Type::I64}};
+  Function& helper = addFunction(function_.module(), random_, "wrap", {parameters, parameters});
+  helper.inlining = Inlining::Always;
+  helper.flags.set(FunctionFlag::Unsettled);
+  Builder code = Builder::startFunction(helper);
+  Operand x = helper.parameters().def(0).plain();
+  Operand buffer = Operand::ofSlot(helper.slots.add({3 * kWords * kWord, kWord}));
+  Operand kept = Operand::ofSlot(helper.slots.add({kWord, kWord}));
+  code.store(x, kept);
+  Opcode change = random_.pick({Add, Sub, Xor, And});
+  for (int64_t offset = 0; offset < kWords * kWord; offset += kWord)
+    code.store(code.binary(change, code.load(Type::I64, globalScratch_.at(offset)), x),
+               buffer.at(offset));
+  Operand place = code.binary(PointerAdd, buffer, code.binary(And, x, (kWords - 1) * kWord));
+  Operand chosen = code.load(Type::I64, place);
+  Operand asked = random_.chance(50) ? x : code.binary(PointerAdd, kept, x);
+  Operand answer = code.compute(IsConstant, Type::I64, Type::I32, {asked});
+  Operand twins = buffer.at(2 * kWords * kWord);
+  for (int64_t offset : {int64_t{0}, kWord})
+    code.store(code.load(Type::I64, kept), twins.at(offset));
+  Operand which = code.binary(Mul, code.resizeInteger(Type::I64, answer, false), kWord);
+  Operand same = code.load(Type::I64, code.binary(PointerAdd, twins.plain(), which));
+  code.returnValues({{code.binary(Add, chosen, same)}});
+  for (int count = 0; count < 2; ++count) {
+    Operand argument = operand(Type::I64);
+    hash(builder_.call(*helper.signature, Operand::ofSymbol(helper.symbol), {{argument}}).result());
+  }
+  Operand top = builder_.binary(LShr, builder_.binary(And, variable(Type::I32), UINT16_MAX), 15);
+  hash(builder_.compare(Condition::Eq, top, builder_.binary(And, variable(Type::I32), 1)));
+  cost_ += 2 * kWords * repeats_;
+}
+
 // f(n, x) calls itself last, or before one operation, or twice. It may be entered by a tail call.
 void FunctionGenerator::addRecursiveCall() {
   Type type = random_.integerType();
@@ -141,7 +177,11 @@ void FunctionGenerator::addRecursiveCall() {
     Function& wrapper = addFunction(function_.module(), random_, "enter", signature);
     Builder entry = Builder::startFunction(wrapper);
     Operand changed = entry.unary(Not, wrapper.parameters().def(1).plain());
-    entry.returnValues({{call(entry, wrapper.parameters().def(0).plain(), changed)}});
+    Operand passedOn = call(entry, wrapper.parameters().def(0).plain(), changed);
+    entry.last().flags.set(InstructionFlag::Tail, random_.chance(50));
+    BlockId exit = wrapper.newBlock();
+    entry.jump(exit);
+    Builder(wrapper, exit).returnValues({{passedOn}});
     helper = &wrapper;
   }
   constexpr int64_t kDeepest = 5;

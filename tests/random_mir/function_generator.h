@@ -152,6 +152,7 @@ class FunctionGenerator {
   void addLibraryCall();
   void addAggregateCall();
   void addRecursiveCall();
+  void addWrapperCalls();
   Operand callLibrary(std::string_view name, Type type, const std::vector<Operand>& arguments);
 
   // expressions.cpp

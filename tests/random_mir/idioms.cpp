@@ -15,7 +15,7 @@ void FunctionGenerator::addIdiom() {
     case 3: return addAssembledWord();
     case 4: return addLibraryCall();
     case 5: return addAggregateCall();
-    case 6: return addRecursiveCall();
+    case 6: return random_.chance(70) ? addRecursiveCall() : addWrapperCalls();
     case 7: return addCarryChain();
     case 8: return random_.chance(60) ? addTwinTails() : addRepeatedTest();
     case 9: return addVectorStatement();

@@ -18,12 +18,16 @@ from tools.process import Failure, check, run
 from tools.rules.language import read_rules
 
 BATCH = 25
-PRINTED_BATCHES = 4  # printing after every pass is slow
+PRINTED_BATCHES = 5  # printing after every pass is slow
 # Batches take turns among these, so that each allocator and expander counts.
 FLAGS = [["-O2"], ["-O2", "--pipeline-all", "--pipeliner=peeling"],
          ["-O1", "--pipeline-all", "-mtune=textbook"],
-         ["-O2", "--pipeline-all", "--pipeliner=validate", "--regalloc=top-down"]]
+         ["-O2", "--pipeline-all", "--pipeliner=validate", "--regalloc=top-down"],
+         ["-O2", "-fno-inline"]]
 OUT_OF_REACH = {
+    "pass check-calls": "it only reports",
+    "pass keep-tail-calls.2": "no pass puts work after the programs' tail calls",
+    "pass place-roots": "the programs have no collector",
     "instructions given up on": "it means that rules undo each other",
     "values kept in memory": "it takes a function of many thousands of blocks",
 }
