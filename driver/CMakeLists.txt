@@ -31,6 +31,9 @@ find_package(nlohmann_json 3.11 REQUIRED)
 add_subdirectory(explorer)
 find_package(CLI11 2.1 REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS command/*.cpp)
+if(is_sanitized)
+  list(FILTER sources EXCLUDE REGEX small_blocks)  # A sanitizer has to see each allocation.
+endif()
 add_executable(minicc ${sources})
 target_link_libraries(minicc PRIVATE minicc-driver minicc-explorer minicc-frontend CLI11::CLI11
                                      nlohmann_json::nlohmann_json)

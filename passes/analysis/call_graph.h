@@ -16,6 +16,8 @@ class CallGraph {
   /// functions too, which may refer to anything but those that are always inlined.
   CallGraph(const Module& module, std::span<Function* const> functions, bool isWhole);
 
+  bool isWhole() const { return isWhole_; }
+
   /// Reads a function's references anew. Threads may do this for different functions at once.
   void scan(const Function& function);
 

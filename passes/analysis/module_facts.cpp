@@ -141,6 +141,7 @@ void ModuleFacts::noteAccesses(const Function& function) {
 
 void ModuleFacts::noteFinished(const Function& function) {
   graph_.scan(function);
+  if (!graph_.isWhole() && function.inlining != Inlining::Always) return;
   summaries_[graph_.indexOf(function.symbol)] = summarize(function, *this);
 }
 
