@@ -177,12 +177,12 @@ std::optional<std::tuple<ino_t, time_t, long>> versionOf(const std::string& path
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the objects are moved out of the inputs
 void linkObjects(std::vector<LinkInput> inputs, const std::string& output,
                  const LinkOptions& options) {
   TemporaryDirectory directory;
   std::vector<OutputFile> objects;
-  std::vector<LinkInput> files = std::move(inputs);
-  for (LinkInput& input : files) {
+  for (LinkInput& input : inputs) {
     if (!input.object) continue;
     input.argument =
         directory.pathOf(concat(objects.size() + 1, '-', input.argument).substr(0, NAME_MAX));
@@ -190,7 +190,7 @@ void linkObjects(std::vector<LinkInput> inputs, const std::string& output,
   }
   writeFiles(objects);
 
-  LinkerCommand command(files, output, options);
+  LinkerCommand command(inputs, output, options);
   if (access(output.c_str(), F_OK) == 0)
     refuseToOverwrite(filesRead(command.words().subspan(1)), output);
   if (options.verbose) printCommand(command.words());

@@ -82,7 +82,7 @@ void* operator new(size_t bytes) {
   Block* block = size < kSizes ? pool.firstFree[size] : nullptr;
   if (!block) return newBlock(size, bytes);
   pool.firstFree[size] = block->nextFree;
-  return &block->nextFree;
+  return reinterpret_cast<char*>(block) + kHeader;
 }
 
 void operator delete(void* memory) noexcept {

@@ -80,6 +80,18 @@ class GnuStreamer : public llvm::MCELFStreamer {
                                                              /*DwarfVersion=*/4, number);
   }
 
+  /// MC counts the names in its line table from the start of their section, so text that has
+  /// strings of its own there must leave it the first subsection.
+  void changeSection(llvm::MCSection* section, uint32_t subsection) override {
+    if (section == getContext().getObjectFileInfo()->getDwarfLineStrSection() &&
+        getStartTokLoc().isValid()) {
+      MCELFStreamer::changeSection(section, 0);
+      if (!section->getBeginSymbol()->isInSection()) emitLabel(section->getBeginSymbol());
+      ++subsection;
+    }
+    MCELFStreamer::changeSection(section, subsection);
+  }
+
   /// `.comm` aligns a symbol by its size, if it names no alignment.
   void emitCommonSymbol(llvm::MCSymbol* symbol, uint64_t size, llvm::Align alignment) override {
     constexpr uint64_t kMostAlignment = 16;
