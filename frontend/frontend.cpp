@@ -21,6 +21,7 @@ void compile(Preprocessor& preprocessor, const LanguageOptions& language, Diagno
   parser.parseTranslationUnit();
   if (!diagnostics.hasFaults()) warnAboutUnusedGlobals(context);
   if (!diagnostics.hasErrors()) lowering.finish();
+  if (module.debugInfo) module.debugInfo->macros = preprocessor.takeMacroHistory();
 }
 
 }  // namespace minicc::c

@@ -55,6 +55,8 @@ struct LanguageOptions {
   bool builtins = true;               ///< -fno-builtin clears it: libc's names mean nothing special
   bool hosted = true;                 ///< -ffreestanding clears it
   bool debugInfo = false;             ///< -g
+  bool describesMacros = false;       ///< -g3
+  bool wholeProgram = false;          ///< -fwhole-program: only `main` is exported
   bool initialExec = false;           ///< -ftls-model: thread-locals are found without a call
   bool exceptions = false;            ///< -fexceptions: cleanups run when the stack is unwound
   bool storesZeros = false;           ///< -fno-zero-initialized-in-bss

@@ -53,6 +53,7 @@ struct Attributes {
     kWantsResultUsed = 1ULL << 34,
     kDeprecated = 1ULL << 35,
     kFallthrough = 1ULL << 36,
+    kExternallyVisible = 1ULL << 37,
   };
   static constexpr uint16_t kDefaultPriority = UINT16_MAX;
 
@@ -84,6 +85,13 @@ struct Attributes {
   } format = {};
   uint8_t translatedFormat = 0;   ///< `format_arg`
   uint32_t nonNullArguments = 0;  ///< a bit for each
+  /// `access`: four bits for each pointer, naming the argument that counts its elements.
+  uint64_t lengthArguments = 0;
+  static constexpr unsigned kLengthBits = 4, kLastLength = 15;
+
+  unsigned lengthOfArgument(size_t pointer) const {
+    return pointer > kLastLength ? 0 : lengthArguments >> kLengthBits * pointer & kLastLength;
+  }
   bool has(uint64_t wanted) const { return (flags & wanted) != 0; }
 };
 

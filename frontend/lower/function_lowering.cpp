@@ -228,10 +228,29 @@ void FunctionLowering::receiveParameters() {
         value = load({received[i].at(), passed, nullptr, passed->alignment, true});
       value = type->isRecord() || passed->isRecord() ? reinterpret(value, passed, type)
                                                      : convert(value, passed, type);
+      if (type->isPointer()) value.first = withPromisedSize(i, value.first, received);
       store({addressOf(parameter), type, nullptr, type->alignment}, value);
     }
     declareVariable(parameter, true);
   }
+}
+
+/// Marks a parameter with the size that the attribute `access` promises. The C library's checking
+/// wrappers have that attribute too, and must see the room that there really is.
+Operand FunctionLowering::withPromisedSize(size_t index, Operand pointer, const Operand* received) {
+  const Attributes& attributes = definition_.function->attributes;
+  size_t position = attributes.lengthOfArgument(index + 1);
+  if (position == 0 || position > definition_.parameters.size() || !unit_.asksObjectSizes() ||
+      attributes.has(Attributes::kAlwaysInline)) {
+    return pointer;
+  }
+  const Type* counter = definition_.type->parameters[position - 1];
+  if (!counter->isInteger() || !fitsRegister(counter)) return pointer;
+  uint64_t element = std::max<uint64_t>(definition_.parameters[index]->type->base->size, 1);
+  Operand length = emit().resizeInteger(MirType::I64, received[position - 1], counter->isSigned);
+  Operand size = fold(Opcode::Mul, length, Operand::ofInteger(MirType::I64, int64_t(element)));
+  return ask(Opcode::ObjectWithin, MirType::I64,
+             {pointer, size, Operand::ofInteger(MirType::I32, kDynamicSize)});
 }
 
 void FunctionLowering::returnValue(Value value) {

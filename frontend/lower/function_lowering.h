@@ -95,6 +95,7 @@ class FunctionLowering {
   Operand addressOf(const Local& local);
   void declareVariable(const Local& local, bool isParameter);
   void receiveParameters();
+  Operand withPromisedSize(size_t index, Operand pointer, const Operand* received);
   void returnValue(Value value);
   void finishBody();
   bool reachesEnd() const;

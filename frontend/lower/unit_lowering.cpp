@@ -414,6 +414,13 @@ void UnitLowering::settle(const Global& global, SymbolId id) {
     diagnostics.error(global.location, concat("the symbol of ", global.name,
                                               " is renamed or made weak after its first use"));
   }
+  if (language.wholeProgram && isDefinedHere(global) && !symbol.isLocal() && !symbol.isKept &&
+      !attributes.has(A::kExternallyVisible) && symbol.name != "main") {
+    // Its uses have been compiled as those of a symbol that others may use too.
+    symbol.isKept = true;
+    symbol.linkage = MirLinkage::Internal;
+    symbol.visibility = Visibility::Default;
+  }
   if (!isDefinedHere(global)) {
     if (symbol.isDefined || !symbol.isLocal()) return;
     diagnostics.warning("undefined-internal", global.location,

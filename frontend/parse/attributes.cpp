@@ -29,6 +29,7 @@ struct AttributeRow {
     Cleanup,
     Diagnostic,
     AllocationSize,
+    Access,
     Format,
     FormatArgument,
     NonNull,
@@ -91,9 +92,10 @@ constexpr Row kRows[] = {
   {"unused", Row::Flag, A::kMaybeUnused}, {"maybe_unused", Row::Flag, A::kMaybeUnused},
   {"warn_unused_result", Row::Flag, A::kWantsResultUsed}, {"nodiscard", Row::Flag, A::kWantsResultUsed},
   {"deprecated", Row::Flag, A::kDeprecated}, {"fallthrough", Row::Flag, A::kFallthrough},
+  {"access", Row::Access}, {"externally_visible", Row::Flag, A::kExternallyVisible},
 
-  {"access"}, {"alloc_align"}, {"artificial"}, {"assume_aligned"}, {"cdecl"}, {"designated_init"},
-  {"externally_visible"}, {"fastcall"}, {"flatten"}, {"gcc_struct"}, {"hot"}, {"leaf"}, {"malloc"},
+  {"alloc_align"}, {"artificial"}, {"assume_aligned"}, {"cdecl"}, {"designated_init"},
+  {"fastcall"}, {"flatten"}, {"gcc_struct"}, {"hot"}, {"leaf"}, {"malloc"},
   {"no_icf"}, {"no_instrument_function"}, {"no_profile_instrument_function"},
   {"no_sanitize_address"}, {"no_sanitize_coverage"}, {"no_sanitize_thread"},
   {"no_address_safety_analysis"}, {"no_split_stack"}, {"no_stack_limit"}, {"noclone"},
@@ -210,13 +212,16 @@ void Parser::addFlags(Attributes& attributes, std::string_view prefix, std::stri
   }
 }
 
+void Parser::obeyFlags(const Identifier* flags, FunctionOptions& options) const {
+  if (!flags) return;
+  for (std::string_view flag : split(flags->name(), ' ')) context_.language.obeyFlag(flag, options);
+}
+
 FunctionOptions Parser::optionsOf(const Global& function) const {
   const LanguageOptions& language = context_.language;
   FunctionOptions options = language.function;
-  for (const Identifier* flags : {pragmaAttributes_.options, function.attributes.options}) {
-    if (!flags) continue;
-    for (std::string_view flag : split(flags->name(), ' ')) language.obeyFlag(flag, options);
-  }
+  obeyFlags(pragmaAttributes_.options, options);
+  obeyFlags(function.attributes.options, options);
   // The passes are chosen for the whole file, so a function can only ask for less.
   options.level = std::min(options.level, language.function.level);
   if (options.level == Level::O0 && language.function.level != Level::O0) {
@@ -330,6 +335,7 @@ void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attrib
         if (!accept(TokenKind::Comma)) break;
       }
       break;
+    case Row::Access: parseAccess(attributes); break;
     case Row::Format: {
       std::string_view style = withoutUnderscores(expectIdentifier()->name());
       if (style.starts_with("gnu_")) style.remove_prefix(4);
@@ -389,6 +395,18 @@ const Identifier* Parser::parseClones() {
 /// The number of one of a function's arguments.
 uint8_t Parser::parsePosition() {
   return std::clamp<Int128>(parseIntegerConstant("the position of an argument"), 0, UINT8_MAX);
+}
+
+/// `access(MODE, POINTER, LENGTH)`, of which only the length matters. It is a hint to
+/// `__builtin_dynamic_object_size`, so a position that there is no room for is left out.
+void Parser::parseAccess(Attributes& attributes) {
+  expectIdentifier();
+  expect(TokenKind::Comma);
+  uint8_t pointer = parsePosition();
+  uint64_t length = accept(TokenKind::Comma) ? parsePosition() : 0;
+  if (pointer > A::kLastLength || length > A::kLastLength || attributes.lengthOfArgument(pointer))
+    return;
+  attributes.lengthArguments |= length << A::kLengthBits * pointer;
 }
 
 /// The operands of `__builtin_has_attribute`. Only what minicc keeps of a declaration can be asked.

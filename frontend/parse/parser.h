@@ -157,9 +157,11 @@ class Parser {
   uint16_t parsePriority();
   const Identifier* parseClones();
   uint8_t parsePosition();
+  void parseAccess(Attributes& attributes);
   Expr* parseHasAttribute(Location location);
   void addFlags(Attributes& attributes, std::string_view prefix, std::string_view list,
                 Location location);
+  void obeyFlags(const Identifier* flags, FunctionOptions& options) const;
   FunctionOptions optionsOf(const Global& function) const;
   void parseMode(Attributes& attributes);
   Identifier* expectSymbolName();

@@ -136,6 +136,14 @@ void Parser::obeyOptionsPragma(std::span<const Token> words) {
                                           : std::string(word.spelling());
     addFlags(pragmaAttributes_, name == "target" ? "-m" : "-f", list, word.location);
   }
+  if (name == "optimize") return;
+  // Each feature's macro means 1, as __STDC__ does.
+  FunctionOptions options = context_.language.function;
+  obeyFlags(pragmaAttributes_.options, options);
+  Macro* one = context_.identifiers.intern("__STDC__")->macro;
+  for (const FeatureInfo& feature : featureTable())
+    context_.identifiers.intern(feature.macro)->macro =
+        options.features.has(feature.own) ? one : nullptr;
 }
 
 }  // namespace minicc::c

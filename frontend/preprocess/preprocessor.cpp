@@ -88,6 +88,10 @@ std::vector<Dependency> Preprocessor::dependencies() const {
 
 const std::string& Preprocessor::includeTree() const { return stages_->reader.includeTree(); }
 
+std::vector<DebugMacro> Preprocessor::takeMacroHistory() {
+  return std::move(stages_->reader.macroHistory());
+}
+
 IdentifierTable& Preprocessor::identifiers() { return stages_->context.identifiers; }
 
 }  // namespace minicc::c

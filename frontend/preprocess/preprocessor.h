@@ -12,6 +12,10 @@
 #include "mir/support/diagnostics.h"
 #include "mir/support/source_manager.h"
 
+namespace minicc {
+struct DebugMacro;
+}
+
 namespace minicc::c {
 
 /// What the parser supports: the answers to __has_builtin and __has_attribute.
@@ -48,6 +52,9 @@ class Preprocessor {
 
   /// For -H: a line for each header that was read, with a dot for each level.
   const std::string& includeTree() const;
+  /// For -g3.
+  std::vector<DebugMacro> takeMacroHistory();
+
   IdentifierTable& identifiers();
 
  private:

@@ -57,6 +57,7 @@ void mergeAttributes(Context& context, Attributes& into, const Attributes& from)
   if (from.format.string) into.format = from.format;
   if (from.translatedFormat) into.translatedFormat = from.translatedFormat;
   into.nonNullArguments |= from.nonNullArguments;
+  if (from.lengthArguments) into.lengthArguments = from.lengthArguments;
   if (from.diagnostic) {
     into.diagnostic = from.diagnostic;
     into.isDiagnosticError = from.isDiagnosticError;

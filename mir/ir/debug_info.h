@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -95,6 +96,12 @@ struct DebugFunction {
   std::vector<DebugScope> scopes = {};
 };
 
+/// A `#define` or an `#undef`.
+struct DebugMacro {
+  Location location;  ///< None if it holds from before the source begins.
+  std::string text;   ///< "NAME VALUE" or "NAME(a,b) VALUE"; to remove it, "NAME".
+};
+
 /// Names must live as long as the module: see Module::keep.
 struct DebugInfo {
   IdVector<DebugTypeId, DebugType> types;
@@ -102,6 +109,7 @@ struct DebugInfo {
   std::vector<DebugVariableId> globals;
   /// Every function with a body, even one that is only inlined.
   std::vector<DebugFunction> functions;
+  std::vector<DebugMacro> macros;  ///< In the order in which they were read.
 };
 
 }  // namespace minicc

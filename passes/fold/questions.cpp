@@ -89,8 +89,13 @@ class RoomFinder {
   }
 
   Operand roomWithin(const Instruction& bound, const Operand& offset) {
-    bool isMember = bound.use(2).number != 0;
+    bool isMember = bound.use(2).number & kOfMember;
     bool isBefore = offset.isImmediate() && offset.number < 0;
+    // A promise is the last resort, since a caller may have broken it.
+    if (bound.use(2).number & kDynamicSize) {
+      Operand known = roomAt(bound.use(0), offset);
+      return known || isBefore || !mayEmit() ? known : leftOf(bound.use(1), offset);
+    }
     Operand room =
         isBefore || (isMember && !(kind_ & kOfMember)) ? Operand() : leftOf(bound.use(1), offset);
     return room ? room : roomAt(bound.use(0), offset);

@@ -60,6 +60,11 @@ class ModuleEmitter {
     emitInitializers(module_.destructors, sections::kFiniArray);
     declareUndefinedSymbols();
     if (dwarf) dwarf->writeSections(output_);
+    if (const std::string& line = emission_.options.commandLine; !line.empty()) {
+      output_.switchTo(
+          {".GCC.command.line", Section::kMerged | Section::kStrings, Section::Bits, 1});
+      output_.putBytes({line.c_str(), line.size() + 1});
+    }
     emitProperties();
     Section stackNote = sections::kStackNote;
     if (emission_.options.assembler.isStackExecutable == true)

@@ -16,6 +16,7 @@ struct AssemblerOptions {
   std::vector<std::string> includeFolders = {};  ///< For `.include` and `.incbin`.
   std::vector<std::string> definitions = {};     ///< "NAME=VALUE", as if they came first.
   bool areWarningsFatal = false;
+  enum Compression : uint8_t { Plain, Zlib, Zstd } debugCompression = Plain;
   bool describesLines = false;  ///< Of an assembly file, even without `debugInfo`.
   std::vector<std::string>* filesRead = nullptr;  ///< Gets those of `.include` and `.incbin`.
 };
@@ -32,6 +33,7 @@ struct EmitOptions {
   /// Without them, debug information describes the frames in a section that is not loaded.
   bool unwindTables = true;
   std::vector<std::string> prefixMaps = {};  ///< "OLD=NEW", for the paths in the output.
+  std::string commandLine = {};              ///< To be recorded in a section of its own.
   AssemblerOptions assembler = {};
 };
 

@@ -27,6 +27,12 @@ constexpr Choice<InputKind> kExtensions[] = {{".c", InputKind::C},
                                              {".s", InputKind::Assembly},
                                              {".S", InputKind::AssemblyWithMacros},
                                              {".sx", InputKind::AssemblyWithMacros}};
+constexpr Choice<x86::AssemblerOptions::Compression> kCompressions[] = {
+    {"--nocompress-debug-sections", x86::AssemblerOptions::Plain},
+    {"--compress-debug-sections=none", x86::AssemblerOptions::Plain},
+    {"--compress-debug-sections", x86::AssemblerOptions::Zlib},
+    {"--compress-debug-sections=zlib", x86::AssemblerOptions::Zlib},
+    {"--compress-debug-sections=zstd", x86::AssemblerOptions::Zstd}};
 constexpr std::string_view kForeignExtensions[] = {".cc", ".cpp", ".cxx", ".c++", ".C",
                                                    ".m",  ".mm",  ".f",   ".f90", ".asm"};
 
@@ -79,15 +85,23 @@ void readPreprocessorWords(Settings& settings) {
   readWords(Arguments(words), settings);
 }
 
+/// Like gcc, leaves out the files and what is for the preprocessor.
+void recordFlags(std::span<const std::string> words, Settings& settings) {
+  std::string line = "minicc";
+  for (const std::string& word : words) {
+    bool isPrefixMap = word.find("-prefix-map=") != std::string::npos;
+    for (std::string_view start : {"-O", "-f", "-g", "-m", "-std="}) {
+      if (word.starts_with(start) && !isPrefixMap) append(line, ' ', word);
+    }
+  }
+  settings.pipeline.emission.commandLine = line;
+}
+
 /// The options of the GNU assembler that change nothing that a program or a linker can tell.
 bool isHarmlessToAssembler(std::string_view word) {
   constexpr std::string_view kWords[] = {"--64", "-W", "--no-warn", "--warn",
                                          "-mrelax-relocations=yes"};
-  constexpr std::string_view kStarts[] = {"-O",
-                                          "--compress-debug-sections",
-                                          "--nocompress-debug-sections",
-                                          "-mbranches-within-32B",
-                                          "-malign-branch",
+  constexpr std::string_view kStarts[] = {"-O", "-mbranches-within-32B", "-malign-branch",
                                           "-mtune="};
   return std::ranges::count(kWords, word) != 0 ||
          std::ranges::any_of(kStarts,
@@ -108,6 +122,8 @@ void settleEmission(Settings& settings) {
       settings.notice = assemblerVersionText();
     } else if (word == "--version" || word == "--help") {
       settings.answer = assemblerVersionText();
+    } else if (auto compression = lookUp(kCompressions, word)) {
+      assembler.debugCompression = *compression;
     } else if (word == "--fatal-warnings") {
       assembler.areWarningsFatal = true;
     } else if (word == "-g" || word.starts_with("--gdwarf")) {
@@ -173,6 +189,7 @@ void settleOptimization(Settings& settings) {
     if (isOff) pipeline.disabledPasses.emplace_back(pass);
   }
   language.debugInfo = pipeline.debugInfo;
+  language.wholeProgram &= !settings.optimizesAtLink;
   language.reportsOverflow = settings.goal == Goal::Interpret;
   language.obeyFlag = obeyFunctionFlag;
 }
@@ -236,6 +253,7 @@ void parseCommandLine(std::span<const std::string> words, Settings& settings) {
   settings.pipeline.threads = availableCores();
   std::vector<std::string> expanded = expandResponseFiles(words, settings.responseFiles);
   readWords(Arguments(expanded), settings);
+  if (settings.recordsFlags) recordFlags(expanded, settings);
   readPreprocessorWords(settings);
   settleGoal(settings);
   settleOptimization(settings);

@@ -8,13 +8,11 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <bit>
-#include <charconv>
 #include <cstdlib>
 
 #include "driver/command/dependencies.h"
 #include "driver/command/flags/choices.h"
+#include "driver/command/flags/flag_actions.h"
 #include "driver/command/flags/queries.h"
 #include "mir/support/split.h"
 
@@ -35,26 +33,6 @@ constexpr Choice<std::optional<InputKind>> kLanguages[] = {
     {"assembler", InputKind::Assembly},
     {"assembler-with-cpp", InputKind::AssemblyWithMacros},
     {"none", std::nullopt}};
-constexpr Choice<c::Standard> kStandards[] = {{"c89", c::Standard::C89},
-                                              {"c90", c::Standard::C89},
-                                              {"c99", c::Standard::C99},
-                                              {"c9x", c::Standard::C99},
-                                              {"c11", c::Standard::C11},
-                                              {"c1x", c::Standard::C11},
-                                              {"c17", c::Standard::C17},
-                                              {"c18", c::Standard::C17},
-                                              {"c2x", c::Standard::C23},
-                                              {"c23", c::Standard::C23},
-                                              {"iso9899:2024", c::Standard::C23},
-                                              {"iso9899:1990", c::Standard::C89},
-                                              {"iso9899:199409", c::Standard::C89},
-                                              {"iso9899:1999", c::Standard::C99},
-                                              {"iso9899:2011", c::Standard::C11},
-                                              {"iso9899:2017", c::Standard::C17},
-                                              {"iso9899:2018", c::Standard::C17}};
-constexpr Choice<c::Level> kLevels[] = {
-    {"", c::Level::O1},  {"0", c::Level::O0}, {"1", c::Level::O1}, {"2", c::Level::O2},
-    {"g", c::Level::O1}, {"s", c::Level::O2}, {"z", c::Level::O2}, {"fast", c::Level::O2}};
 constexpr Choice<c::DefaultVisibility> kVisibilities[] = {
     {"default", c::DefaultVisibility::Default},
     {"protected", c::DefaultVisibility::Protected},
@@ -65,10 +43,7 @@ constexpr Choice<bool> kThreadModels[] = {{"global-dynamic", false},
                                           {"local-dynamic", false},
                                           {"initial-exec", true},
                                           {"local-exec", true}};
-
 constexpr Choice<bool> kContractions[] = {{"fast", true}, {"on", false}, {"off", false}};
-constexpr Features kAllFeatures = Feature(UINT32_MAX);
-
 constexpr uint8_t kProtectsBoth = c::kProtectsBranches | c::kProtectsReturns;
 constexpr Choice<uint8_t> kProtections[] = {{"", kProtectsBoth},
                                             {"full", kProtectsBoth},
@@ -86,176 +61,6 @@ constexpr Choice<FunctionFlags> kZeroings[] = {
     {"all-gpr", {ZeroesAll, ZeroesOnlyGeneral}},
     {"all-arg", {ZeroesAll, ZeroesOnlyArguments}},
     {"all-gpr-arg", {ZeroesAll, ZeroesOnlyGeneral, ZeroesOnlyArguments}}};
-
-constexpr Choice<c::Checks> kChecks[] = {{"undefined", c::kAllChecks},
-                                         {"signed-integer-overflow", c::kCheckOverflow},
-                                         {"shift", c::kCheckShiftBase | c::kCheckShiftCount},
-                                         {"shift-base", c::kCheckShiftBase},
-                                         {"shift-exponent", c::kCheckShiftCount},
-                                         {"integer-divide-by-zero", c::kCheckDivision},
-                                         {"bounds", c::kCheckBounds},
-                                         {"null", c::kCheckNull},
-                                         {"alignment", c::kCheckAlignment},
-                                         {"unreachable", c::kCheckUnreachable}};
-
-std::optional<uint32_t> parseNumber(std::string_view text) {
-  uint32_t number = 0;
-  auto [end, status] = std::from_chars(text.begin(), text.end(), number);
-  return status == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
-uint32_t numberOf(U use) {
-  if (std::optional<uint32_t> number = parseNumber(use.value)) return *number;
-  std::string_view name(use.word.data(), use.word.size() - use.value.size());
-  usageError(concat("'", name, "' needs a number, not '", use.value, "'"));
-}
-
-void stopAt(S s, Goal goal) { s.earliestStop = std::min(s.earliestStop, goal); }
-
-void setOutput(S s, U use) {
-  if (use.value.empty()) usageError("'-o' needs the name of a file");
-  s.output = use.value;
-}
-
-void setStandard(S s, U use) {
-  std::string name = use.word == "-ansi" ? "c89" : use.value;
-  c::LanguageOptions& language = s.c.language;
-  language.gnu = name.starts_with("gnu");
-  language.standard = choose(kStandards, language.gnu ? 'c' + name.substr(3) : name, "standard");
-  s.macros["__STDC_VERSION__"] = name == "iso9899:199409" ? 199409 : 0;
-}
-
-void setDependencyMode(S s, U use) {
-  bool isBeside = use.word.ends_with('D');
-  s.dependencies.mode = isBeside ? DependencyOptions::Beside : DependencyOptions::Instead;
-  s.dependencies.systemHeaders = !use.word.starts_with("-MM");
-  if (!isBeside) stopAt(s, Goal::Preprocess);
-}
-
-/// Those of a flag like `-Wp,a,b` or `-Xpreprocessor a`.
-void addWords(std::vector<std::string>& words, U use) {
-  if (use.word.starts_with("-X")) return words.push_back(use.value);
-  for (std::string_view word : split(use.value, ',')) words.emplace_back(word);
-}
-
-void addPrefixMap(S s, U use) {
-  if (use.value.find('=') == std::string::npos)
-    usageError(concat("'", use.word, "' needs OLD=NEW"));
-  if (!use.word.starts_with("-fdebug")) s.c.language.prefixMaps.push_back(use.value);
-  if (!use.word.starts_with("-fmacro")) s.pipeline.emission.prefixMaps.push_back(use.value);
-}
-
-/// What follows a colon would only let gcc skip the padding.
-void alignFunctions(F f, U use) {
-  constexpr uint32_t kUsual = 16, kLargest = 1 << 16;
-  std::optional<uint32_t> wanted =
-      parseNumber(use.value.empty() ? "0" : use.value.substr(0, use.value.find(':')));
-  if (!wanted || *wanted > kLargest)
-    usageError(concat("'", use.word, "' needs a number up to ", kLargest));
-  f.alignment = !use.on ? 1 : *wanted == 0 ? kUsual : std::bit_ceil(*wanted);
-}
-
-void setStackProtector(F f, U use) {
-  f.obeysStackProtect = use.on;
-  f.flags.set(ProtectsBuffers, use.word == "-fstack-protector");
-  f.flags.set(ProtectsLocals, use.word.ends_with("-strong"));
-  f.flags.set(ProtectsAlways, use.word.ends_with("-all"));
-}
-
-void setProcessor(F f, U use) {
-  std::optional<Features> features = featuresOfProcessor(use.value);
-  if (!features) usageError(concat("-march names an unknown processor, '", use.value, "'"));
-  features->clear(f.chosenFeatures);
-  f.features = *features | (f.features & f.chosenFeatures);
-}
-
-void forbidFeatures(F f, Features unwanted) {
-  Features ruledOut = kAllFeatures;
-  ruledOut.clear(withoutFeature(kAllFeatures, unwanted));
-  f.features.clear(ruledOut);
-  f.chosenFeatures.set(ruledOut);
-}
-
-void setFeature(F f, U use) {
-  // As in gcc, this name is SSE4.2 when it is turned on, and SSE4.1 when it is turned off.
-  const FeatureInfo* feature = findFeature(use.value == "sse4" && !use.on ? "sse4.1" : use.value);
-  if (!feature) usageError(concat("unknown option '", use.word, "'"));
-  if (!use.on) return forbidFeatures(f, feature->own);
-  f.features = withFeature(f.features, *feature);
-  f.chosenFeatures = withFeature(f.chosenFeatures, *feature);
-}
-
-void allowSse(F f, bool isAllowed) {
-  using enum Feature;
-  f.flags.set(GeneralRegistersOnly, !isAllowed);
-  if (!isAllowed) forbidFeatures(f, {Sse3, Aes, Pclmul, Vaes, Vpclmulqdq, Sha});
-}
-
-void setParameter(S s, U use) {
-  constexpr std::string_view kName = "ssp-buffer-size=";
-  size_t start = use.value.starts_with('=');
-  if (use.value.compare(start, kName.size(), kName) != 0) return;
-  std::string word = use.value.substr(start);
-  s.c.language.smallestBuffer = numberOf({word, word.substr(kName.size()), true});
-}
-
-void setLevel(F f, U use) {
-  bool isHigher = parseNumber(use.value).value_or(0) > 2;
-  f.level = isHigher ? c::Level::O2 : choose(kLevels, use.value, "optimization level");
-  if (use.value == "fast") f.flags.set({QuietFloats, ReordersFloats});
-  f.flags.set(Small, use.value == "s" || use.value == "z");
-}
-
-void defineFastMath(S s, U use) {
-  for (const char* name : {"__FAST_MATH__", "__FINITE_MATH_ONLY__", "__NO_MATH_ERRNO__"}) {
-    s.macros[name] = use.on;
-  }
-}
-
-void defineLevel(S s, U use) {
-  s.macros["__OPTIMIZE_SIZE__"] = use.value == "s" || use.value == "z";
-  if (use.value == "fast") defineFastMath(s, use);
-}
-
-/// Whatever level of detail is asked for, there is only one.
-void setDebugInfo(S s, U use) {
-  s.pipeline.debugInfo = use.word != "-g0" && use.word != "-ggdb0";
-  if (use.word.starts_with("-gdwarf-"))
-    s.pipeline.emission.dwarfVersion = use.word == "-gdwarf-5" ? 5 : 4;
-}
-
-/// A name that minicc does not have can be turned off, but not on.
-void setChecks(c::Checks& checks, U use) {
-  for (std::string_view name :
-       split(use.value.empty() ? "all" : std::string_view(use.value), ',')) {
-    std::optional<c::Checks> named = name == "all" ? c::kAllChecks : lookUp(kChecks, name);
-    if (!named && use.on && use.word.starts_with("-fsanitize="))
-      usageError(concat("'-fsanitize=", name, "' is not supported: minicc does not have it"));
-    checks = use.on ? checks | named.value_or(0) : checks & ~named.value_or(0);
-  }
-}
-
-void setCodeModel(S s, U use) {
-  bool isShared = use.word.ends_with('c') || use.word.ends_with('C');
-  int size = !use.on ? 0 : use.word.ends_with('C') || use.word.ends_with('E') ? 2 : 1;
-  s.positionIndependent = use.on && isShared;
-  s.macros["__pic__"] = s.macros["__PIC__"] = size;
-  s.macros["__pie__"] = s.macros["__PIE__"] = isShared ? 0 : size;
-}
-
-void switchPasses(S s, U use, std::initializer_list<std::string_view> passes) {
-  for (std::string_view pass : passes) s.passIsOff[pass] = !use.on;
-}
-
-void tellLinker(S s, std::string_view word) {
-  s.inputs.push_back({std::string(word), InputKind::LinkerFlag});
-}
-
-void setColor(S s, U use) {
-  const Choice<bool> choices[] = {
-      {"always", true}, {"never", false}, {"auto", terminalWantsColor()}};
-  s.diagnostics.color = use.value.empty() ? use.on : choose(choices, use.value, "use of colour");
-}
 
 using Action = decltype(Flag::obey);
 using FunctionAction = decltype(Flag::obeyInFunction);
@@ -362,7 +167,7 @@ constexpr Flag kFlags[] = {
            "-f[no-]float-store -fno-signaling-nans -ffp-int-builtin-inexact",
            "minicc always rounds as the source says"),
   harmless("-f[no-]finite-loops -f[no-]aggressive-loop-optimizations -f[no-]wrapv-pointer "
-           "-f[no-]allow-store-data-races -f[no-]semantic-interposition -f[no-]whole-program "
+           "-f[no-]allow-store-data-races -f[no-]semantic-interposition "
            "-f[no-]merge-constants -f[no-]merge-all-constants -f[no-]unconstrained-commons "
            "-f[no-]isolate-erroneous-paths-*",
            "it gives or takes a licence that minicc does not use"),
@@ -417,7 +222,11 @@ constexpr Flag kFlags[] = {
            "-f[no-]version-loops-for-strides -f[no-]web -funit-at-a-time -ftoplevel-reorder "
            "-f[no-]align-jumps* -f[no-]align-labels* -f[no-]align-loops*",
            "it tunes a pass of gcc's"),
-  harmless("-f[no-]lto* -f[no-]fat-lto-objects -f[no-]use-linker-plugin",
+  obeyed("-f[no-]whole-program", "exports only `main`, and what is `externally_visible` or `used`",
+         [](S s, U u) { s.c.language.wholeProgram = u.on; }),
+  tunes("-f[no-]lto -flto=*", "makes the program more than one file, so `-fwhole-program` hides nothing",
+        [](S s, U u) { s.optimizesAtLink = u.on; }),
+  harmless("-f[no-]lto-* -f[no-]fat-lto-objects -f[no-]use-linker-plugin",
            "objects always hold machine code"),
   refused("-fno-toplevel-reorder -fno-unit-at-a-time",
           "top-level `asm` does not keep its place among functions"),
@@ -428,10 +237,11 @@ constexpr Flag kFlags[] = {
   perFunction("-march=*", "allows the [features](vectors.md#features) of a processor or level",
               setProcessor),
   perFunction("-m[no-]*", "allows one of those, and what it needs", setFeature),
-  harmless("-mprefer-vector-width=* -m[no-]vzeroupper -m[no-]avx256-split-unaligned-*",
+  harmless("-mprefer-vector-width=* -m[no-]vzeroupper -m[no-]avx256-split-unaligned-* "
+           "-mtls-dialect=gnu -mtls-dialect=gnu2",
            "it changes only speed"),
-  harmless("-m64 -mfpmath=sse -mcmodel=small -masm=att -mieee-fp -mtls-dialect=* "
-           "-m[no-]omit-leaf-frame-pointer", "the code that minicc makes anyway will do"),
+  harmless("-m64 -mfpmath=sse -mcmodel=small -masm=att -mieee-fp -m[no-]omit-leaf-frame-pointer",
+           "the code that minicc makes anyway will do"),
   refused("-m32 -m16 -mx32 -mabi=* -masm=* -mcmodel=* -mfpmath=* -msoft-float "
           "-mno-80387 -mms-bitfields -mlong-double-* -msseregparm "
           "-msse2avx", "it asks for another machine or ABI"),
@@ -445,8 +255,9 @@ constexpr Flag kFlags[] = {
          [](S s, U u) { s.c.language.initialExec = choose(kThreadModels, u.value, "model"); }),
   perFunction("-f[no-]omit-frame-pointer", "uses `rbp` for values; the default from `-O1` on",
               [](F f, U u) { f.framePointer = !u.on; }),
-  harmless("-f[no-]ident -frandom-seed=* -f[no-]record-gcc-switches",
-           "it changes only notes about the compiler"),
+  harmless("-f[no-]ident -frandom-seed=*", "minicc leaves no mark, and makes no random choice"),
+  obeyed("-f[no-]record-gcc-switches", "lists the flags in the section `.GCC.command.line`",
+         [](S s, U u) { s.recordsFlags = u.on; }),
   obeyed("-f[no-]function-sections", "gives each function [its own section](emission.md#sections)",
          [](S s, U u) { s.pipeline.emission.functionSections = u.on; }),
   obeyed("-f[no-]data-sections", "does so for each variable",
@@ -503,8 +314,11 @@ constexpr Flag kFlags[] = {
 
   heading("Debugging information"),
   obeyed("-g -g0 -g1 -g2 -g3 -ggdb* -gdwarf* -gline-tables-only",
-         "writes [DWARF](debugging.md) 5, or 4 for `-gdwarf-4` and below, or with a last `0` none", setDebugInfo),
-  harmless("-gz* -gno-* -gcolumn-info -grecord-gcc-switches -gstrict-dwarf -gsplit-dwarf "
+         "writes [DWARF](debugging.md) 5, or 4 for `-gdwarf-4` and below; with a last `3` also macros, with `0` nothing",
+         setDebugInfo),
+  obeyed("-gz -gz=zlib -gz=zstd -gz=none", "compresses it", compressDebugInfo),
+  harmless("-gsplit-dwarf", "it only speeds up linking: all stays in the object, and there is no `.dwo`"),
+  harmless("-gno-* -gcolumn-info -grecord-gcc-switches -gstrict-dwarf "
            "-f[no-]debug-types-section -f[no-]dwarf2-cfi-asm -f[no-]eliminate-unused-* "
            "-f[no-]merge-debug-strings -f[no-]var-tracking*",
            "it changes only how the information is stored"),

@@ -17,6 +17,8 @@ struct Settings : Invocation {
   std::optional<InputKind> forcedKind;  ///< -x
   Goal earliestStop = Goal::Link;
   bool wantsAssembly = false;
+  bool optimizesAtLink = false;  ///< -flto
+  bool recordsFlags = false;
   std::optional<bool> gnu89Inline;
   std::map<std::string_view, bool> passIsOff;
   std::vector<std::string> programDirectories;  ///< -B

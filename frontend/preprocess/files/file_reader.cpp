@@ -56,7 +56,7 @@ void FileReader::start(const SourceFile& mainFile) {
 
 void FileReader::recordEvents(bool withDefinitions) {
   recordsEvents_ = true;
-  recordsDefinitions_ = withDefinitions;
+  recordsDefinitions_ |= withDefinitions;
   record(ReaderEvent::Renumber, files_.front().firstToken);
 }
 
@@ -306,6 +306,8 @@ void FileReader::define() {
     diagnostics_.error(name->location, "'defined' cannot be the name of a macro");
     return;
   }
+  if (recordsDefinitions_) recordDefinition(name->location, macros_.print(identifier, *macro));
+  if (context_.options.preprocessor.preprocessed) return;  // Its uses are expanded already.
   const Macro* old = std::exchange(identifier.macro, macro);
   if (old && old->builtin != BuiltinMacro::None) {
     diagnostics_.warning("builtin-macro-redefined", name->location,
@@ -316,9 +318,6 @@ void FileReader::define() {
                          concat("macro '", identifier.name(), "' redefined"));
     diagnostics_.note(old->location, "the previous definition is here");
   }
-  if (recordsDefinitions_) {
-    record(ReaderEvent::Directive, name->location, macros_.print(identifier, *macro));
-  }
 }
 
 void FileReader::undefine() {
@@ -326,9 +325,14 @@ void FileReader::undefine() {
   endDirective();
   if (!name) return;
   name->identifier->macro = nullptr;
-  if (recordsDefinitions_) {
-    record(ReaderEvent::Directive, name->location, concat("#undef ", name->spelling()));
-  }
+  if (recordsDefinitions_) recordDefinition(name->location, concat("#undef ", name->spelling()));
+}
+
+void FileReader::recordDefinition(Location location, std::string directive) {
+  if (recordsEvents_) return record(ReaderEvent::Directive, location, std::move(directive));
+  bool isBeforeSource = files_.size() > 1 && !sources_.includedFrom(files_[1].firstToken);
+  macroHistory_.push_back(
+      {isBeforeSource ? Location() : location, directive.substr(directive.find(' ') + 1)});
 }
 
 }  // namespace minicc::c

@@ -10,6 +10,7 @@
 #include "frontend/preprocess/files/header_search.h"
 #include "frontend/preprocess/macros/macro.h"
 #include "frontend/preprocess/preprocessor.h"
+#include "mir/ir/debug_info.h"
 
 namespace minicc::c {
 
@@ -56,6 +57,7 @@ class FileReader {
   /// For -E: record events from now on, and pass on every pragma that is not the reader's own.
   void recordEvents(bool withDefinitions);
   std::vector<ReaderEvent>& events() { return events_; }
+  std::vector<DebugMacro>& macroHistory() { return macroHistory_; }
 
  private:
   enum class Directive : uint8_t;
@@ -88,6 +90,7 @@ class FileReader {
   void includeHeader(const FoundHeader& found, std::string_view name, Location location);
   void define();
   void undefine();
+  void recordDefinition(Location location, std::string directive);
   void renumber(const Token& number, bool isLineMarker);
   std::optional<Token> readMacroName();
   std::vector<Token> readRestOfLine();
@@ -124,6 +127,7 @@ class FileReader {
   std::vector<PushedMacro> pushedMacros_;
   std::vector<Dependency> dependencies_;
   std::vector<ReaderEvent> events_;
+  std::vector<DebugMacro> macroHistory_;
   std::string includeTree_;
   size_t inclusions_ = 0;
   bool wantsLibraryMacros_ = context_.options.language.hosted &&
@@ -133,7 +137,7 @@ class FileReader {
   bool discardsText_ = false;   ///< In a file of -imacros.
   bool isSkipping_ = false;
   bool recordsEvents_ = false;
-  bool recordsDefinitions_ = false;
+  bool recordsDefinitions_ = context_.options.language.describesMacros;
 };
 
 // clang-format off

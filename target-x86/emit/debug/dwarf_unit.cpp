@@ -5,6 +5,7 @@
 //     .debug_rnglists   the code of scopes that are in several pieces
 //     .debug_loclists   where variables are that move about
 //     .debug_aranges    the addresses of the unit's code, as an index for readers
+//     .debug_macro      each #define and #undef, among the files that include one another
 //     .debug_line       made by the assembler, or by MC, from the rows that go with each function
 //
 // Version 4 has other names for the two kinds of lists. They have no headers there, and their
@@ -12,6 +13,7 @@
 
 #include "target-x86/emit/debug/dwarf_unit.h"
 
+#include <cstring>
 #include <filesystem>
 
 namespace minicc::x86 {
@@ -54,10 +56,11 @@ void DwarfUnit::addPosition(Location location, Attribute file, Attribute line) {
   writer_.number(line, position.line);
 }
 
-void DwarfUnit::startList(Attribute attribute, DebugSection& section) {
+Anchor DwarfUnit::startList(Attribute attribute, DebugSection& section) {
   Anchor start = newAnchor();
   section.define(start);
   writer_.value(attribute, DW_FORM_sec_offset, {.target = start, .size = 4});
+  return start;
 }
 
 void DwarfUnit::addBase(DebugSection& section, uint32_t function) {
@@ -132,7 +135,8 @@ void DwarfUnit::describeUnit() {
   writer_.number(DW_AT_language, isVersion4_ ? DW_LANG_C99 : DW_LANG_C11);
   writer_.string(DW_AT_name, files_[isVersion4_]);
   writer_.string(DW_AT_comp_dir, folder_);
-  startList(DW_AT_stmt_list, lines_);
+  Anchor lines = startList(DW_AT_stmt_list, lines_);
+  if (!info_.macros.empty()) describeMacros(lines);
   if (!emission_.functions.empty()) {
     writer_.value(DW_AT_low_pc, DW_FORM_addr, {});
     startList(DW_AT_ranges, rangeLists_);
@@ -153,6 +157,44 @@ void DwarfUnit::describeUnit() {
   describeInlinedFunctions();
   describeTypes();
   writer_.close();
+}
+
+void DwarfUnit::describeMacros(Anchor lines) {
+  constexpr uint8_t kNamesLineTable = 2;
+  const SourceManager& sources = emission_.sources;
+  std::string& bytes = macros_.bytes;
+  startList(isVersion4_ ? DW_AT_GNU_macros : DW_AT_macros, macros_);
+  appendLittleEndian(bytes, emission_.options.dwarfVersion, 2);
+  appendByte(bytes, kNamesLineTable);
+  macros_.add({.target = lines, .size = 4});
+
+  auto add = [&](MacroEntryType entry, Location location) {
+    appendByte(bytes, entry);
+    appendUnsignedLeb(bytes, location ? sources.position(location).line : 0);
+  };
+  std::vector<Location> open;  // Where each open file was included, which for the first is nowhere.
+  auto moveTo = [&](auto& self, Location location) -> size_t {
+    Location includer = sources.includedFrom(location);
+    size_t depth = includer ? self(self, includer) : 0;
+    if (depth < open.size() && open[depth] == includer) return depth + 1;
+    for (; open.size() > depth; open.pop_back()) appendByte(bytes, DW_MACRO_end_file);
+    add(DW_MACRO_start_file, includer);
+    appendUnsignedLeb(bytes,
+                      fileNumber(includer ? sources.position(location).file : module_.sourceName));
+    open.push_back(includer);
+    return depth + 1;
+  };
+  for (const auto& [location, text] : info_.macros) {
+    for (size_t depth = location ? moveTo(moveTo, location) : 0; open.size() > depth;
+         open.pop_back())
+      appendByte(bytes, DW_MACRO_end_file);
+    add(text.find(' ') == std::string::npos ? DW_MACRO_undef : DW_MACRO_define, location);
+    bytes.append(text.c_str(), std::strlen(text.c_str()) + 1);
+  }
+  // A debugger wants the source named, even if that defines nothing.
+  if (open.empty()) add(DW_MACRO_start_file, {}), appendUnsignedLeb(bytes, isVersion4_);
+  bytes.append(std::max<size_t>(open.size(), 1), DW_MACRO_end_file);
+  appendByte(bytes, 0);
 }
 
 // A debugger that steps stops only where a row starts. So besides each change of line, each block
@@ -181,6 +223,7 @@ void DwarfUnit::writeSections(Output& output) const {
                                       &locationLists_, &addresses_, &lines_}) {
     section->writeTo(output);
   }
+  if (!info_.macros.empty()) macros_.writeTo(output);
 }
 
 }  // namespace minicc::x86

@@ -36,12 +36,13 @@ class DwarfUnit {
                    dwarf::Attribute line = dwarf::DW_AT_decl_line);
   Anchor newAnchor() { return {Anchor::Kind::Debug, 0, anchorCount_++}; }
   /// Starts a list in `section`, and gives the open entry an attribute that refers to it.
-  void startList(dwarf::Attribute attribute, DebugSection& section);
+  Anchor startList(dwarf::Attribute attribute, DebugSection& section);
   /// Makes the ranges that follow in a list count from the start of a function.
   void addBase(DebugSection& section, uint32_t function);
   void endList(DebugSection& section);
   void addLength(DebugSection& section, Anchor end, unsigned version);
   void describeUnit();
+  void describeMacros(Anchor lines);
   void listAddresses(Anchor unit);
   void findLines(const ScopeTree& scopes);
 
@@ -87,6 +88,7 @@ class DwarfUnit {
   DebugSection locationLists_{isVersion4_ ? ".debug_loc" : ".debug_loclists"};
   DebugSection addresses_{".debug_aranges"};
   DebugSection lines_{".debug_line"};
+  DebugSection macros_{".debug_macro"};
   uint64_t anchorCount_ = 0;
 
   std::vector<Forward> typeReferences_;

@@ -171,6 +171,8 @@ McSession::McSession(const AssemblerOptions& options)
       context_(llvm::Triple(kTriple), syntax_.get(), registers_.get(), subtarget_.get(), &sources_,
                &options_) {
   options_.MCFatalWarnings = options.areWarningsFatal;
+  using enum llvm::DebugCompressionType;
+  options_.CompressDebugSections = std::array{None, Zlib, Zstd}[options.debugCompression];
   sources_.setIncludeDirs(options.includeFolders);
   objectFile_.initMCObjectFileInfo(context_, /*PIC=*/true);
   context_.setObjectFileInfo(&objectFile_);
