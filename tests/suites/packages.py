@@ -45,6 +45,8 @@ class Package:
 
     def steps(self, source: Path, compiler: str) -> list[list[str]]:
         """The commands that configure and build it, and last the one that tests it."""
+        if self.system == "own":
+            return [["sh", "-c", self.options], ["sh", "-c", self.test]]
         options, test = shlex.split(self.options), shlex.split(self.test)
         if self.system == "cmake":  # The build type None adds no flags, so CFLAGS sets the level.
             return [["cmake", "-B", "_out", "-DCMAKE_BUILD_TYPE=None", *options],
@@ -123,7 +125,8 @@ def run_package(package: Package, flags: list[str], folder: Path) -> None:
     def attempt(_: Path) -> None:
         # Some configure scripts take any name with "icc" in it for Intel's compiler.
         compiler = str(Path(minicc()).with_name("mini-cc"))
-        compare(by_gcc(package), build_and_test(package, compiler, flags, folder))
+        actual = build_and_test(package, compiler, flags, folder)
+        compare(by_gcc(package), actual)
     cached(f"packages/{package.name}-{digest(repr(package), *flags, Path(minicc()).read_bytes())}",
            attempt)
 
