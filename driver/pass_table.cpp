@@ -27,6 +27,7 @@
 #include "passes/scalar/merge_conditions.h"
 #include "passes/scalar/merge_tails.h"
 #include "passes/scalar/order_steps.h"
+#include "passes/scalar/pin_variables.h"
 #include "passes/scalar/place_roots.h"
 #include "passes/scalar/reassociate.h"
 #include "passes/scalar/share_slots.h"
@@ -81,6 +82,7 @@ constexpr Pass kPasses[] = {
   {"place-roots",         placeRoots,          0, Local, Generic,   "show a collector the references that outlive each call"},
   {"lower-abi",           lowerAbi,            0, Local, Generic,   "split the aggregates that travel in registers"},
   {"keep-tail-calls",     keepTailCalls,       0, Local, Generic,   "return at once after the calls marked tail or musttail"},
+  {"pin-variables",       pinVariables,        0, Local, Generic,   "keep in memory what the second return of setjmp reads"},
   {"build-ssa",           buildSsa,            1, Local, Generic,   "turn local variables into values"},
   {"fold",                fold,                1, Local, Generic,   "simplify and merge instructions; remove dead code"},
 

@@ -137,8 +137,8 @@ void FunctionRecorder::addUnscheduledLoops(const Function& function) {
     record_.loops.push_back(
         {.header = printer.block(loop.header),
          .line = lister_.lineOf(location),
-         .verdict = function.is(FunctionFlag::CallsReturnsTwice)
-                        ? "not pipelined: a function that calls setjmp is not optimized"
+         .verdict = function.isLeftUnoptimized()
+                        ? "not pipelined: this function is not optimized"
                         : "not pipelined: modulo-schedule does not run with these options"});
   }
 }

@@ -96,9 +96,7 @@ void Runner::run(Job& job, Stage stage, const ModuleFacts* facts) const {
     bool isCompact = false;
     auto runIfSuited = [&](const Step& step) {
       if (step.stage != stage || step.pass->form != function.form) return Changed::No;
-      // After a second return from setjmp, control flows along an edge that the graph lacks.
-      bool isLeftAlone = function.is({FunctionFlag::CallsReturnsTwice, FunctionFlag::Unoptimized});
-      if (isLeftAlone && !step.pass->isRequired()) return Changed::No;
+      if (!step.pass->isRequired() && function.isLeftUnoptimized()) return Changed::No;
       Changed changed = runStep(job, step, context);
       isCompact = function.instructionCount() >= job.compactAt;
       if (isCompact) compact(job);

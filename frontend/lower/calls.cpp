@@ -172,8 +172,14 @@ Value FunctionLowering::lowerCall(const CallExpr& call, Operand destination) {
     function_.flags.set(FunctionFlag::CallsReturnsTwice);
   if (attributes.has(Attributes::kCold)) markCold();
   bool isEndless = callee.symbol() == function_.symbol && function_.inlining == Inlining::Always;
+  size_t site = function_.callSites.size();
   Value result = emitCall(withDiagnostic(signature, *function, isEndless), callee, first, call.type,
                           effectsOf(attributes, signature));
+  // With no -O, every variable keeps its last value, even if a signal's handler calls longjmp.
+  if (attributes.has(Attributes::kReturnsTwice) && !definition_.callsReturnsTwice &&
+      definition_.options.level >= Level::O1) {
+    function_.callSites[site].returnsTwice = true;
+  }
   if (size && call.type->isPointer()) {
     result.first = ask(Opcode::ObjectWithin, MirType::I64,
                        {result.first, size, Operand::ofInteger(MirType::I32, 0)});

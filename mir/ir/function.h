@@ -87,6 +87,7 @@ struct CallSite {
   const Signature* signature = nullptr;  ///< Needed only in generic code.
   SlotId cleanup = {};                   ///< The first to run if the stack is unwound from here.
   bool isUntracked = false;              ///< The callee may be an Untracked function.
+  bool returnsTwice = false;             ///< As `setjmp` does.
   /// The slots that a collector may read and write during the call. The module keeps the list.
   std::span<const SlotId> roots = {};
 };
@@ -279,6 +280,15 @@ class Function {
   /// Of those, and of a selected call. Copies of an instruction share it.
   CallSite siteOf(const Instruction& call) const {
     return call.detail < callSites.size() ? callSites[call.detail] : CallSite();
+  }
+  bool marksReturnsTwice() const {
+    return std::ranges::any_of(callSites, &CallSite::returnsTwice);
+  }
+  /// Whether only the required passes may run. The second return of a call follows an edge that
+  /// the graph lacks, which can be allowed for only if it is known which calls those are.
+  bool isLeftUnoptimized() const {
+    return is(FunctionFlag::Unoptimized) ||
+           (is(FunctionFlag::CallsReturnsTwice) && !marksReturnsTwice());
   }
   void setSite(Instruction& call, CallSite site) {
     call.detail = callSites.size();

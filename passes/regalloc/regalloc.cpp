@@ -11,7 +11,9 @@
 #include "passes/regalloc/regalloc.h"
 
 #include <optional>
+#include <set>
 
+#include "mir/analysis/liveness.h"
 #include "mir/ir/edges.h"
 #include "mir/ir/variable_states.h"
 #include "passes/regalloc/local.h"
@@ -31,13 +33,35 @@ void traceAssignment(const Function& function, const GlobalAssignment& global, R
   }
 }
 
+/// Whether a value may be live when a call returns for the second time. No analysis sees that
+/// edge, so the value's spill slot must then be its own.
+bool mayResumeWithValues(const Function& function) {
+  if (!function.marksReturnsTwice()) return function.is(FunctionFlag::CallsReturnsTwice);
+  Liveness liveness(function);
+  for (BlockId block : function.blocks()) {
+    std::set<ValueId> live;
+    auto add = [&](ValueId value) {
+      if (!constantOf(function, value)) live.insert(value);
+    };
+    std::ranges::for_each(liveness.liveOut(block), add);
+    for (const Instruction& each : function.block(block).reversed()) {
+      for (const Operand& def : each.defs()) live.erase(def.value());
+      bool isCall = function.info(each).meaning == Opcode::Call;
+      if (isCall && function.siteOf(each).returnsTwice && !live.empty()) return true;
+      for (const Operand& use : each.uses()) {
+        if (use.isValue()) add(use.value());
+      }
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 void allocateRegisters(Function& function, PassContext& context) {
   const PassOptions& options = context.options;
-  // The second return of setjmp is an edge that no analysis sees, so nothing may be shared.
-  Allocator allocator = function.is(FunctionFlag::CallsReturnsTwice) ? Allocator::BottomUp
-                                                                     : options.chosenAllocator();
+  Allocator allocator =
+      mayResumeWithValues(function) ? Allocator::BottomUp : options.chosenAllocator();
   if (allocator == Allocator::Fast && options.level == 0) allocator = Allocator::BottomUp;
   bool assignsGlobally =
       allocator == Allocator::Global || (options.level > 0 && allocator != Allocator::BottomUp);

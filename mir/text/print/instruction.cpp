@@ -252,6 +252,7 @@ class FunctionPrinter::Line {
     if (info_.meaning == Opcode::Call) {
       CallSite site = function_.siteOf(instruction_);
       if (site.isUntracked) text_ += " untracked";
+      if (site.returnsTwice) text_ += " returns_twice";
       if (site.cleanup) append(text_, " cleanup ", printer_.slot(site.cleanup));
       Separator comma(" roots(");
       for (SlotId root : site.roots) append(text_, comma(), printer_.slot(root));

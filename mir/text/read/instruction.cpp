@@ -440,6 +440,8 @@ void FunctionReader::readInstructionAttributes(Instruction& instruction, MemoryA
       instruction.location = readLocation();
     } else if (isCall && scanner_.accept("untracked")) {
       site.isUntracked = true;
+    } else if (isCall && scanner_.accept("returns_twice")) {
+      site.returnsTwice = true;
     } else if (isCall && scanner_.accept("roots")) {
       site.roots = readRoots();
     } else if (isCall && scanner_.accept("cleanup")) {
