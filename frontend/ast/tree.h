@@ -269,6 +269,7 @@ struct IfStmt : Stmt {
   Expr* condition;
   Stmt* ifTrue;
   Stmt* ifFalse;
+  Location bodyLocation;  ///< for an empty `ifTrue` too
 };
 
 struct LoopStmt : Stmt {

@@ -208,8 +208,9 @@ Stmt* Parser::parseIf() {
   do {
     Location location = advance();
     Expr* condition = parseCondition();
+    Location body = token_.location;
     Stmt* ifTrue = parseStatement();
-    auto* arm = build_.statement<IfStmt>(StmtKind::If, location, condition, ifTrue, nullptr);
+    auto* arm = build_.statement<IfStmt>(StmtKind::If, location, condition, ifTrue, nullptr, body);
     *next = arm;
     next = &arm->ifFalse;
     hasElse = accept(K::KwElse);

@@ -1,5 +1,7 @@
 #include "frontend/sema/conversions.h"
 
+#include "frontend/sema/function_checker.h"
+
 #include "frontend/ast/constant.h"
 #include "frontend/sema/initializer_builder.h"
 #include "frontend/sema/operators.h"
@@ -206,6 +208,10 @@ Expr* checkCast(Context& context, const Type* type, Expr* operand, Location loca
   if (!from->isScalar() || (type->isPointer() && !suitsPointer(from)) ||
       (from->isPointer() && !suitsPointer(type))) {
     context.reject(location, "cannot cast ", from, " to ", type);
+  }
+  if (from->isPointer() != type->isPointer() && from->size != type->size && context.function &&
+      !value->is(ExprKind::Integer)) {
+    context.function->definition().isSuspect = true;
   }
   Expr* result = context.build.cast(value, type, location);
   if (type->isPointer() && type->base->isVoid() && type->base->qualifiers == 0) {

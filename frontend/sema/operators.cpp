@@ -4,6 +4,7 @@
 
 #include "frontend/ast/constant.h"
 #include "frontend/sema/conversions.h"
+#include "frontend/sema/function_checker.h"
 #include "frontend/sema/vectors.h"
 
 namespace minicc::c {
@@ -321,6 +322,12 @@ Expr* checkBinary(Context& context, ExprKind kind, Expr* left, Expr* right, Loca
     }
   }
   const Type* type = computationType(context, kind, left, right, location);
+  if (right->is(Integer) && context.function) {
+    Int128 number = integerOf(right);
+    bool isShift = kind == ShiftLeft || kind == ShiftRight;
+    context.function->definition().isSuspect |=
+        isShift ? number < 0 || number >= type->bits() : number == 0 && (kind == Divide || kind == Remainder);
+  }
   left = kind == Divide ? context.build.convert(left, type)
                         : convertKeepingDomain(context, left, type);
   return context.build.binary(kind, left, convertRightOperand(context, kind, right, type),

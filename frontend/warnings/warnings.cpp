@@ -123,7 +123,7 @@ class Review {
       reviewCondition(arm->condition);
       const Stmt* body = arm->ifTrue;
       if (!body && !arm->ifFalse)
-        context_.warn("empty-body", arm->location,
+        context_.warn("empty-body", arm->bodyLocation,
                       "suggest braces around the empty body of this 'if'");
       if (body && !arm->ifFalse && body->kind == StmtKind::If && body->as<IfStmt>().ifFalse)
         context_.warn("dangling-else", arm->location,

@@ -31,7 +31,8 @@ inline constexpr WarningRow kWarnings[] = {
   {"return-type"}, {"return-local-addr"}, {"varargs"}, {"tentative-definition-array"}, {"overflow"},
   {"multichar"}, {"attributes"}, {"pragmas"}, {"builtin-macro-redefined"}, {"attribute-warning"},
   {"cpp"}, {"pragma-messages"}, {"unused-result"}, {"deprecated-declarations"},
-  {"sizeof-array-argument"}, {"tail-call"}, {"call-signature"},
+  {"sizeof-array-argument"}, {"tail-call"}, {"call-signature"}, {"div-by-zero"},
+  {"shift-count-overflow"}, {"shift-count-negative"}, {"pointer-to-int-cast"}, {"int-to-pointer-cast"},
 
   {"format", "all"}, {"format-extra-args", "format"}, {"format-zero-length", "format"},
   {"nonnull", "format"}, {"format-security", "off"},
@@ -41,8 +42,7 @@ inline constexpr WarningRow kWarnings[] = {
   {"uninitialized", "all"}, {"maybe-uninitialized", "uninitialized"},
   {"parentheses", "all"}, {"dangling-else", "parentheses"}, {"logical-not-parentheses", "all"},
   {"switch", "all"}, {"address", "all"}, {"array-bounds", "all"}, {"char-subscripts", "all"},
-  {"div-by-zero", "all"}, {"shift-count-overflow", "all"}, {"shift-count-negative", "all"},
-  {"pointer-to-int-cast", "all"}, {"int-to-pointer-cast", "all"}, {"pointer-sign", "all", true},
+  {"pointer-sign", "all", true},
   {"tautological-compare", "all"}, {"sequence-point", "all"}, {"misleading-indentation", "all"},
   {"sizeof-pointer-memaccess", "all"},
 

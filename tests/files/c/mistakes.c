@@ -3,7 +3,7 @@
 // RUN: %minicc -Wall -Wextra -Wshadow -Wformat=2 -fsyntax-only %s 2>&1 \
 // RUN:   | sed -nE 's/^[^ ]*mistakes.c:([0-9]+):.* warning: .*\[-W(.*)\]$/\1:\2/p' | sort -nu | diff expected -
 // RUN: names() { %minicc -fsyntax-only "$@" %s 2>&1 | grep -oP '\[-W\K[a-z=-]+' | sort -u | xargs; }; \
-// RUN:   test "$(names)" = 'deprecated-declarations overflow return-local-addr sizeof-array-argument unused-result' \
+// RUN:   test "$(names)" = 'deprecated-declarations div-by-zero int-to-pointer-cast overflow pointer-to-int-cast return-local-addr shift-count-negative shift-count-overflow sizeof-array-argument unused-result' \
 // RUN:   && [[ $(names -Wno-sign-compare -Wextra) != *sign-compare* && $(names -Wall) != *unused-parameter* ]] \
 // RUN:   && [[ $(names -Wall -Wno-unused -Wunused-label) =~ unused-label\ unused-result$ ]] \
 // RUN:   && [[ $(names -Wswitch-enum -Wvla) == *switch-enum*vla ]]
