@@ -25,6 +25,7 @@
 #include "passes/scalar/if_convert.h"
 #include "passes/scalar/lower_switch.h"
 #include "passes/scalar/merge_conditions.h"
+#include "passes/scalar/merge_stores.h"
 #include "passes/scalar/merge_tails.h"
 #include "passes/scalar/order_steps.h"
 #include "passes/scalar/pin_variables.h"
@@ -122,6 +123,7 @@ constexpr Pass kPasses[] = {
   {"unroll-tiny",         forSpeed<unrollTinyLoops>, 2, Late,  Generic,   "test tiny constant loops less often"},
   {"dead-stores",         removeDeadStores,    2, Late,  Generic,   "remove stores that nothing reads"},
   {"slp-vectorize",       vectorizeStraightCode, 2, Late, Generic,  "do the same work on neighbouring members at once"},
+  {"merge-stores",        mergeStores,         2, Late,  Generic,   "store adjacent bytes at once"},
   {"thread-states",       forSpeed<threadStates>, 2, Late,  Generic,   "jump from each case of a state machine to the next",
                           "", /*rounds=*/3},
   {"thread-states.fold",  fold,                2, Late,  Generic},

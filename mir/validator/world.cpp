@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "mir/ir/math_functions.h"
 #include "mir/interpreter/library.h"
 
 namespace minicc::validator {
@@ -30,8 +31,11 @@ constexpr auto kFloatStack = RegisterClass(kRegisterClassCount);
 constexpr std::string_view kRunFunctions[] = {
     "memcpy", "memmove", "memset", "memcmp", "memchr", "strlen", "strcmp", "strncmp", "abs",
     "labs",   "llabs",   "fabs",   "fabsf",  "sqrt",   "sqrtf",  "malloc", "calloc"};
-constexpr std::string_view kPureFunctions[] = {"floor", "ceil", "sin", "cos",
-                                               "exp",   "log",  "pow", "fmod"};
+
+bool isMathFunction(std::string_view name) {
+  if (name.ends_with('f')) name.remove_suffix(1);
+  return std::ranges::count(kMathOfOne, name) || std::ranges::count(kMathOfTwo, name);
+}
 
 constexpr RegisterClass kClasses[] = {RegisterClass::Integer, RegisterClass::Float};
 
@@ -151,7 +155,7 @@ Transfer World::callOutside(uint64_t address, const Transfer& arguments) {
   std::string_view name = symbol && !symbol->isDefined ? symbol->name : "";
   if (std::ranges::count(kRunFunctions, name)) return callLibrary(machine_, name, arguments);
   machine_.floatStack.reset(2);
-  if (run_.setting->isPure(address) || std::ranges::count(kPureFunctions, name)) {
+  if (run_.setting->isPure(address) || isMathFunction(name)) {
     return callPure(address, arguments);
   }
   if (run_.isOriginal && !symbol && !machine_.function().writesMemory(machine_.instruction())) {

@@ -1,5 +1,8 @@
 #include "passes/analysis/library.h"
 
+#include "mir/ir/math_functions.h"
+#include "mir/support/text.h"
+
 namespace minicc {
 
 namespace {
@@ -11,6 +14,7 @@ struct Row {
   Type parameters[3];
 };
 
+using Names = std::span<const std::string_view>;
 using enum LibraryFunction;
 constexpr Type I32 = Type::I32, I64 = Type::I64, F32 = Type::F32, F64 = Type::F64;
 
@@ -30,25 +34,29 @@ constexpr Row kRows[] = {
   {"fabsf",   Fabs,         F32, {F32}},
   {"sqrt",    Sqrt,         F64, {F64}},
   {"sqrtf",   Sqrt,         F32, {F32}},
-  {"floor",   Math,         F64, {F64}},
-  {"ceil",    Math,         F64, {F64}},
-  {"sin",     Math,         F64, {F64}},
-  {"cos",     Math,         F64, {F64}},
-  {"exp",     Math,         F64, {F64}},
-  {"log",     Math,         F64, {F64}},
-  {"pow",     Math,         F64, {F64, F64}},
-  {"fmod",    Math,         F64, {F64, F64}},
   {"malloc",  Allocate,     I64, {I64}},
   {"calloc",  Allocate,     I64, {I64, I64}},
+  // For the names of math_functions.h.
+  {"",        Math,         F64, {F64}},
+  {"",        Math,         F32, {F32}},
+  {"",        Math,         F64, {F64, F64}},
+  {"",        Math,         F32, {F32, F32}},
 };
 // clang-format on
 
 }  // namespace
 
 Library::Library(const Module& module, bool isAssumed) : rows_(module.symbolCount()) {
-  for (size_t i = 0; isAssumed && i < std::size(kRows); ++i) {
-    SymbolId symbol = module.find(kRows[i].name);
-    if (symbol && !module.symbol(symbol).isDefined) rows_[symbol] = i + 1;
+  if (!isAssumed) return;
+  auto note = [&](std::string_view name, size_t row) {
+    SymbolId symbol = module.find(name);
+    if (symbol && !module.symbol(symbol).isDefined) rows_[symbol] = row + 1;
+  };
+  size_t row = 0;
+  for (; !kRows[row].name.empty(); ++row) note(kRows[row].name, row);
+  for (Names names : {Names(kMathOfOne), Names(kMathOfTwo)}) {
+    for (std::string_view name : names) note(name, row), note(concat(name, 'f'), row + 1);
+    row += 2;
   }
 }
 

@@ -79,6 +79,17 @@ std::vector<BlockId> blocksOf(const Function& function) {
   return blocks;
 }
 
+/// Whether some inner loop is without any of the calls, so that they are a small part of the work.
+bool worksInLoop(const Function& function, std::span<Instruction* const> calls) {
+  Analyses analyses(function);
+  const LoopForest& loops = analyses.loops();
+  return std::ranges::any_of(loops.all(), [&](const Loop& loop) {
+    return loop.isInnermost && std::ranges::none_of(calls, [&](const Instruction* call) {
+             return loops.loopOf(call->block) == loop.id;
+           });
+  });
+}
+
 struct Site {
   Instruction* call;
   bool isInLoop;
@@ -189,8 +200,10 @@ class Inliner {
                             : std::clamp(
                                   context_.options.level, 1U,
                                   site.isSeldom && body.inlining != Inlining::Hinted ? 1U : 2U)];
+    // Beside a loop of the callee's own, the call costs little.
+    bool isCostly = site.isInLoop && !callee.hasLoop;
     uint32_t budget = callSize + (body.inlining == Inlining::Hinted ? budgets.hinted
-                                  : site.isInLoop                   ? budgets.inLoop
+                                  : isCostly                   ? budgets.inLoop
                                                                     : budgets.plain);
     return callee.size <= budget || fitsWhenSpecialized(callee, *site.call, budget)
                ? ""
@@ -280,6 +293,7 @@ void inlineRecursion(Function& function, PassContext& context) {
       }
     }
     if (calls.empty()) return;
+    if (worksInLoop(function, calls)) return;
     FunctionSummary self = summarize(function, *context.moduleFacts);
     if (!self.function || !self.obstacle.empty() || self.frameSize != 0 ||
         self.size > kLargestRecursiveBody || self.size * (calls.size() + 1) > kLargestRecursive) {

@@ -12,6 +12,8 @@ namespace {
 
 /// Constants seldom remove more than all but this fraction of a function.
 constexpr uint32_t kLargestShrinking = 6;
+/// A slow instruction that a constant makes cheap is worth so many more budgets, if it is in a loop.
+constexpr uint32_t kBudgetsForGain = 2;
 
 /// Runs through the callee as far as constants decide its way, and adds up the rest.
 class Estimator {
@@ -23,14 +25,17 @@ class Estimator {
       constants_[parameters[i].value()] = call.use(1 + i);
   }
 
-  bool fits(uint32_t budget) {
+  bool fits(uint32_t budget, bool countsGains) {
     uint32_t size = 0;
+    uint32_t gains = 0;
     reach(callee_.entry());
-    while (!pending_.empty() && size <= budget) {
+    while (!pending_.empty()) {
       const Block& block = callee_.block(pending_.back());
       pending_.pop_back();
-      for (const Instruction& instruction : block.body())
+      for (const Instruction& instruction : block.body()) {
         size += folds(instruction) ? 0 : codeSizeOf(instruction);
+        gains += becomesCheap(instruction);
+      }
       if (std::optional<uint32_t> taken = decide(block.terminator())) {
         reach(block.successor(*taken));
         continue;
@@ -38,7 +43,7 @@ class Estimator {
       size += codeSizeOf(block.terminator());
       for (Edge edge : block.successors) reach(edge.block);
     }
-    return size <= budget;
+    return size <= budget * (1 + (countsGains ? kBudgetsForGain * gains : 0));
   }
 
  private:
@@ -55,6 +60,14 @@ class Estimator {
         evaluate(instruction, std::bind_front(&Estimator::valueOf, this));
     if (result) constants_[instruction.def().value()] = *result;
     return result.has_value();
+  }
+
+  /// A call through a pointer that becomes direct, or a division that becomes a product.
+  bool becomesCheap(const Instruction& instruction) const {
+    bool isCall = instruction.opcode == Opcode::Call;
+    if (!isCall && !callee_.has(instruction, Trait::MayTrap)) return false;
+    const Operand& operand = instruction.use(isCall ? 0 : 1);
+    return operand.isValue() && valueOf(operand).isConstant();
   }
 
   std::optional<uint32_t> decide(const Instruction& terminator) const {
@@ -78,7 +91,7 @@ class Estimator {
 bool fitsWhenSpecialized(const FunctionSummary& callee, const Instruction& call, uint32_t budget) {
   bool hasConstants = std::ranges::any_of(call.uses().subspan(1), &Operand::isConstant);
   return hasConstants && callee.size <= kLargestShrinking * budget &&
-         Estimator(*callee.function, call).fits(budget);
+         Estimator(*callee.function, call).fits(budget, callee.hasLoop && !callee.function->is(FunctionFlag::Small));
 }
 
 }  // namespace minicc

@@ -44,7 +44,7 @@ class Forwarder {
         loop_(loop),
         aliases_(aliases),
         dominators_(context.analyses.dominators()),
-        accesses_(function_, loop, dominators_) {}
+        accesses_(loop, dominators_, context.moduleFacts) {}
 
   void run() {
     if (accesses_.all().size() > kMostAccesses) return;

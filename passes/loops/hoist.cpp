@@ -37,7 +37,7 @@ class Hoister {
         aliases_(function, context) {}
 
   void hoistFrom(const LoopView& loop) {
-    LoopAccesses accesses(function_, loop, dominators_);
+    LoopAccesses accesses(loop, dominators_, context_.moduleFacts);
     Instruction& end = function_.block(loop.preheader()).terminator();
     auto isInvariant = [&](const Operand& use) { return loop.isInvariant(use); };
     for (BlockId block : loop.blocks()) {
@@ -53,12 +53,13 @@ class Hoister {
         context_.count("instructions hoisted");
       }
     }
+    if (hoistMath(loop, accesses)) hoistFrom(loop);
   }
 
   void promoteIn(std::span<const LoopView> loops) {
     // The lists are made first, since promotion adds blocks that the analyses do not know.
     std::vector<LoopAccesses> accesses;
-    for (const LoopView& loop : loops) accesses.emplace_back(function_, loop, dominators_);
+    for (const LoopView& loop : loops) accesses.emplace_back(loop, dominators_, context_.moduleFacts);
     SsaUpdater ssa(function_);
     for (size_t i = loops.size(); i-- > 0;)
       promoteMemory(function_, context_, loops[i], accesses[i], aliases_, ssa);
@@ -66,6 +67,30 @@ class Hoister {
   }
 
  private:
+  /// Calls such as `sin(k)` may set errno. They move together or not at all, and only if nothing
+  /// else in the loop may touch it.
+  bool hoistMath(const LoopView& loop, const LoopAccesses& accesses) {
+    auto isMath = [&](const Instruction* each) {
+      return isMathCall(*each, context_.moduleFacts);
+    };
+    auto first = std::ranges::find_if(accesses.writers(), isMath);
+    if (first == accesses.writers().end()) return false;
+    for (const Instruction* each : accesses.all()) {
+      if (!loop.contains(each->block)) continue;
+      auto isInvariant = [&](const Operand& use) { return loop.isInvariant(use); };
+      bool allows = isMath(each) ? accesses.isSureToRun(*each) && std::ranges::all_of(each->uses(), isInvariant)
+                    : isLoadOrStore(*each) ? !aliases_.mayWrite(**first, aliases_.placeOf(*each))
+                                           : each->is(InstructionFlag::Pure);
+      if (!allows) return false;
+    }
+    for (Instruction* call : accesses.writers()) {
+      if (!isMath(call)) continue;
+      displace(function_, *call, function_.block(loop.preheader()).terminator());
+      context_.remarks.done(*call, "call moved out of the loop");
+    }
+    return true;
+  }
+
   bool canHoist(const Instruction& instruction, const LoopAccesses& accesses) const {
     if (canRunAnywhere(function_, instruction)) return true;
     if (function_.hasSideEffects(instruction)) return false;

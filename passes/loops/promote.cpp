@@ -12,6 +12,7 @@
 
 #include "mir/ir/edges.h"
 #include "passes/edit/loop_code.h"
+#include "passes/analysis/module_facts.h"
 
 namespace minicc {
 
@@ -113,8 +114,13 @@ void rewrite(Function& function, const LoopView& loop, std::span<Instruction* co
 // Up to the first inner cycle, which may never end, blocks come in an order that every path
 // follows. So one that dominates the back edges is sure to run unless an earlier one can leave the
 // loop, or calls something that may not return.
-LoopAccesses::LoopAccesses(const Function& function, const LoopView& loop,
-                           const Dominators& dominators) {
+bool isMathCall(const Instruction& instruction, const ModuleFacts* facts) {
+  return instruction.opcode == Opcode::Call && facts &&
+         facts->libraryFunctionOf(instruction) == LibraryFunction::Math;
+}
+
+LoopAccesses::LoopAccesses(const LoopView& loop, const Dominators& dominators, const ModuleFacts* facts) {
+  Function& function = loop.function();
   BlockId lastCommon;
   for (Edge edge : loop.header().predecessors) {
     if (edge.block == loop.preheader()) continue;
@@ -135,6 +141,7 @@ LoopAccesses::LoopAccesses(const Function& function, const LoopView& loop,
       all_.push_back(&instruction);
       if (!function.hasSideEffects(instruction)) continue;
       writers_.push_back(&instruction);
+      if (isMathCall(instruction, facts)) continue;
       mayHaveLeft |= function.has(instruction, Trait::Opaque) || instruction.access().isOrdered();
     }
     for (Edge edge : block.successors) mayHaveLeft |= !loop.contains(edge.block);

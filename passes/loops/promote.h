@@ -7,10 +7,13 @@
 
 namespace minicc {
 
+/// Whether it calls a function such as `sin`, which returns, and touches no memory but errno.
+bool isMathCall(const Instruction& instruction, const ModuleFacts* facts);
+
 /// The instructions of a loop that touch memory, and which of them are sure to run once it starts.
 class LoopAccesses {
  public:
-  LoopAccesses(const Function& function, const LoopView& loop, const Dominators& dominators);
+  LoopAccesses(const LoopView& loop, const Dominators& dominators, const ModuleFacts* facts);
 
   /// Whether there are few enough writers to check each load against them all.
   bool isManageable() const;

@@ -19,6 +19,8 @@ namespace minicc {
 
 namespace {
 
+constexpr int64_t kRecentIterations = 16;
+
 bool contains(std::span<const Operand> values, const Operand& use) {
   return use.isValue() && std::ranges::count(values, use.plain()) != 0;
 }
@@ -169,6 +171,8 @@ class Planner {
            std::span(plan_.accesses).first(&later - plan_.accesses.data())) {
         auto [kind, distance] = findDependence(later, earlier, 1, plan_.trips, &aliases_);
         if (kind == MemoryDependence::Unknown) return "its arrays may overlap";
+        // A load that straddles two recent stores has to wait for both to reach the cache.
+        if (later.writes && !earlier.writes && distance < kRecentIterations) distance &= -distance;
         if (kind == MemoryDependence::AtDistance)
           plan_.dependenceDistance = std::min(plan_.dependenceDistance, distance);
         if (kind != MemoryDependence::NeedsCheck) continue;

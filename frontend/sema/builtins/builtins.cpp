@@ -51,7 +51,7 @@ Expr* rewriteSourcePlace(const BuiltinCall& call) {
 Expr* rewriteStringFunction(const BuiltinCall& call) {
   auto first = readConstantString(call.arguments.front());
   auto last = readConstantString(call.arguments.back());
-  if (!first || !last) return nullptr;
+  if (!first || !last) return rewriteLibraryCall(call);
   Int128 result = first->size();
   if (call.function.builtin == Builtin::Strcmp) result = (*first > *last) - (*first < *last);
   return call.context.build.integer(result, call.type->base, call.location);
@@ -182,7 +182,7 @@ Expr* rewriteBuiltinCall(const BuiltinCall& call) {
     case ReadTimeStamp:
     case SetJump:
     case LongJump: return rewriteMachineBuiltin(call);
-    case Library: return rewriteAsInstruction(call);
+    case Library: return rewriteLibraryCall(call);
     case Prefetch:
     case CpuInit:
     case CpuIs:

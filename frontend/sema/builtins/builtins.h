@@ -52,6 +52,7 @@ struct BuiltinCall {
 
 /// Returns null if the call is to stay a call of the library's function.
 Expr* rewriteBuiltinCall(const BuiltinCall& call);
+Expr* rewriteLibraryCall(const BuiltinCall& call);
 Expr* rewriteIntegerBuiltin(const BuiltinCall& call);
 Expr* rewriteFloatingBuiltin(const BuiltinCall& call);
 Expr* rewriteAtomicBuiltin(const BuiltinCall& call);
@@ -62,7 +63,7 @@ Expr* rewriteMachineBuiltin(const BuiltinCall& call);
 Binding* declareIntrinsic(Context& context, Identifier* name);
 Expr* rewriteVectorBuiltin(const BuiltinCall& call);
 /// Null unless the function's features have an instruction for this function of the library.
-Expr* rewriteAsInstruction(const BuiltinCall& call);
+Expr* rewriteAsInstruction(const BuiltinCall& call, std::string_view name);
 
 // questions.cpp
 Expr* rewriteConstantP(const BuiltinCall& call);

@@ -173,13 +173,9 @@ Binding* declareIntrinsic(Context& context, Identifier* name) {
   return context.scopes.bindAtFileScope(name, function);
 }
 
-Expr* rewriteAsInstruction(const BuiltinCall& call) {
-  if (!featuresAt(call).has(Feature::Sse41)) return nullptr;
-  const Identifier* symbol =
-      call.function.attributes.asmName ? call.function.attributes.asmName : call.function.name;
-  const Intrinsic* intrinsic = call.type->hasPrototype && call.type->base->isFloating()
-                                   ? findIntrinsic(concat("_library ", symbol->name()))
-                                   : nullptr;
+Expr* rewriteAsInstruction(const BuiltinCall& call, std::string_view name) {
+  if (!featuresAt(call).has(Feature::Sse41) || !call.type->base->isFloating()) return nullptr;
+  const Intrinsic* intrinsic = findIntrinsic(concat("_library ", name));
   return intrinsic && featuresAt(call).hasAll(intrinsic->needs)
              ? callIntrinsic(call, *intrinsic, call.arguments)
              : nullptr;
