@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mir/analysis/depth_first.h"
 #include "passes/analysis/module_facts.h"
 
 namespace minicc {
@@ -51,21 +52,16 @@ void noteEffects(const Function& function, const Instruction& instruction, const
   if (writes && function.has(instruction, Trait::Opaque)) summary.alwaysReturns = false;
 }
 
-/// Takes away blocks that have no predecessor left. Those of a cycle always have one.
-bool hasCycle(const Function& function) {
-  IdVector<BlockId, uint32_t> edgesSeen(function.blockCount());
-  std::vector<BlockId> ready{function.entry()};
-  for (size_t i = 0; i < ready.size(); ++i) {
-    for (Edge edge : function.block(ready[i]).successors) {
-      if (++edgesSeen[edge.block] == function.block(edge.block).predecessors.size()) {
-        ready.push_back(edge.block);
-      }
-    }
-  }
-  for (BlockId block : function.blocks()) {
-    if (edgesSeen[block] != function.block(block).predecessors.size()) return true;
-  }
-  return false;
+/// Every cycle has an edge that goes back in a reverse post-order. This counts their targets.
+uint32_t countLoops(const Function& function) {
+  DepthFirstOrder order;
+  order.compute(function);
+  if (!order.hasCycles()) return 0;
+  return std::ranges::count_if(order.reversePostOrder(), [&](BlockId block) {
+    return std::ranges::any_of(function.block(block).predecessors, [&](Edge edge) {
+      return order.isAncestor(block, edge.block);
+    });
+  });
 }
 
 }  // namespace
@@ -125,8 +121,8 @@ FunctionSummary summarize(const Function& function, const ModuleFacts& facts) {
     if (block.terminator().opcode == Opcode::Return) summary.neverReturns = false;
     if (block.terminator().opcode == Opcode::Trap) summary.alwaysReturns = false;
   }
-  summary.hasLoop = hasCycle(function);
-  summary.alwaysReturns &= !summary.hasLoop && !summary.neverReturns;
+  summary.loopCount = countLoops(function);
+  summary.alwaysReturns &= summary.loopCount == 0 && !summary.neverReturns;
   // Aggregates still in the signature travel through the caller's memory.
   summary.writesMemory |= function.signature->returnsAggregate();
   summary.writesMemory |= function.is(FunctionFlag::FloatEnvironment);

@@ -19,7 +19,7 @@ struct FunctionSummary {
   uint64_t frameSize = 0;   ///< Bytes in the slots that it uses.
   uint32_t depth = 0;       ///< Of the calls that have been inlined into it, inside each other.
   uint32_t aggregates = 0;  ///< In its signature.
-  bool hasLoop = false;
+  uint32_t loopCount = 0;
   bool makesCalls = false;
 
   // Its own slots do not count as memory.

@@ -60,8 +60,9 @@ bool Folder::foldComparison(Instruction& instruction) {
            compareInstead(condition, left->use(0), narrow);
   }
   if (rewriteComparison(instruction)) return true;
-  return isEquality(condition) && b.isImmediate(0) && match(a, Call) && hasOneUse(a) &&
-         foldEqualityOfBytes(condition, *function_.definition(a));
+  if (!isEquality(condition) || !b.isImmediate(0) || !hasOneUse(a)) return false;
+  if (match(a, URem) || match(a, SRem)) return foldDivisibility(condition, sourceOf(a));
+  return match(a, Call) && foldEqualityOfBytes(condition, *function_.definition(a));
 }
 
 }  // namespace minicc

@@ -52,6 +52,31 @@ bool Folder::foldDivision(Instruction& division) {
   return isRemainder ? become(Sub, {x, make(Mul, quotient, divisor)}) : replaceWith(quotient);
 }
 
+// Multiplying by the inverse of an odd d takes its multiples to 0, 1, 2 and so on, and all other
+// numbers further up. A rotation does the same for the factors of 2, and a signed x is first moved
+// so that its lowest multiple comes to 0.
+bool Folder::foldDivisibility(Condition condition, const Instruction& remainder) {
+  Type type = remainder.type;
+  if (!remainder.use(1).isImmediate() || type < Type::I32 || function_.is(FunctionFlag::Small))
+    return false;
+  int64_t divisor = remainder.use(1).number;
+  if (divisor <= 0 || std::has_single_bit(uint64_t(divisor))) return false;
+  int twos = std::countr_zero(uint64_t(divisor));
+  uint64_t odd = divisor >> twos;
+  uint64_t inverse = odd;
+  while (inverse * odd != 1) inverse *= 2 - inverse * odd;  // Newton's method
+
+  uint64_t lastMultiple = zeroExtend(-1, type) / divisor;
+  Operand x = make(Mul, remainder.use(0), int64_t(inverse));
+  if (remainder.opcode == SRem) {
+    lastMultiple = largestOf(type) / divisor * uint64_t{2};
+    x = make(Add, x, int64_t(lastMultiple / 2 << twos));
+  }
+  if (twos != 0) x = make(RotateLeft, x, bitsOf(type) - twos);
+  return compareInstead(condition == Condition::Eq ? Condition::ULe : Condition::UGt, x,
+                        Operand::ofInteger(type, int64_t(lastMultiple)));
+}
+
 Operand Folder::divideUnsigned(Operand x, uint64_t largest, uint64_t divisor) {
   Operand wide = resize(Type::I64, x, false);
   Reciprocal narrow = reciprocalOf(divisor, largest, 0);

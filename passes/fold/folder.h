@@ -116,6 +116,7 @@ class Folder {
 
   // division.cpp
   bool foldDivision(Instruction& division);
+  bool foldDivisibility(Condition condition, const Instruction& remainder);
   Operand divideUnsigned(Operand x, uint64_t largest, uint64_t divisor);
   Operand divideSigned(Operand x, int64_t divisor);
 

@@ -34,6 +34,18 @@ Operand contentsOf(const Symbol& data, int64_t offset, Type type) {
 
 bool isScalarSize(int64_t size) { return size == 1 || size == 2 || size == 4 || size == 8; }
 
+/// Whether a float is a sum of squares, or the like. It may be a NaN.
+bool isNeverNegative(const Function& function, const Operand& x, unsigned depth = 4) {
+  const Instruction* source = function.definition(x);
+  if (!source || depth == 0) return x.isImmediate() && x.floatNumber() >= 0;
+  if (source->opcode == Opcode::FAbs || (source->opcode == Opcode::FMul && source->use(0) == source->use(1)))
+    return true;
+  return (source->opcode == Opcode::FAdd || source->opcode == Opcode::FMul) &&
+         std::ranges::all_of(source->uses(), [&](const Operand& use) {
+           return isNeverNegative(function, use, depth - 1);
+         });
+}
+
 }  // namespace
 
 bool Folder::foldAddresses(Instruction& instruction) {
@@ -177,10 +189,17 @@ bool Folder::foldCall(Instruction& call) {
 }
 
 /// memcmp(a, b, n) == 0 compares the first word of each, and the last, which may overlap it.
+/// strlen(s) == 0 looks at one byte.
 bool Folder::foldEqualityOfBytes(Condition condition, Instruction& call) {
   constexpr uint64_t kLargestWord = sizeOf(Type::I64);
   const ModuleFacts* facts = context_.moduleFacts;
-  if (!facts || facts->libraryFunctionOf(call) != LibraryFunction::Memcmp) return false;
+  LibraryFunction callee = facts ? facts->libraryFunctionOf(call) : LibraryFunction::None;
+  if (callee == LibraryFunction::Strlen) {
+    call.flags.set(InstructionFlag::ReadOnly);
+    Operand first = Builder(function_, call).load(Type::I8, call.use(1));
+    return compareInstead(condition, first, Operand::ofInteger(Type::I8, 0));
+  }
+  if (callee != LibraryFunction::Memcmp) return false;
   uint64_t size = call.use(3).isImmediate() ? call.use(3).number : 0;
   if (size == 0 || size > 2 * kLargestWord) return false;
 
@@ -257,6 +276,8 @@ bool Folder::foldLibraryCall(Instruction& call) {
       return finish(builder_.select(Condition::SLt, x, zero, builder_.unary(Neg, x), x));
     }
     case LibraryFunction::Fabs: return finish(builder_.unary(FAbs, call.use(1)));
+    case LibraryFunction::Sqrt:
+      return isNeverNegative(function_, call.use(1)) && finish(builder_.unary(FSqrt, call.use(1)));
     default: return false;
   }
 }

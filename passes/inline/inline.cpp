@@ -183,7 +183,7 @@ class Inliner {
       return "it is in another section";
     }
     auto isRestrict = [](const Parameter& parameter) { return parameter.isRestrict; };
-    if (callee.hasLoop && std::ranges::count_if(body.signature->parameters, isRestrict) > 1) {
+    if (callee.loopCount != 0 && std::ranges::count_if(body.signature->parameters, isRestrict) > 1) {
       return "its loops would lose what 'restrict' promises";
     }
     bool isSmall = function_.is(FunctionFlag::Small);
@@ -200,8 +200,8 @@ class Inliner {
                             : std::clamp(
                                   context_.options.level, 1U,
                                   site.isSeldom && body.inlining != Inlining::Hinted ? 1U : 2U)];
-    // Beside a loop of the callee's own, the call costs little.
-    bool isCostly = site.isInLoop && !callee.hasLoop;
+    // Beside several loops of the callee's own, the call costs little.
+    bool isCostly = site.isInLoop && callee.loopCount <= 1;
     uint32_t budget = callSize + (body.inlining == Inlining::Hinted ? budgets.hinted
                                   : isCostly                   ? budgets.inLoop
                                                                     : budgets.plain);

@@ -91,7 +91,7 @@ class Estimator {
 bool fitsWhenSpecialized(const FunctionSummary& callee, const Instruction& call, uint32_t budget) {
   bool hasConstants = std::ranges::any_of(call.uses().subspan(1), &Operand::isConstant);
   return hasConstants && callee.size <= kLargestShrinking * budget &&
-         Estimator(*callee.function, call).fits(budget, callee.hasLoop && !callee.function->is(FunctionFlag::Small));
+         Estimator(*callee.function, call).fits(budget, callee.loopCount != 0 && !callee.function->is(FunctionFlag::Small));
 }
 
 }  // namespace minicc

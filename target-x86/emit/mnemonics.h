@@ -79,7 +79,8 @@ inline constexpr MnemonicInfo kRows[] = {
   {Shr,            Shape::Shift,        "shr",          0, 5},
   {Sar,            Shape::Shift,        "sar",          0, 7},
   {Rol,            Shape::Shift,        "rol",          0, 0},
-  {Bsf,            Shape::ToRegister,   "bsf",          0x0fbc},
+  // With the prefix it is `tzcnt` where there is one, which AMD's processors run far faster.
+  {Bsf,            Shape::ToRegister,   "rep bsf",      0x0fbc},
   {Bsr,            Shape::ToRegister,   "bsr",          0x0fbd},
   {Bswap,          Shape::InOpcode,     "bswap",        0x0fc8},
   {Xchg,           Shape::FromRegister, "xchg",         0x86},

@@ -93,9 +93,12 @@ void Selector::selectSelect(Instruction& select) {
   Operand otherwise = select.use(3);
   Comparison test = comparison(select, true);
   // "Not equal or unordered" takes two cmovs; its negation would take a branch. A constant is the
-  // better operand to overwrite, since it is made for the purpose.
+  // better operand to overwrite, since it is made for the purpose; so is a loop's variable, which
+  // then stays in its register.
+  const Instruction* phi = function_.definition(chosen);
+  bool isCarried = phi && phi->isPhi() && std::ranges::count(phi->uses(), select.result()) != 0;
   if (test.condition == Condition::FEq ||
-      (isInteger(test.type) && !chosen.isValue() && otherwise.isValue())) {
+      (isInteger(test.type) && (isCarried || (!chosen.isValue() && otherwise.isValue())))) {
     std::swap(chosen, otherwise);
     test.condition = negated(test.condition);
   }

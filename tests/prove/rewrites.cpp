@@ -222,7 +222,7 @@ void symbolOffsets(Check& check) {
 }
 
 /// A reciprocal errs most on the dividends furthest from zero, just below and at a multiple.
-void tryDivisor(Check& check, Opcode opcode, Type type, int64_t number) {
+void tryDivisor(Check& check, Opcode opcode, Type type, int64_t number, bool isTested) {
   Operand divisor = Operand::ofInteger(type, number);
   bool isSigned = opcode == SDiv || opcode == SRem;
   uint64_t magnitude =
@@ -233,26 +233,27 @@ void tryDivisor(Check& check, Opcode opcode, Type type, int64_t number) {
     std::vector<int64_t> inputs;
     for (uint64_t end : {zeroExtend(-1, narrow), uint64_t(largestOf(narrow))}) {
       uint64_t multiple = end / magnitude * magnitude;
-      for (uint64_t input : {multiple, multiple - 1, -multiple, 1 - multiple})
+      for (uint64_t input : {multiple, multiple - 1, -multiple, 1 - multiple, multiple + magnitude, -multiple - magnitude})
         inputs.push_back(int64_t(input));
     }
     auto body = [&](Builder& code, Operand x) {
-      return code.binary(opcode, code.resizeInteger(type, x, isSigned), divisor);
+      Operand result = code.binary(opcode, code.resizeInteger(type, x, isSigned), divisor);
+      return isTested ? code.compare(Condition::Eq, result, Operand::ofInteger(type, 0)) : result;
     };
     check.tryFunction(narrow, body, inputs);
   }
 }
 
-template <Opcode kQuotient, Opcode kRemainder>
+template <Opcode kFirst, Opcode kSecond, bool kIsTested = false>
 void reciprocal(Check& check) {
-  for (Opcode opcode : {kQuotient, kRemainder}) {
+  for (Opcode opcode : {kFirst, kSecond}) {
     for (Type type : {Type::I32, Type::I64}) {
       for (int64_t number = INT8_MIN; number <= UINT8_MAX; ++number)
-        tryDivisor(check, opcode, type, number);
+        tryDivisor(check, opcode, type, number, kIsTested);
       for (unsigned bit = 8; bit < bitsOf(type); ++bit) {
         uint64_t power = uint64_t(1) << bit;
         for (uint64_t number : {power - 1, power, power + 1, -power, power / 8 * 7})
-          tryDivisor(check, opcode, type, int64_t(number));
+          tryDivisor(check, opcode, type, int64_t(number), kIsTested);
       }
     }
   }
@@ -287,6 +288,7 @@ void checkRewrites() {
       {"symbol-offsets", symbolOffsets},
       {"unsigned-reciprocal", reciprocal<UDiv, URem>},
       {"signed-reciprocal", reciprocal<SDiv, SRem>},
+      {"divisibility", reciprocal<URem, SRem, true>},
       {"byte-order", byteOrder},
   };
   for (auto [name, run] : kChecks) {

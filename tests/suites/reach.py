@@ -27,6 +27,8 @@ FLAGS = [["-O2"], ["-O2", "--pipeline-all", "--pipeliner=peeling"],
 OUT_OF_REACH = {
     "pass check-calls": "it only reports",
     "pass keep-tail-calls.2": "no pass puts work after the programs' tail calls",
+    "pass pin-variables": "the programs do not call setjmp",
+    "variables pinned": "the same",
     "pass place-roots": "the programs have no collector",
     "instructions given up on": "it means that rules undo each other",
     "values kept in memory": "it takes a function of many thousands of blocks",

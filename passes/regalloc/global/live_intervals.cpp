@@ -85,6 +85,16 @@ void LiveIntervals::findChains(BlockId id) {
   Interval points = pointsOf(id);
   for (std::vector<int32_t>& changes : changes_) changes.assign(points.end - points.start + 1, 0);
 
+  for (uint32_t i = 0; i < block.successors.size(); ++i) {
+    for (const Instruction& phi : function_.block(block.successor(i)).phis()) {
+      const Operand& source = phi.use(block.successors[i].index);
+      if (!readsValue(source)) continue;
+      ValueInfo& value = values_[source.value()];
+      affinities.push_back({value.segment, phi.def().value(), frequencies_.ofEdge(id, i)});
+      if (!value.phi || block.successor(i) == id) value.phi = phi.def().value();
+    }
+  }
+
   Point during = points.start + 1;
   for (Instruction& instruction : Forwards(block.firstNonPhi(), nullptr)) {
     const Operand* overwritten = findOverwritten(instruction, during);
@@ -99,26 +109,22 @@ void LiveIntervals::findChains(BlockId id) {
     noteFixedOperands(instruction, during);
     during += kPointsPerInstruction;
   }
-
-  for (uint32_t i = 0; i < block.successors.size(); ++i) {
-    for (const Instruction& phi : function_.block(block.successor(i)).phis()) {
-      const Operand& source = phi.use(block.successors[i].index);
-      if (!readsValue(source)) continue;
-      affinities.push_back(
-          {values_[source.value()].segment, phi.def().value(), frequencies_.ofEdge(id, i)});
-    }
-  }
 }
 
 /// The use whose register the first definition should take over, or null.
 const Operand* LiveIntervals::findOverwritten(Instruction& instruction, Point point) const {
   if (instruction.defCount == 0 || instruction.def().is(OperandFlag::Fixed)) return nullptr;
   auto dies = [&](const Operand& use) { return readsValue(use) && endOf(use.value()) == point; };
-  // What comes from another block may well be on its way round a loop, to the same register.
+  // What comes from another block may well be on its way round a loop, to the same register;
+  // but not if the result is on its way to another phi.
+  ValueId goal = values_[instruction.def().value()].phi;
   auto merit = [&](const Operand& use) {
     if (!dies(use)) return 0;
-    if (isLocal(use.value())) return chainOf(use.value()).from ? 2 : 1;
-    return function_.definition(use)->isPhi() ? 3 : 2;
+    ValueId origin = isLocal(use.value()) ? chainOf(use.value()).from : use.value();
+    if (!origin) return 2;
+    bool isPhi = function_.definition(origin)->isPhi();
+    if (isPhi && goal) return origin == goal ? 5 : 1;
+    return isPhi && origin == use.value() ? 4 : 3;
   };
   if (canCommute(function_, instruction) && merit(instruction.use(1)) > merit(instruction.use(0))) {
     commute(instruction);

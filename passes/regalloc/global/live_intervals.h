@@ -115,6 +115,7 @@ class LiveIntervals {
     uint32_t segmentCount = 0;
   };
   struct ValueInfo {
+    ValueId phi;  ///< One that it is passed to.
     Interval live;
     SegmentId segment;
     ChainId chain;

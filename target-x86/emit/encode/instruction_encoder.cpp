@@ -391,6 +391,7 @@ void InstructionEncoder::encode(const NativeInstruction& instruction) {
     case Shape::Unary:
       return putExtendedForm(anySized(info.opcode, first.size), info.extension, first);
     case Shape::ToRegister:
+      if (instruction.mnemonic == Mnemonic::Bsf) put(0xf3);
       return putForm(sized(info.opcode + unsigned(instruction.code), first.size), first, second);
     case Shape::InOpcode: {
       // Push and pop are 64 bits wide without being told.
