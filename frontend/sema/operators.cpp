@@ -326,7 +326,8 @@ Expr* checkBinary(Context& context, ExprKind kind, Expr* left, Expr* right, Loca
     Int128 number = integerOf(right);
     bool isShift = kind == ShiftLeft || kind == ShiftRight;
     context.function->definition().isSuspect |=
-        isShift ? number < 0 || number >= type->bits() : number == 0 && (kind == Divide || kind == Remainder);
+        isShift ? number < 0 || number >= type->bits()
+                : number == 0 && (kind == Divide || kind == Remainder);
   }
   left = kind == Divide ? context.build.convert(left, type)
                         : convertKeepingDomain(context, left, type);

@@ -281,9 +281,7 @@ class Function {
   CallSite siteOf(const Instruction& call) const {
     return call.detail < callSites.size() ? callSites[call.detail] : CallSite();
   }
-  bool marksReturnsTwice() const {
-    return std::ranges::any_of(callSites, &CallSite::returnsTwice);
-  }
+  bool marksReturnsTwice() const { return std::ranges::any_of(callSites, &CallSite::returnsTwice); }
   /// Whether only the required passes may run. The second return of a call follows an edge that
   /// the graph lacks, which can be allowed for only if it is known which calls those are.
   bool isLeftUnoptimized() const {

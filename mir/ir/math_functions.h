@@ -6,9 +6,9 @@
 namespace minicc {
 
 // These take and return doubles. With an `f` after the name, they take and return floats.
-inline constexpr std::string_view kMathOfOne[] = {
-    "floor", "ceil", "sin", "cos",  "tan",  "asin", "acos", "atan",  "sinh",
-    "cosh",  "tanh", "exp", "exp2", "log",  "log2", "log10", "cbrt"};
+inline constexpr std::string_view kMathOfOne[] = {"floor", "ceil", "sin",  "cos",   "tan",  "asin",
+                                                  "acos",  "atan", "sinh", "cosh",  "tanh", "exp",
+                                                  "exp2",  "log",  "log2", "log10", "cbrt"};
 inline constexpr std::string_view kMathOfTwo[] = {"pow", "fmod", "atan2", "hypot"};
 
 }  // namespace minicc

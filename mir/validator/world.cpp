@@ -8,8 +8,8 @@
 
 #include <algorithm>
 
-#include "mir/ir/math_functions.h"
 #include "mir/interpreter/library.h"
+#include "mir/ir/math_functions.h"
 
 namespace minicc::validator {
 

@@ -58,9 +58,8 @@ uint32_t countLoops(const Function& function) {
   order.compute(function);
   if (!order.hasCycles()) return 0;
   return std::ranges::count_if(order.reversePostOrder(), [&](BlockId block) {
-    return std::ranges::any_of(function.block(block).predecessors, [&](Edge edge) {
-      return order.isAncestor(block, edge.block);
-    });
+    return std::ranges::any_of(function.block(block).predecessors,
+                               [&](Edge edge) { return order.isAncestor(block, edge.block); });
   });
 }
 

@@ -38,7 +38,8 @@ bool isScalarSize(int64_t size) { return size == 1 || size == 2 || size == 4 || 
 bool isNeverNegative(const Function& function, const Operand& x, unsigned depth = 4) {
   const Instruction* source = function.definition(x);
   if (!source || depth == 0) return x.isImmediate() && x.floatNumber() >= 0;
-  if (source->opcode == Opcode::FAbs || (source->opcode == Opcode::FMul && source->use(0) == source->use(1)))
+  if (source->opcode == Opcode::FAbs ||
+      (source->opcode == Opcode::FMul && source->use(0) == source->use(1)))
     return true;
   return (source->opcode == Opcode::FAdd || source->opcode == Opcode::FMul) &&
          std::ranges::all_of(source->uses(), [&](const Operand& use) {

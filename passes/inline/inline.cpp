@@ -183,7 +183,8 @@ class Inliner {
       return "it is in another section";
     }
     auto isRestrict = [](const Parameter& parameter) { return parameter.isRestrict; };
-    if (callee.loopCount != 0 && std::ranges::count_if(body.signature->parameters, isRestrict) > 1) {
+    if (callee.loopCount != 0 &&
+        std::ranges::count_if(body.signature->parameters, isRestrict) > 1) {
       return "its loops would lose what 'restrict' promises";
     }
     bool isSmall = function_.is(FunctionFlag::Small);
@@ -203,7 +204,7 @@ class Inliner {
     // Beside several loops of the callee's own, the call costs little.
     bool isCostly = site.isInLoop && callee.loopCount <= 1;
     uint32_t budget = callSize + (body.inlining == Inlining::Hinted ? budgets.hinted
-                                  : isCostly                   ? budgets.inLoop
+                                  : isCostly                        ? budgets.inLoop
                                                                     : budgets.plain);
     return callee.size <= budget || fitsWhenSpecialized(callee, *site.call, budget)
                ? ""

@@ -12,7 +12,8 @@ namespace {
 
 /// Constants seldom remove more than all but this fraction of a function.
 constexpr uint32_t kLargestShrinking = 6;
-/// A slow instruction that a constant makes cheap is worth so many more budgets, if it is in a loop.
+/// A slow instruction that a constant makes cheap is worth so many more budgets, if it is in a
+/// loop.
 constexpr uint32_t kBudgetsForGain = 2;
 
 /// Runs through the callee as far as constants decide its way, and adds up the rest.
@@ -91,7 +92,8 @@ class Estimator {
 bool fitsWhenSpecialized(const FunctionSummary& callee, const Instruction& call, uint32_t budget) {
   bool hasConstants = std::ranges::any_of(call.uses().subspan(1), &Operand::isConstant);
   return hasConstants && callee.size <= kLargestShrinking * budget &&
-         Estimator(*callee.function, call).fits(budget, callee.loopCount != 0 && !callee.function->is(FunctionFlag::Small));
+         Estimator(*callee.function, call)
+             .fits(budget, callee.loopCount != 0 && !callee.function->is(FunctionFlag::Small));
 }
 
 }  // namespace minicc

@@ -59,7 +59,8 @@ class Hoister {
   void promoteIn(std::span<const LoopView> loops) {
     // The lists are made first, since promotion adds blocks that the analyses do not know.
     std::vector<LoopAccesses> accesses;
-    for (const LoopView& loop : loops) accesses.emplace_back(loop, dominators_, context_.moduleFacts);
+    for (const LoopView& loop : loops)
+      accesses.emplace_back(loop, dominators_, context_.moduleFacts);
     SsaUpdater ssa(function_);
     for (size_t i = loops.size(); i-- > 0;)
       promoteMemory(function_, context_, loops[i], accesses[i], aliases_, ssa);
@@ -70,15 +71,14 @@ class Hoister {
   /// Calls such as `sin(k)` may set errno. They move together or not at all, and only if nothing
   /// else in the loop may touch it.
   bool hoistMath(const LoopView& loop, const LoopAccesses& accesses) {
-    auto isMath = [&](const Instruction* each) {
-      return isMathCall(*each, context_.moduleFacts);
-    };
+    auto isMath = [&](const Instruction* each) { return isMathCall(*each, context_.moduleFacts); };
     auto first = std::ranges::find_if(accesses.writers(), isMath);
     if (first == accesses.writers().end()) return false;
     for (const Instruction* each : accesses.all()) {
       if (!loop.contains(each->block)) continue;
       auto isInvariant = [&](const Operand& use) { return loop.isInvariant(use); };
-      bool allows = isMath(each) ? accesses.isSureToRun(*each) && std::ranges::all_of(each->uses(), isInvariant)
+      bool allows = isMath(each) ? accesses.isSureToRun(*each) &&
+                                       std::ranges::all_of(each->uses(), isInvariant)
                     : isLoadOrStore(*each) ? !aliases_.mayWrite(**first, aliases_.placeOf(*each))
                                            : each->is(InstructionFlag::Pure);
       if (!allows) return false;

@@ -11,8 +11,8 @@
 #include <algorithm>
 
 #include "mir/ir/edges.h"
-#include "passes/edit/loop_code.h"
 #include "passes/analysis/module_facts.h"
+#include "passes/edit/loop_code.h"
 
 namespace minicc {
 
@@ -119,7 +119,8 @@ bool isMathCall(const Instruction& instruction, const ModuleFacts* facts) {
          facts->libraryFunctionOf(instruction) == LibraryFunction::Math;
 }
 
-LoopAccesses::LoopAccesses(const LoopView& loop, const Dominators& dominators, const ModuleFacts* facts) {
+LoopAccesses::LoopAccesses(const LoopView& loop, const Dominators& dominators,
+                           const ModuleFacts* facts) {
   Function& function = loop.function();
   BlockId lastCommon;
   for (Edge edge : loop.header().predecessors) {

@@ -1,10 +1,11 @@
 // Narrow stores to adjacent bytes become one, if they store constants or the parts of one value.
 //
 //     store i8 1, [p]                              store (trunc (lshr %x, 8)), [p]
-//     store i8 0, [p + 1]    =>  store i16 1, [p]  store (trunc %x), [p + 1]    =>  store (bswap %x), [p]
+//     store i8 0, [p + 1]    =>  store i16 1, [p]  store (trunc %x), [p + 1]    =>  store (bswap
+//     %x), [p]
 //
-// It looks at each run of stores through one pointer with no other access among them, so it needs no
-// alias analysis. Runs are cut short, and the pass is linear.
+// It looks at each run of stores through one pointer with no other access among them, so it needs
+// no alias analysis. Runs are cut short, and the pass is linear.
 
 #include "passes/scalar/merge_stores.h"
 
@@ -104,11 +105,14 @@ void mergeRun(Function& function, PassContext& context, std::vector<Piece>& run)
 
 /// Whether the store goes through the run's pointer, to bytes that the run has not written.
 bool extends(const std::vector<Piece>& run, const Piece& next) {
-  return run.size() < kLongestRun && std::ranges::all_of(run, [&](const Piece& each) {
-           return each.store->use(1).at(next.offset() - each.offset()) == next.store->use(1) &&
-                  (each.offset() + each.size() <= next.offset() ||
-                   next.offset() + next.size() <= each.offset());
-         });
+  return run.size() < kLongestRun &&
+         std::ranges::all_of(
+             run,
+             [&](const Piece& each) {
+               return each.store->use(1).at(next.offset() - each.offset()) == next.store->use(1) &&
+                      (each.offset() + each.size() <= next.offset() ||
+                       next.offset() + next.size() <= each.offset());
+             });
 }
 
 }  // namespace

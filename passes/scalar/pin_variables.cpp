@@ -92,7 +92,8 @@ void pinVariables(Function& function, PassContext& context) {
     builder.store(Operand::ofSlot(SlotId(i)), pins, access);
     context.count("variables pinned");
     if (std::string_view name = function.slots[SlotId(i)].name; !name.empty())
-      context.remarks.done(function.location, "'", name, "' stays in memory: it is live at a setjmp");
+      context.remarks.done(function.location, "'", name,
+                           "' stays in memory: it is live at a setjmp");
   }
 }
 

@@ -115,10 +115,13 @@ void Selector::selectMultiply(Instruction& multiply) {
   }
   // A shift and a sum take a cycle less, which counts if the next iteration waits for them.
   const Instruction* source = function_.definition(left);
-  if (source && source->isPhi() && !isNarrow(type) && constant > 0 && !function_.is(FunctionFlag::Small)) {
-    for (auto [sum, power] : {std::pair(Opcode::Add, uint64_t(constant) - 1), {Opcode::Sub, uint64_t(constant) + 1}}) {
+  if (source && source->isPhi() && !isNarrow(type) && constant > 0 &&
+      !function_.is(FunctionFlag::Small)) {
+    for (auto [sum, power] :
+         {std::pair(Opcode::Add, uint64_t(constant) - 1), {Opcode::Sub, uint64_t(constant) + 1}}) {
       if (!std::has_single_bit(power) || power > INT32_MAX) continue;
-      return becomeCopy(builder_.binary(sum, builder_.binary(Opcode::Shl, left, std::countr_zero(power)), left));
+      return becomeCopy(
+          builder_.binary(sum, builder_.binary(Opcode::Shl, left, std::countr_zero(power)), left));
     }
   }
   if (isSmallImmediate(right)) return become(MulImmediate, {factor(left), right});

@@ -233,7 +233,8 @@ void tryDivisor(Check& check, Opcode opcode, Type type, int64_t number, bool isT
     std::vector<int64_t> inputs;
     for (uint64_t end : {zeroExtend(-1, narrow), uint64_t(largestOf(narrow))}) {
       uint64_t multiple = end / magnitude * magnitude;
-      for (uint64_t input : {multiple, multiple - 1, -multiple, 1 - multiple, multiple + magnitude, -multiple - magnitude})
+      for (uint64_t input : {multiple, multiple - 1, -multiple, 1 - multiple, multiple + magnitude,
+                             -multiple - magnitude})
         inputs.push_back(int64_t(input));
     }
     auto body = [&](Builder& code, Operand x) {

@@ -8,7 +8,7 @@ import sys
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -25,7 +25,8 @@ PROVED = ("passes/fold/", "passes/analysis/", "mir/ir/")  # what `./dev prove` c
 VALIDATING_TEST = "tests/files/validate/passes.c"
 # Quick to rebuild, and without assertions: what counts is what the Release build's tests catch.
 BUILD_OPTIONS = ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CXX_FLAGS_RELEASE=-Og -DNDEBUG",
-                 "-DMINICC_TESTS=ON", "-DMINICC_WERROR=OFF"]
+                 "-DMINICC_TESTS=ON", "-DMINICC_WERROR=OFF",
+                 "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld"]
 
 
 @dataclass(frozen=True)
@@ -101,30 +102,47 @@ class Copy:
 
 
 def name_fault(fault: Fault, copy: Copy, corpus: Corpus) -> None:
-    """Builds only minicc, and stops at the first program on which a pass is blamed."""
-    with copy.planted(fault):
-        copy.build("minicc")
-        if blame := corpus.first_blame(copy.minicc):
-            label, where = blame
-            if fault.blames and fault.blames not in label.split("."):
-                raise Failure(f"--validate names {label}, not {fault.blames}, {where}")
-            print(f"{fault.name}: --validate names {label}, {where}", flush=True)
-        elif fault.file.startswith(PROVED) and copy.failing_proof():
-            print(f"{fault.name}: ./dev prove fails", flush=True)
-        else:
-            raise Failure("neither --validate nor ./dev prove finds this fault")
+    """Stops at the first program on which a pass is blamed."""
+    if blame := corpus.first_blame(copy.minicc):
+        label, where = blame
+        if fault.blames and fault.blames not in label.split("."):
+            raise Failure(f"--validate names {label}, not {fault.blames}, {where}")
+        print(f"{fault.name}: --validate names {label}, {where}", flush=True)
+    elif fault.file.startswith(PROVED) and copy.failing_proof():
+        print(f"{fault.name}: ./dev prove fails", flush=True)
+    else:
+        raise Failure("neither --validate nor ./dev prove finds this fault")
 
 
-def try_fault(fault: Fault, copy: Copy) -> None:
-    with copy.planted(fault):
+def find_catcher(fault: Fault, copy: Copy) -> str:
+    """A likely test of the command comes first, since the others need everything built."""
+    likely = fault.caught_by or VALIDATING_TEST
+    if not likely.endswith((".c", ".mir")):
         copy.build()
-        catcher = (fault.caught_by and copy.failing_test(fault.caught_by)) or copy.failing_test()
+    catcher = copy.failing_test(likely)
+    if not catcher:
+        copy.build()
+        catcher = copy.failing_test()
     if not catcher:
         raise Failure("every test passes with this fault")
-    copy.build()
-    if copy.failing_test(catcher):
-        raise Failure(f"{catcher} fails without the fault too")
     print(f"{fault.name}: caught by {catcher}", flush=True)
+    return catcher
+
+
+def try_fault(fault: Fault, copy: Copy, corpus: Corpus | None, catchers: set[str] | None) -> None:
+    with copy.planted(fault):
+        copy.build("minicc")
+        if catchers is not None:
+            catchers.add(find_catcher(fault, copy))
+        if corpus:
+            name_fault(fault, copy, corpus)
+
+
+def pass_without_faults(catchers: set[str], copy: Copy) -> None:
+    copy.build()
+    for catcher in sorted(catchers):
+        if copy.failing_test(catcher):
+            raise Failure(f"{catcher} fails without a fault too")
 
 
 def main() -> int:
@@ -135,7 +153,7 @@ def main() -> int:
     parser.add_argument("--validate", action="store_true",
                         help="expect --validate or `./dev prove` to find each fault first")
     parser.add_argument("--no-tests", action="store_true",
-                        help="with --validate, leave out the tests, which take far longer")
+                        help="with --validate, leave out the tests")
     parser.add_argument("--list", type=Path, metavar="FILE", help="take the faults from FILE")
     add_jobs_option(parser)
     options = parser.parse_args()
@@ -153,16 +171,12 @@ def main() -> int:
         return 0 if run_cases([Case(fault.name, fault.planted) for fault in chosen], 1) else 1
 
     copy = Copy(options.jobs, "minicc")
-    results = []
-    if options.validate:
-        corpus = Corpus(copy.minicc, copy.build_folder / "corpus")
-        results.append(run_cases([Case(fault.name, partial(name_fault, fault, copy, corpus))
-                                  for fault in chosen], 1))
-        chosen = [replace(fault, caught_by=fault.caught_by or VALIDATING_TEST) for fault in chosen]
-    if not options.no_tests:
-        results.append(run_cases([Case(fault.name, partial(try_fault, fault, copy))
-                                  for fault in chosen], 1))
-    return 0 if all(results) else 1
+    corpus = Corpus(copy.minicc, copy.build_folder / "corpus") if options.validate else None
+    catchers: set[str] | None = None if options.no_tests else set()
+    cases = [Case(fault.name, partial(try_fault, fault, copy, corpus, catchers)) for fault in chosen]
+    if catchers is not None:
+        cases.append(Case("no fault", partial(pass_without_faults, catchers, copy)))
+    return 0 if run_cases(cases, 1) else 1
 
 
 if __name__ == "__main__":

@@ -57,7 +57,9 @@ class LibraryRewriter {
   Expr* choose(Expr* condition, Expr* a, Expr* b) {
     return build_.conditional(condition, a, b, call_.location);
   }
-  Expr* bitsOf(Expr* x) { return build_.reinterpret(x, context_.types.integer(type_->size, false)); }
+  Expr* bitsOf(Expr* x) {
+    return build_.reinterpret(x, context_.types.integer(type_->size, false));
+  }
 
   /// The result is computed with 11 more bits. It is taken only if it is clear how the true one
   /// rounds, so that it is the same on every host, and only if the library would report no error.
@@ -71,8 +73,8 @@ class LibraryRewriter {
     Wide x = realOf(call_.arguments[0]);
     Wide result = row->ofOne ? row->ofOne(x) : row->ofTwo(x, realOf(call_.arguments[1]));
     auto rounded = [&](Wide y) { return type_->is(TypeKind::Float) ? Wide{float(y)} : double(y); };
-    bool isInRange = type_->is(TypeKind::Float) ? std::isnormal(float(result))
-                                                : std::isnormal(double(result));
+    bool isInRange =
+        type_->is(TypeKind::Float) ? std::isnormal(float(result)) : std::isnormal(double(result));
     bool isTrueZero = result == 0 && !name.starts_with("exp") && name != "pow";
     bool isClear = rounded(result * (1 - kDoubt)) == rounded(result * (1 + kDoubt));
     if (!(isInRange || isTrueZero) || !(isClear || build_.readsConstants())) return nullptr;
@@ -119,7 +121,8 @@ class LibraryRewriter {
       whole = compute(name == "floor" ? Subtract : Add, whole, overshoots);
     }
     // A zero keeps the sign too.
-    Expr* bits = compute(Or, bitsOf(build_.convert(whole, type_)), build_.binary(And, bitsOf(x), signBit));
+    Expr* bits =
+        compute(Or, bitsOf(build_.convert(whole, type_)), build_.binary(And, bitsOf(x), signBit));
     Expr* isSmall = build_.binary(Less, build_.binary(And, bitsOf(x), signBit - 1), large);
     return choose(isSmall, build_.sequence(steps, build_.reinterpret(bits, type_)), x);
   }
@@ -171,9 +174,10 @@ Expr* rewriteLibraryCall(const BuiltinCall& call) {
   const Identifier* symbol =
       call.function.attributes.asmName ? call.function.attributes.asmName : call.function.name;
   auto isNumber = [](const Expr* x) { return x->is(Real); };
-  Expr* instruction = std::ranges::all_of(call.arguments, isNumber) && call.context.build.readsConstants()
-                          ? nullptr
-                          : rewriteAsInstruction(call, symbol->name());
+  Expr* instruction =
+      std::ranges::all_of(call.arguments, isNumber) && call.context.build.readsConstants()
+          ? nullptr
+          : rewriteAsInstruction(call, symbol->name());
   return instruction ? instruction : LibraryRewriter(call).rewrite(symbol->name());
 }
 

@@ -89,6 +89,7 @@ __attribute__((noinline)) static int pokes(int x) { shared = x; return peeks() +
 int after_poke(int x) { int old = shared; pokes(x); return shared - old; }
 int peeking(int *p, int n) { int s = 0; for (int i = 0; i < n; i++) { s += peeks(); shared = p[i]; } return s; }
 unsigned alternates(unsigned n) { return n == 0 ? 1 : n & 1 ? alternates(n - 1) + 3 : alternates(n - 1) * 5; }
+unsigned product(const unsigned *p, unsigned s, int n) { for (int i = 0; i < n; i++) s *= p[i]; return s; }
 void offset_by(int *to, const int *from, int k, int n) { for (int i = 0; i < n; i++) to[i] = from[i + k] + 1; }
 static inline void inner(int x) { int a[10] = {x}; fill(a); }
 static inline __attribute__((always_inline)) int middle(void (*f)(int), int x) { int b[10] = {x + 1}; fill(b); f(x); return b[0]; }
