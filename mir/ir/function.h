@@ -2,6 +2,7 @@
 // builder.h is the comfortable way to add instructions.
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <memory>
 #include <span>
