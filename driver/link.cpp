@@ -191,8 +191,11 @@ void linkObjects(std::vector<LinkInput> inputs, const std::string& output,
   writeFiles(objects);
 
   LinkerCommand command(inputs, output, options);
-  if (access(output.c_str(), F_OK) == 0)
-    refuseToOverwrite(filesRead(command.words().subspan(1)), output);
+  if (access(output.c_str(), F_OK) == 0) {
+    std::vector<std::string> paths = filesRead(command.words().subspan(1));
+    std::vector<InputFile> files(paths.begin(), paths.end());
+    refuseToOverwrite(files, output);
+  }
   if (options.verbose) printCommand(command.words());
   auto before = versionOf(output);
   try {

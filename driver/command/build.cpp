@@ -127,10 +127,10 @@ std::vector<Compilation> compileAll(const Sources& sources, const Invocation& in
 class Outputs {
  public:
   Outputs(const Invocation& invocation, std::span<const Compilation> compilations)
-      : inputs_(invocation.responseFiles) {
-    inputs_.push_back(invocation.pipeline.passes.tune);
+      : inputs_(invocation.responseFiles.begin(), invocation.responseFiles.end()) {
+    inputs_.emplace_back(invocation.pipeline.passes.tune);
     for (const Input& input : invocation.inputs) {
-      if (input.kind != InputKind::LinkerFlag) inputs_.push_back(input.name);
+      if (input.kind != InputKind::LinkerFlag) inputs_.emplace_back(input.name);
     }
     for (const Compilation& compilation : compilations) {
       inputs_.insert(inputs_.end(), compilation.headers.begin(), compilation.headers.end());
@@ -169,7 +169,7 @@ class Outputs {
     usageError(concat("two outputs would both be written to '", path, "'"));
   }
 
-  std::vector<std::string> inputs_;
+  std::vector<InputFile> inputs_;
   std::vector<OutputFile> files_;
 };
 

@@ -62,7 +62,7 @@ class SourceCompiler {
     cOptions_.preprocessor.preprocessed |= input.kind == InputKind::PreprocessedC;
     cOptions_.preprocessor.keepsComments &= invocation.goal == Goal::Preprocess;
     pipelineOptions_.threads = threads;
-    pipelineOptions_.emission.assembler.filesRead = &result_.headers;
+    pipelineOptions_.emission.assembler.filesRead = &assemblerFiles_;
     pipelineOptions_.keepsFunctions = invocation.goal == Goal::Simulate;
     pipelineOptions_.reportsFunctions =
         pipelineOptions_.keepsFunctions || !invocation.report.empty();
@@ -78,6 +78,7 @@ class SourceCompiler {
       result_.status = reportException(diagnostics_);
     }
     result_.messages.insert(0, diagnostics_.text());
+    result_.headers.insert(result_.headers.end(), assemblerFiles_.begin(), assemblerFiles_.end());
     return std::move(result_);
   }
 
@@ -136,7 +137,7 @@ class SourceCompiler {
     if (invocation_.dependencies.mode != DependencyOptions::None) {
       result_.rule = makeRule(input_, headers, invocation_);
     }
-    for (c::Dependency& header : headers) result_.headers.push_back(std::move(header.path));
+    for (c::Dependency& header : headers) result_.headers.emplace_back(std::move(header.path), header.identity);
   }
 
   void assemble(const SourceFile& file) {
@@ -193,7 +194,7 @@ class SourceCompiler {
   void compareWithOriginal(const Module& module) {
     Module original(x86::target());
     readAndVerify(original, read(invocation_.original));
-    result_.headers.push_back(invocation_.original);
+    result_.headers.emplace_back(invocation_.original);
     if (diagnostics_.hasErrors()) return;
     result_.messages = checkEdit(original, module, diagnostics_);
   }
@@ -269,6 +270,7 @@ class SourceCompiler {
   SourceManager sources_;
   Diagnostics diagnostics_;
   std::optional<Module> module_;
+  std::vector<std::string> assemblerFiles_;
   Compilation result_;
 };
 

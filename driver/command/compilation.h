@@ -21,7 +21,7 @@ struct Compilation {
   std::string messages;   ///< Diagnostics and reports, for standard error.
   std::string output;
   std::optional<OutputFile> rule;    ///< For make.
-  std::vector<std::string> headers;  ///< All that were read.
+  std::vector<InputFile> headers;  ///< All that were read.
   ReportPart report;                 ///< Null unless the passes ran to their end, and it is wanted.
   bool lacksOnlyFunction = false;    ///< It was compiled, and has not what --function names.
 };

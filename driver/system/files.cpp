@@ -112,14 +112,14 @@ void writeFiles(std::span<const OutputFile> files, const std::function<void()>& 
   drafts.commit();
 }
 
-void refuseToOverwrite(std::span<const std::string> inputs, const std::string& output) {
+void refuseToOverwrite(std::span<InputFile> inputs, const std::string& output) {
   struct stat written, read;
   if (output == "-" || stat(output.c_str(), &written) != 0 || !S_ISREG(written.st_mode)) return;
-  for (const std::string& input : inputs) {
-    int status = input == "-" ? fstat(STDIN_FILENO, &read) : stat(input.c_str(), &read);
-    if (status != 0 || read.st_dev != written.st_dev || read.st_ino != written.st_ino) continue;
-    throw CompileError{{},
-                       concat("the output '", output, "' would overwrite the input '", input, "'")};
+  for (auto& [path, identity] : inputs) {
+    if (identity == FileIdentity() && (path == "-" ? fstat(STDIN_FILENO, &read) : stat(path.c_str(), &read)) == 0)
+      identity = {read.st_dev, read.st_ino};
+    if (identity != FileIdentity{written.st_dev, written.st_ino}) continue;
+    throw CompileError{{}, concat("the output '", output, "' would overwrite the input '", path, "'")};
   }
 }
 

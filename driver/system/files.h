@@ -10,6 +10,8 @@
 
 #include "driver/system/process.h"
 
+#include "mir/support/source_manager.h"
+
 namespace minicc {
 
 struct OutputFile {
@@ -21,8 +23,15 @@ struct OutputFile {
 /// `meanwhile` runs once all are written and before any appears. If it throws, none does.
 void writeFiles(std::span<const OutputFile> files, const std::function<void()>& meanwhile = [] {});
 
+struct InputFile {
+  InputFile(std::string path, FileIdentity identity = {}) : path(std::move(path)), identity(identity) {}
+
+  std::string path;
+  FileIdentity identity;  ///< If it is not known, it is looked up when it is needed.
+};
+
 /// Fails if `output` leads to the same regular file as one of `inputs`.
-void refuseToOverwrite(std::span<const std::string> inputs, const std::string& output);
+void refuseToOverwrite(std::span<InputFile> inputs, const std::string& output);
 /// Whether two paths lead to the same place, where there need be no file yet.
 bool isSamePath(const std::string& first, const std::string& second);
 

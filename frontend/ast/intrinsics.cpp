@@ -24,7 +24,6 @@
 #include <functional>
 #include <vector>
 
-#include "mir/support/split.h"
 #include "mir/support/text.h"
 
 namespace minicc::c {
@@ -326,8 +325,9 @@ std::string member(std::string_view text, size_t number) {
   std::string result;
   for (size_t open; (open = text.find('{')) != std::string_view::npos;) {
     size_t close = text.find('}');
-    append(result, text.substr(0, open),
-           split(text.substr(open + 1, close - open - 1), ',')[number]);
+    std::string_view list = text.substr(open + 1, close - open - 1);
+    for (size_t i = 0; i < number; ++i) list.remove_prefix(list.find(',') + 1);
+    append(result, text.substr(0, open), list.substr(0, list.find(',')));
     text.remove_prefix(close + 1);
   }
   return result += text;

@@ -28,6 +28,7 @@ struct Abilities {
 struct Dependency {
   std::string path;
   bool isSystem;
+  FileIdentity identity = {};
 };
 
 class Preprocessor {

@@ -36,17 +36,22 @@ struct LoadedFile : SourceFile {
   std::unique_ptr<char[]> bytes;
   mutable std::once_flag linesCounted;
   mutable std::vector<uint32_t> lineStarts;
+  mutable std::vector<uint32_t> firstLines;  ///< Of each stretch of kPadding bytes.
 
   /// The line, from 1, that holds the byte at `offset`.
   uint32_t lineAt(uint32_t offset) const {
     std::call_once(linesCounted, [&] { findLineStarts(); });
-    return std::upper_bound(lineStarts.begin(), lineStarts.end(), offset) - lineStarts.begin();
+    uint32_t line = firstLines[offset / kPadding];
+    while (lineStarts[line] <= offset) ++line;
+    return line;
   }
 
   /// One __LINE__ brings this on, so it takes in a line's worth of bytes at a time.
   void findLineStarts() const {
     lineStarts.push_back(0);
+    firstLines.reserve(text.size() / kPadding + 2);
     for (size_t at = 0; at < text.size(); at += kPadding) {
+      firstLines.push_back(lineStarts.size());
       auto newlinesAt = [&](size_t offset) -> uint32_t {
         __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&text[at] + offset));
         return _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n'))) << offset;
@@ -55,6 +60,8 @@ struct LoadedFile : SourceFile {
         lineStarts.push_back(at + std::countr_zero(found) + 1);
       }
     }
+    firstLines.push_back(lineStarts.size());
+    lineStarts.push_back(UINT32_MAX);
   }
 };
 
@@ -82,6 +89,7 @@ struct Inclusion {
 struct Contents {
   std::unique_ptr<char[]> bytes;
   size_t size = 0;
+  FileIdentity identity = {};
 };
 
 std::unique_ptr<char[]> allocatePadded(size_t size) {
@@ -94,7 +102,7 @@ Contents readAll(int descriptor) {
   if (fstat(descriptor, &status) != 0) return {};
   size_t capacity = S_ISREG(status.st_mode) ? status.st_size + 1 : kFirstPipeBufferSize;
   if (capacity > kMaxFileSize + 1) return {allocatePadded(0), capacity};
-  Contents contents{allocatePadded(capacity)};
+  Contents contents{allocatePadded(capacity), 0, {status.st_dev, status.st_ino}};
   while (contents.size <= kMaxFileSize) {
     if (contents.size == capacity) {
       capacity = std::min(capacity * 2, kMaxFileSize + 1);
@@ -138,6 +146,7 @@ struct SourceManager::Tables {
   const LoadedFile& add(std::string_view name, Contents contents) {
     LoadedFile& file = files.emplace_back();
     file.name = file.ownedName = name;
+    file.identity = contents.identity;
     file.bytes = std::move(contents.bytes);
     std::memset(&file.bytes[contents.size], 0, SourceFile::kPadding);
     file.text = {file.bytes.get(), contents.size};
@@ -184,8 +193,8 @@ const SourceFile* SourceManager::readFile(const std::string& path, Location requ
   return &tables_->add(name, std::move(contents));
 }
 
-const SourceFile& SourceManager::addText(std::string_view name, std::string_view text) {
-  Contents contents{allocatePadded(text.size()), text.size()};
+const SourceFile& SourceManager::addText(std::string_view name, std::string_view text, FileIdentity identity) {
+  Contents contents{allocatePadded(text.size()), text.size(), identity};
   std::copy(text.begin(), text.end(), contents.bytes.get());
   return tables_->add(name, std::move(contents));
 }

@@ -17,6 +17,13 @@
 
 namespace minicc {
 
+/// What all paths to one file have in common. Text that no file holds has zeros.
+struct FileIdentity {
+  uint64_t device = 0;
+  uint64_t inode = 0;
+  bool operator==(const FileIdentity&) const = default;
+};
+
 /// A file's name and contents, without a byte order mark.
 struct SourceFile {
   /// `text` is followed by this many zero bytes, so scanners may read whole vectors past its end.
@@ -24,6 +31,7 @@ struct SourceFile {
 
   std::string_view name;
   std::string_view text;
+  FileIdentity identity = {};
 };
 
 /// A Location as a user sees it. Lines and columns count from 1; 0 means unknown.
@@ -48,7 +56,7 @@ class SourceManager {
   /// Throws a CompileError, at `requestedAt`, if the file is UTF-16, binary or too large.
   const SourceFile* readFile(const std::string& path, Location requestedAt = {});
   /// Copies text that has no file behind it.
-  const SourceFile& addText(std::string_view name, std::string_view text);
+  const SourceFile& addText(std::string_view name, std::string_view text, FileIdentity identity = {});
 
   /// Gives a file's bytes their Locations, anew each time that it is included. Byte `i`, up to and
   /// including the end, is at `Location(result.index() + i)`.

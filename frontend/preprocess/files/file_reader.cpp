@@ -253,7 +253,7 @@ void FileReader::includeHeader(const FoundHeader& found, std::string_view name, 
   // A header that a system header includes is a system header, wherever it is found.
   bool isSystem = found.isSystem || files_.back().found.isSystem;
   if (!header->wasEntered && !header->isEmbedded) {
-    dependencies_.push_back({std::string(header->file->name), isSystem});
+    dependencies_.push_back({std::string(header->file->name), isSystem, header->file->identity});
   }
   enterFile({found.header, found.nextDirectory, isSystem}, location);
 }

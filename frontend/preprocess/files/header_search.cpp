@@ -152,7 +152,7 @@ Header* HeaderSearch::load(std::string_view prefix, std::string_view name, Locat
   }
   // The file may have been read by another path since this one was first tried.
   if (header.file && !header.isEmbedded && !header.isOnce && !onceFiles_.empty()) {
-    header.isOnce = std::ranges::count(onceFiles_, identify(header)) != 0;
+    header.isOnce = std::ranges::count(onceFiles_, header.file->identity) != 0;
   }
   return header.file ? &header : nullptr;
 }
@@ -160,21 +160,12 @@ Header* HeaderSearch::load(std::string_view prefix, std::string_view name, Locat
 /// Replaces trigraphs in a copy: they are too rare for the lexer to look for.
 const SourceFile* HeaderSearch::normalize(const SourceFile* file) {
   if (!options_.trigraphs || file->text.find("??") == std::string_view::npos) return file;
-  return &sources_.addText(file->name, replaceTrigraphs(file->text));
+  return &sources_.addText(file->name, replaceTrigraphs(file->text), file->identity);
 }
 
 void HeaderSearch::markOnce(Header& header) {
   header.isOnce = true;
-  onceFiles_.push_back(identify(header));
-}
-
-FileIdentity HeaderSearch::identify(Header& header) {
-  if (header.identity == FileIdentity()) {
-    struct stat status{};
-    stat(std::string(header.file->name).c_str(), &status);
-    header.identity = {status.st_dev, status.st_ino};
-  }
-  return header.identity;
+  onceFiles_.push_back(header.file->identity);
 }
 
 }  // namespace minicc::c

@@ -17,16 +17,10 @@ namespace minicc::c {
 /// The text of a file of frontend/include, which the build embeds. Empty if there is no such file.
 std::string_view embeddedHeader(std::string_view name);
 
-struct FileIdentity {
-  uint64_t device, inode;
-  bool operator==(const FileIdentity&) const = default;
-};
-
 struct Header {
   const SourceFile* file = nullptr;  ///< Null for a path that was tried in vain.
   /// If all of the file is inside #ifndef `guard`, it need not be read while that is defined.
   Identifier* guard = nullptr;
-  FileIdentity identity{};  ///< Looked up when it is first needed.
   bool isEmbedded = false;
   bool isOnce = false;
   bool wasEntered = false;
@@ -65,7 +59,6 @@ class HeaderSearch {
     bool isSystem;
   };
 
-  static FileIdentity identify(Header& header);
   void addDirectories(std::span<const std::string> paths, bool isSystem);
   FoundHeader search(std::string_view name, size_t firstDirectory, Location location);
   Header* load(std::string_view prefix, std::string_view name, Location location);

@@ -9,16 +9,19 @@ void DebugSection::append(const DebugSection& other) {
   }
   bytes += other.bytes;
   insertedSize_ += other.insertedSize_;
+  hasLeb_ |= other.hasLeb_;
 }
 
 void DebugSection::clear() {
   bytes.clear();
   insertions_.clear();
   insertedSize_ = 0;
+  hasLeb_ = false;
 }
 
 void DebugSection::writeTo(Output& output) const {
   output.switchTo({name_});
+  if (start) output.define(start);
   std::string_view all = bytes;
   size_t written = 0;
   for (const auto& [position, label, expression] : insertions_) {

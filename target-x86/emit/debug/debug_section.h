@@ -20,15 +20,18 @@ class DebugSection {
   explicit DebugSection(std::string_view name = {}) : name_(name) {}
 
   std::string bytes;
+  Anchor start;  ///< If something refers to a place in it.
 
   void add(const Expression& expression) {
     insertions_.push_back({bytes.size(), {}, expression});
     insertedSize_ += expression.size;
+    hasLeb_ |= expression.size == Expression::kLeb;
   }
   void define(Anchor anchor) { insertions_.push_back({bytes.size(), anchor, {}}); }
   void append(const DebugSection& other);
   void clear();
   /// How far the section has come. It is not known once a LEB128 has been added.
+  bool knowsSize() const { return !hasLeb_; }
   uint32_t size() const { return bytes.size() + insertedSize_; }
 
   void writeTo(Output& output) const;
@@ -43,6 +46,7 @@ class DebugSection {
   std::string_view name_;
   std::vector<Insertion> insertions_;
   uint32_t insertedSize_ = 0;
+  bool hasLeb_ = false;
 };
 
 /// Writes DWARF's tree of entries. An entry's tag and the kinds of its attributes are kept apart,

@@ -6,7 +6,7 @@
 //     .debug_loclists   where variables are that move about
 //     .debug_aranges    the addresses of the unit's code, as an index for readers
 //     .debug_macro      each #define and #undef, among the files that include one another
-//     .debug_line       made by the assembler, or by MC, from the rows that go with each function
+//     .debug_line       made by the assembler, or the object writer, from the rows that go with each function
 //
 // Version 4 has other names for the two kinds of lists. They have no headers there, and their
 // entries are pairs of addresses.
@@ -56,11 +56,15 @@ void DwarfUnit::addPosition(Location location, Attribute file, Attribute line) {
   writer_.number(line, position.line);
 }
 
-Anchor DwarfUnit::startList(Attribute attribute, DebugSection& section) {
-  Anchor start = newAnchor();
-  section.define(start);
-  writer_.value(attribute, DW_FORM_sec_offset, {.target = start, .size = 4});
-  return start;
+void DwarfUnit::startList(Attribute attribute, DebugSection& section) {
+  // There are many lists, and an offset costs the assembler less than a label.
+  if (!section.start) section.start = newAnchor();
+  Expression place{section.start, section.size(), {}, 4};
+  if (!section.knowsSize()) {
+    place = {.target = newAnchor(), .size = 4};
+    section.define(place.target);
+  }
+  writer_.value(attribute, DW_FORM_sec_offset, place);
 }
 
 void DwarfUnit::addBase(DebugSection& section, uint32_t function) {
@@ -135,8 +139,8 @@ void DwarfUnit::describeUnit() {
   writer_.number(DW_AT_language, isVersion4_ ? DW_LANG_C99 : DW_LANG_C11);
   writer_.string(DW_AT_name, files_[isVersion4_]);
   writer_.string(DW_AT_comp_dir, folder_);
-  Anchor lines = startList(DW_AT_stmt_list, lines_);
-  if (!info_.macros.empty()) describeMacros(lines);
+  startList(DW_AT_stmt_list, lines_);
+  if (!info_.macros.empty()) describeMacros();
   if (!emission_.functions.empty()) {
     writer_.value(DW_AT_low_pc, DW_FORM_addr, {});
     startList(DW_AT_ranges, rangeLists_);
@@ -159,14 +163,14 @@ void DwarfUnit::describeUnit() {
   writer_.close();
 }
 
-void DwarfUnit::describeMacros(Anchor lines) {
+void DwarfUnit::describeMacros() {
   constexpr uint8_t kNamesLineTable = 2;
   const SourceManager& sources = emission_.sources;
   std::string& bytes = macros_.bytes;
   startList(isVersion4_ ? DW_AT_GNU_macros : DW_AT_macros, macros_);
   appendLittleEndian(bytes, emission_.options.dwarfVersion, 2);
   appendByte(bytes, kNamesLineTable);
-  macros_.add({.target = lines, .size = 4});
+  macros_.add({.target = lines_.start, .size = 4});
 
   auto add = [&](MacroEntryType entry, Location location) {
     appendByte(bytes, entry);

@@ -36,13 +36,13 @@ class DwarfUnit {
                    dwarf::Attribute line = dwarf::DW_AT_decl_line);
   Anchor newAnchor() { return {Anchor::Kind::Debug, 0, anchorCount_++}; }
   /// Starts a list in `section`, and gives the open entry an attribute that refers to it.
-  Anchor startList(dwarf::Attribute attribute, DebugSection& section);
+  void startList(dwarf::Attribute attribute, DebugSection& section);
   /// Makes the ranges that follow in a list count from the start of a function.
   void addBase(DebugSection& section, uint32_t function);
   void endList(DebugSection& section);
   void addLength(DebugSection& section, Anchor end, unsigned version);
   void describeUnit();
-  void describeMacros(Anchor lines);
+  void describeMacros();
   void listAddresses(Anchor unit);
   void findLines(const ScopeTree& scopes);
 

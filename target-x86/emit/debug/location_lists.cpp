@@ -59,6 +59,9 @@ bool LocationListBuilder::look(const Instruction& instruction, Location location
                                bool isThroughout) {
   places_.moveTo(instruction);
   const Holdings& holdings = isThroughout ? places_.throughout() : places_.before();
+  StateId state = states_.stateAt(location);
+  if (std::exchange(lastState_, state) == state && holdings == lastHoldings_) return false;
+  lastHoldings_ = holdings;
   for (auto [value, holder, isEarly] : holdings) {
     Holders& holders = holders_[value];
     if (isEarly || holders.reg != Register::None) continue;
@@ -66,7 +69,7 @@ bool LocationListBuilder::look(const Instruction& instruction, Location location
     holders.reg = holder.reg;
   }
   found_.clear();
-  for (const Binding& binding : states_.bindingsOf(states_.stateAt(location))) {
+  for (const Binding& binding : states_.bindingsOf(state)) {
     if (Place place = placeOf(binding)) found_.emplace_back(binding.piece, place);
   }
   for (const Holding& holding : holdings) holders_[holding.value] = {};

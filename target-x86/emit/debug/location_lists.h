@@ -43,6 +43,9 @@ class LocationListBuilder {
   ValuePlaces places_;
   IdVector<ValueId, Holders> holders_;  ///< Filled in only during `look`.
   IdVector<PieceId, uint32_t> listOf_;
+  // What `view_` was made of.
+  StateId lastState_;
+  Holdings lastHoldings_;
   View view_;
   View found_;
 };

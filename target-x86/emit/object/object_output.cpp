@@ -1,4 +1,4 @@
-// The ELF object. MC lays out the sections, and writes the symbols, relocations and line table.
+// The ELF object. MC lays out the sections, and writes the symbols and relocations.
 //
 // A function reaches it as finished bytes. Those that follow one another form a run, which is one
 // fragment to MC. Distances within a run are known, so calls of static functions are filled in
@@ -19,6 +19,7 @@
 #include "mir/support/text.h"
 #include "target-x86/emit/bytes.h"
 #include "target-x86/emit/encode/unwind_table.h"
+#include "target-x86/emit/object/line_table.h"
 #include "target-x86/emit/object/mc_session.h"
 #include "target-x86/emit/text/gas_printer.h"
 
@@ -178,6 +179,11 @@ class ObjectOutput : public Output {
 
   void listSourceFiles(std::string_view folder, std::span<const std::string> files) override {
     context_.setDwarfVersion(emission_.options.dwarfVersion);
+    auto isEncoded = [](const PreparedPointer& function) { return bool(function->machineCode); };
+    if (module_.assembly.empty() && std::ranges::all_of(emission_.functions, isEncoded)) {
+      lines_.emplace(context_, folder, files);
+      return;
+    }
     context_.setCompilationDir(folder);
     if (!files[0].empty()) streamer_.emitDwarfFile0Directive(folder, files[0], {}, {});
     for (size_t i = 1; i < files.size(); ++i) streamer_.emitDwarfFileDirective(i, "", files[i]);
@@ -186,6 +192,7 @@ class ObjectOutput : public Output {
   std::string finish() override {
     for (uint32_t i = 0; i < emission_.functions.size(); ++i) settleFixups(i);
     putUnwindTable();
+    if (lines_) lines_->writeTo(streamer_);
     return session_.finishObject();
   }
 
@@ -203,7 +210,11 @@ class ObjectOutput : public Output {
   }
 
   MCSymbol* symbolOf(Anchor anchor) {
-    return anchor.kind == Anchor::Kind::Symbol ? symbolOf(anchor.symbol()) : named(anchor);
+    if (anchor.kind == Anchor::Kind::Symbol) return symbolOf(anchor.symbol());
+    if (anchor.kind != Anchor::Kind::Debug) return named(anchor);
+    if (anchor.number >= debugSymbols_.size()) debugSymbols_.resize(anchor.number + 1);
+    MCSymbol*& symbol = debugSymbols_[anchor.number];
+    return symbol ? symbol : symbol = context_.createTempSymbol();
   }
 
   /// A symbol and an offset from it. An encoded function has no symbols for its labels.
@@ -286,7 +297,8 @@ class ObjectOutput : public Output {
     Position position = positions_[function.symbol] = nextPosition(boundary);
     define(Anchor::of(function.symbol));
     streamer_.emitELFSize(symbolOf(function.symbol), constant(code.bytes.size()));
-    putWithLines(code, marks.rows);
+    if (lines_) lines_->add(sum(position.start, Reference::VK_None, position.offset), code, marks.rows);
+    putWithLines(code, lines_ ? std::span<const LineRow>() : marks.rows);
     for (auto [symbol, offset] : code.symbols) {
       streamer_.emitLabelAtPos(symbolOf(symbol), {}, *position.run, position.offset + offset);
     }
@@ -366,6 +378,8 @@ class ObjectOutput : public Output {
   std::string text_;
   GasPrinter printer_;
   std::vector<MCSymbol*> symbols_;
+  std::vector<MCSymbol*> debugSymbols_;
+  std::optional<LineTable> lines_;  ///< Unless assembly text adds to the table, which MC then makes.
   IdVector<SymbolId, Position> positions_;
   Position latest_;
   uint32_t runAlignment_ = 1;
