@@ -11,7 +11,8 @@ from pathlib import Path
 from benchmarks.bench import Bench
 from benchmarks.catalog import PROGRAMS
 from benchmarks.measure import CLOCKS
-from benchmarks.parts import algorithms, compile_speed, counts, cycles, peers, scaling, tune
+from benchmarks.parts import (algorithms, compile_speed, counts, cycles, packages, peers, scaling,
+                              tune)
 from benchmarks.shapes import SHAPES
 
 PARTS: dict[str, Callable[[Bench], object]] = {
@@ -19,16 +20,20 @@ PARTS: dict[str, Callable[[Bench], object]] = {
     "compile": peers.compile_times,
     "run": peers.run_times,
     "march": peers.with_march,
+    "simd": packages.simd,
     "size": peers.sizes,
     "counts": counts.counts,
     "passes": algorithms.passes,
     "allocators": algorithms.allocators,
     "cycles": cycles.cycles,
     "threads": compile_speed.threads,
+    "debug": compile_speed.debug_info,
+    "make": packages.make,
     "phases": compile_speed.phases,
     "llc": compile_speed.llc,
     "startup": compile_speed.startup,
     "scaling": scaling.scaling,
+    "growth": scaling.growth,
     "tune": tune.tune,
 }
 PROGRAM_NAMES = [program.name for program in PROGRAMS]
@@ -38,7 +43,7 @@ def describe_names() -> str:
     return "\n".join(["parts (default: peers):",
                       *(f"  {name:12}{part.__doc__}" for name, part in PARTS.items()), "",
                       textwrap.fill(f"programs: {', '.join(PROGRAM_NAMES)}", 80), "",
-                      textwrap.fill(f"shapes, for scaling: {', '.join(SHAPES)}", 80)])
+                      textwrap.fill(f"shapes, for scaling and growth: {', '.join(SHAPES)}", 80)])
 
 
 def describe_machine() -> str:
@@ -71,7 +76,7 @@ def main() -> int:
                         help="for passes: one to switch on and off; may be repeated")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="for peers: where the SVG goes")
     options = parser.parse_intermixed_args()
-    for name in set(options.names) - {*PARTS, *PROGRAM_NAMES, *SHAPES}:
+    for name in set(options.names) - {*PARTS, *PROGRAM_NAMES, *SHAPES, *packages.SIMD}:
         parser.error(f"'{name}' is no part, program or shape; see --help")
     if not all(options.against):
         parser.error("--against needs a compiler or a flag")

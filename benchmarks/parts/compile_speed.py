@@ -36,6 +36,19 @@ def threads(bench: Bench) -> None:
                  relative(bench.rows(bench.programs(LIBRARIES), measure), "tcc"))
 
 
+def debug_info(bench: Bench) -> None:
+    """What -g adds to the compile time, on one thread."""
+    def measure(program: Program) -> dict[str, float]:
+        def job(level: int, *flags: str) -> Job:
+            compiler = bench.minicc(level, ONE_THREAD, *flags)
+            return Job(program.compile_command(compiler), work_folder(program.name, compiler))
+        return {f"-O{level}": bench.stopwatch.duel(job(level), job(level, "-g"))
+                for level in bench.levels(0, 1, 2)}
+
+    print_ratios("Compile time with -g, over that without",
+                 bench.rows(bench.programs(LIBRARIES), measure))
+
+
 def phase_times(program: Program, compiler: list[str]) -> dict[str, float]:
     """The seconds that --time-passes reports for each phase, in the fastest of a few runs."""
     def read() -> dict[str, float]:

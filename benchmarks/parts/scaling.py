@@ -4,16 +4,18 @@ The smaller program must print what tcc's build of it prints. tcc cannot build a
 so those must print the same however minicc builds them.
 """
 
+import re
 from collections.abc import Callable
 
 from benchmarks.bench import Bench, work_folder
-from benchmarks.measure import Job
+from benchmarks.measure import LIMIT_SECONDS, Job
 from benchmarks.parts.compile_speed import ONE_THREAD
 from benchmarks.shapes import SHAPES
 from benchmarks.tables import milliseconds, print_table
-from tools.process import check, expect_output
+from tools.process import check, expect_output, run
 
 SMALL, LARGE = 2_000, 20_000
+COUNTED = 500, 5_000  # under valgrind, which is slow
 DEBUG_FLAGS: list[list[str]] = [[], ["-g"]]
 
 
@@ -45,3 +47,23 @@ def scaling(bench: Bench) -> None:
     print_table(f"Growth of time and of memory from {SMALL:,} to {LARGE:,}, and the larger's ms",
                 ["shape", *(" ".join([f"-O{level}", *debug]) for level, debug in ways)],
                 [[name, *cells] for name, cells in rows.items()])
+
+
+def growth(bench: Bench) -> None:
+    """The growth of the instructions that minicc runs, for ten times the input."""
+    def count(shape: Callable[[int], str], size: int, level: int) -> int:
+        folder = work_folder("growth", [shape.__name__])
+        (folder / "shape.c").write_text(shape(size))
+        report = run(["valgrind", "--tool=cachegrind", "--cache-sim=no",
+                      *bench.minicc(level, ONE_THREAD), "-c", "shape.c"], folder, LIMIT_SECONDS)
+        total = re.findall(r"I +refs: +([\d,]+)", report.require_success().stderr)[0]
+        return int(total.replace(",", ""))
+
+    def measure(shape: Callable[[int], str]) -> list[str]:
+        counts = [[count(shape, size, level) for size in COUNTED] for level in bench.levels(2)]
+        return [f"{large / small:.1f}" for small, large in counts]
+
+    named = {name: shape for name, shape in SHAPES.items() if name in bench.options.names}
+    print_table(f"Growth of instructions from {COUNTED[0]:,} to {COUNTED[1]:,}",
+                ["shape", *(f"-O{level}" for level in bench.levels(2))],
+                [[name, *cells] for name, cells in bench.rows(named or SHAPES, measure).items()])

@@ -81,7 +81,7 @@ void* operator new(size_t bytes) {
       bytes < kSizes * kAlignment ? (bytes + kHeader + kAlignment - 1) / kAlignment : kSizes;
   Block* block = size < kSizes ? pool.firstFree[size] : nullptr;
   if (!block) return newBlock(size, bytes);
-  pool.firstFree[size] = block->nextFree;
+  __builtin_prefetch(pool.firstFree[size] = block->nextFree);
   return reinterpret_cast<char*>(block) + kHeader;
 }
 

@@ -34,10 +34,14 @@ class Expander {
 
   // expand.cpp: operands and moves.
   void emit(Mnemonic mnemonic, N a = {}, N b = {}, N c = {}) {
-    code_.instructions.push_back({mnemonic, ConditionCode::O, origin_, {a, b, c}});
+    emitIf(ConditionCode::O, mnemonic, a, b, c);
   }
-  void emitIf(ConditionCode code, Mnemonic mnemonic, N a, N b = {}) {
-    code_.instructions.push_back({mnemonic, code, origin_, {a, b}});
+  /// Fills the instruction in place. A copy of what has just been written in pieces would stall.
+  void emitIf(ConditionCode code, Mnemonic mnemonic, N a, N b = {}, N c = {}) {
+    auto& operands = code_.instructions.emplace_back(mnemonic, code, origin_).operands;
+    operands[0] = a;
+    operands[1] = b;
+    operands[2] = c;
   }
   static N label(uint32_t id) { return N::of(NativeKind::Label, id); }
   uint32_t newLabel() { return code_.labelCount++; }
