@@ -137,7 +137,8 @@ class SourceCompiler {
     if (invocation_.dependencies.mode != DependencyOptions::None) {
       result_.rule = makeRule(input_, headers, invocation_);
     }
-    for (c::Dependency& header : headers) result_.headers.emplace_back(std::move(header.path), header.identity);
+    for (c::Dependency& header : headers)
+      result_.headers.emplace_back(std::move(header.path), header.identity);
   }
 
   void assemble(const SourceFile& file) {

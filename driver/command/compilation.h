@@ -20,10 +20,10 @@ struct Compilation {
   int status = kSuccess;  ///< Under --interpret and --simulate, the program's.
   std::string messages;   ///< Diagnostics and reports, for standard error.
   std::string output;
-  std::optional<OutputFile> rule;    ///< For make.
+  std::optional<OutputFile> rule;  ///< For make.
   std::vector<InputFile> headers;  ///< All that were read.
-  ReportPart report;                 ///< Null unless the passes ran to their end, and it is wanted.
-  bool lacksOnlyFunction = false;    ///< It was compiled, and has not what --function names.
+  ReportPart report;               ///< Null unless the passes ran to their end, and it is wanted.
+  bool lacksOnlyFunction = false;  ///< It was compiled, and has not what --function names.
 };
 
 /// Several may run at once. Each uses up to `threads` threads.

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "driver/explorer/allocation.h"
-#include "driver/explorer/duplicate.h"
 #include "driver/explorer/interference.h"
+#include "mir/ir/duplicate.h"
 #include "mir/support/error.h"
 #include "mir/text/printer.h"
 #include "target-x86/emit/emitter.h"

@@ -116,10 +116,12 @@ void refuseToOverwrite(std::span<InputFile> inputs, const std::string& output) {
   struct stat written, read;
   if (output == "-" || stat(output.c_str(), &written) != 0 || !S_ISREG(written.st_mode)) return;
   for (auto& [path, identity] : inputs) {
-    if (identity == FileIdentity() && (path == "-" ? fstat(STDIN_FILENO, &read) : stat(path.c_str(), &read)) == 0)
+    if (identity == FileIdentity() &&
+        (path == "-" ? fstat(STDIN_FILENO, &read) : stat(path.c_str(), &read)) == 0)
       identity = {read.st_dev, read.st_ino};
     if (identity != FileIdentity{written.st_dev, written.st_ino}) continue;
-    throw CompileError{{}, concat("the output '", output, "' would overwrite the input '", path, "'")};
+    throw CompileError{{},
+                       concat("the output '", output, "' would overwrite the input '", path, "'")};
   }
 }
 

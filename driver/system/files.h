@@ -24,7 +24,8 @@ struct OutputFile {
 void writeFiles(std::span<const OutputFile> files, const std::function<void()>& meanwhile = [] {});
 
 struct InputFile {
-  InputFile(std::string path, FileIdentity identity = {}) : path(std::move(path)), identity(identity) {}
+  InputFile(std::string path, FileIdentity identity = {})
+      : path(std::move(path)), identity(identity) {}
 
   std::string path;
   FileIdentity identity;  ///< If it is not known, it is looked up when it is needed.

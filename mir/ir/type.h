@@ -19,6 +19,7 @@ constexpr bool isVector(Type type) { return type >= Type::V128; }
 inline constexpr uint8_t kTypeSizes[kTypeCount] = {0, 1, 2, 4, 8, 4, 8, 16, 16, 32};
 constexpr unsigned sizeOf(Type type) { return kTypeSizes[unsigned(type)]; }
 constexpr unsigned bitsOf(Type type) { return 8 * sizeOf(type); }
+constexpr uint64_t signBitOf(Type type) { return uint64_t{1} << (bitsOf(type) - 1); }
 
 /// The integer type of 1, 2, 4 or 8 bytes.
 constexpr Type integerOfSize(uint64_t bytes) {

@@ -193,7 +193,8 @@ const SourceFile* SourceManager::readFile(const std::string& path, Location requ
   return &tables_->add(name, std::move(contents));
 }
 
-const SourceFile& SourceManager::addText(std::string_view name, std::string_view text, FileIdentity identity) {
+const SourceFile& SourceManager::addText(std::string_view name, std::string_view text,
+                                         FileIdentity identity) {
   Contents contents{allocatePadded(text.size()), text.size(), identity};
   std::copy(text.begin(), text.end(), contents.bytes.get());
   return tables_->add(name, std::move(contents));

@@ -56,7 +56,8 @@ class SourceManager {
   /// Throws a CompileError, at `requestedAt`, if the file is UTF-16, binary or too large.
   const SourceFile* readFile(const std::string& path, Location requestedAt = {});
   /// Copies text that has no file behind it.
-  const SourceFile& addText(std::string_view name, std::string_view text, FileIdentity identity = {});
+  const SourceFile& addText(std::string_view name, std::string_view text,
+                            FileIdentity identity = {});
 
   /// Gives a file's bytes their Locations, anew each time that it is included. Byte `i`, up to and
   /// including the end, is at `Location(result.index() + i)`.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "mir/analysis/analyses.h"
+#include "mir/ir/duplicate.h"
 #include "mir/ir/module.h"
 
 namespace minicc::validator {
@@ -11,43 +12,6 @@ namespace minicc::validator {
 namespace {
 
 using enum Opcode;
-
-std::unique_ptr<Function> copyOf(const Function& from) {
-  auto copy = std::make_unique<Function>(from.module(), from.symbol, *from.signature);
-  Function& to = *copy;
-  to.location = from.location;
-  to.form = from.form;
-  to.flags = from.flags;
-  to.setFeatures(from.features());
-  to.frame = from.frame;
-  to.slots = from.slots;
-  to.callSites = from.callSites;
-  to.inlineAsms = from.inlineAsms;
-  to.valueNames = from.valueNames;
-  for (Slot& slot : to.slots) slot.name = to.arena().copy(slot.name);
-  for (std::string_view& name : to.valueNames) name = to.arena().copy(name);
-  for (uint32_t i = 0; i < from.valueCount(); ++i) to.newValue(from.typeOf(ValueId(i)));
-  for (uint32_t i = 0; i < from.blockCount(); ++i) to.newBlock();
-  to.moveBlock(from.entry(), {});
-  for (uint32_t i = 0; i < from.blockCount(); ++i) {
-    const Block& block = from.block(BlockId(i));
-    Block& twin = to.block(BlockId(i));
-    if (block.isRemoved) {
-      to.discardBlock(BlockId(i));
-      continue;
-    }
-    twin.label = block.label;
-    for (Edge edge : block.predecessors) twin.predecessors.push(to.arena(), edge);
-    for (Edge edge : block.successors) twin.successors.push(to.arena(), edge);
-    for (const Instruction& instruction : block.instructions()) {
-      Instruction& clone = to.clone(instruction);
-      clone.id = instruction.id;
-      clone.location = from.sourceOf(instruction.location);
-      to.append(clone, BlockId(i));
-    }
-  }
-  return copy;
-}
 
 bool areEqual(const Block& a, const Block& b) {
   auto isSameEdge = [](Edge x, Edge y) { return x.block == y.block && x.index == y.index; };
@@ -158,10 +122,11 @@ class RoleGuesser {
 
 }  // namespace
 
-Version::Version(const Function& original) : function_(copyOf(original)) {
+Version::Version(const Function& original) : function_(duplicate(original)) {
   RoleGuesser guesser(*function_);
   for (BlockId block : function_->blocks()) {
-    for (const Instruction& instruction : function_->block(block).instructions()) {
+    for (Instruction& instruction : function_->block(block).instructions()) {
+      instruction.location = function_->sourceOf(instruction.location);
       ++size;
       guesser.visit(instruction);
       for (const Operand& use : instruction.uses()) {

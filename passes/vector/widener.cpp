@@ -15,7 +15,6 @@ namespace {
 using enum Opcode;
 using enum Type;
 
-uint64_t signBitOf(Type type) { return uint64_t{1} << (bitsOf(type) - 1); }
 Operand countOf(int64_t bits) { return Operand::ofInteger(I32, bits); }
 Lanes retyped(Lanes x, Type type) { return {type, std::move(x.parts)}; }
 

@@ -20,8 +20,6 @@ constexpr uint64_t kLowBytes = 0x00ff, kHighBytes = 0xff00;
 /// For `pshufd`: each lane of 64 bits gets its upper half twice, or its halves exchanged.
 constexpr int64_t kUpperHalves = 0b11'11'01'01, kHalvesExchanged = 0b10'11'00'01;
 
-uint64_t signBitOf(Type type) { return uint64_t{1} << (bitsOf(type) - 1); }
-
 Type widthOf(const Instruction& instruction) {
   return std::max({instruction.def().type, instruction.use(0).type, V128});
 }

@@ -6,7 +6,8 @@
 //     .debug_loclists   where variables are that move about
 //     .debug_aranges    the addresses of the unit's code, as an index for readers
 //     .debug_macro      each #define and #undef, among the files that include one another
-//     .debug_line       made by the assembler, or the object writer, from the rows that go with each function
+//     .debug_line       made by the assembler, or the object writer, from the rows that go with
+//     each function
 //
 // Version 4 has other names for the two kinds of lists. They have no headers there, and their
 // entries are pairs of addresses.

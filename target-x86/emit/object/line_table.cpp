@@ -37,7 +37,8 @@ void LineTable::add(const llvm::MCExpr* address, const MachineCode& code,
     change(DW_LNS_set_file, last.file, row.file);
     change(DW_LNS_set_column, last.column, row.column);
     if (row.isPrologueEnd) program.push_back(DW_LNS_set_prologue_end);
-    llvm::MCDwarfLineAddr::encode(context_, {}, int64_t{row.line} - last.line, next - offset, program);
+    llvm::MCDwarfLineAddr::encode(context_, {}, int64_t{row.line} - last.line, next - offset,
+                                  program);
     last = row;
     offset = next;
   }

@@ -297,7 +297,8 @@ class ObjectOutput : public Output {
     Position position = positions_[function.symbol] = nextPosition(boundary);
     define(Anchor::of(function.symbol));
     streamer_.emitELFSize(symbolOf(function.symbol), constant(code.bytes.size()));
-    if (lines_) lines_->add(sum(position.start, Reference::VK_None, position.offset), code, marks.rows);
+    if (lines_)
+      lines_->add(sum(position.start, Reference::VK_None, position.offset), code, marks.rows);
     putWithLines(code, lines_ ? std::span<const LineRow>() : marks.rows);
     for (auto [symbol, offset] : code.symbols) {
       streamer_.emitLabelAtPos(symbolOf(symbol), {}, *position.run, position.offset + offset);
@@ -379,7 +380,8 @@ class ObjectOutput : public Output {
   GasPrinter printer_;
   std::vector<MCSymbol*> symbols_;
   std::vector<MCSymbol*> debugSymbols_;
-  std::optional<LineTable> lines_;  ///< Unless assembly text adds to the table, which MC then makes.
+  std::optional<LineTable>
+      lines_;  ///< Unless assembly text adds to the table, which MC then makes.
   IdVector<SymbolId, Position> positions_;
   Position latest_;
   uint32_t runAlignment_ = 1;

@@ -1,4 +1,4 @@
-#include "driver/explorer/duplicate.h"
+#include "mir/ir/duplicate.h"
 
 #include <tuple>
 
@@ -18,7 +18,8 @@ void copyBlock(const Function& original, BlockId id, Function& copy) {
   Block& twin = copy.block(id);
   twin.isAligned = block.isAligned;
   twin.label = block.label;
-  twin.name = block.name;
+  twin.name = copy.arena().copy(block.name);
+  twin.loopFacts = block.loopFacts;
   for (Edge edge : block.predecessors) twin.predecessors.push(copy.arena(), edge);
   for (Edge edge : block.successors) twin.successors.push(copy.arena(), edge);
   for (const Instruction& instruction : block.instructions()) {
@@ -35,6 +36,8 @@ std::unique_ptr<Function> duplicate(const Function& original) {
   auto copy = std::make_unique<Function>(original.module(), original.symbol, *original.signature);
   plainMembersOf(*copy) = plainMembersOf(original);
   copy->setFeatures(original.features());
+  for (Slot& slot : copy->slots) slot.name = copy->arena().copy(slot.name);
+  for (std::string_view& name : copy->valueNames) name = copy->arena().copy(name);
   for (uint32_t i = 0; i < original.valueCount(); ++i) copy->newValue(original.typeOf(ValueId(i)));
   while (copy->blockCount() < original.blockCount()) {
     BlockId id = copy->newBlock();
