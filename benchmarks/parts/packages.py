@@ -56,7 +56,7 @@ def write_inputs(folder: Path) -> None:
     noise = random.Random(1).randbytes(3 * WIDTH * HEIGHT)
     pixels = bytes((at // 3 % WIDTH * (at % 3 + 1) // 9 + at // (12 * WIDTH) + byte // 16) % 256
                    for at, byte in enumerate(noise))
-    (folder / "image").write_bytes(f"P6 {WIDTH} {HEIGHT} 255\n".encode() + pixels)
+    (folder / "image").write_bytes(f"P6\n{WIDTH} {HEIGHT}\n255\n".encode() + pixels)
 
 
 def build_package(name: str, compiler: list[str], folder: Path) -> Path:

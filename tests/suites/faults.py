@@ -173,7 +173,8 @@ def main() -> int:
     copy = Copy(options.jobs, "minicc")
     corpus = Corpus(copy.minicc, copy.build_folder / "corpus") if options.validate else None
     catchers: set[str] | None = None if options.no_tests else set()
-    cases = [Case(fault.name, partial(try_fault, fault, copy, corpus, catchers)) for fault in chosen]
+    cases = [Case(fault.name, partial(try_fault, fault, copy, corpus, catchers))
+             for fault in chosen]
     if catchers is not None:
         cases.append(Case("no fault", partial(pass_without_faults, catchers, copy)))
     return 0 if run_cases(cases, 1) else 1
