@@ -96,7 +96,8 @@ constexpr Flag kFlags[] = {
   obeyed("-c", "stops at an object file", [](S s, U) { stopAt(s, Goal::Compile); }),
   obeyed("-f[no-]verbose-asm", "shows the source in assembly",
          [](S s, U u) { s.pipeline.verboseAssembly = u.on; }),
-  harmless("-pipe -no-canonical-prefixes", "minicc has no helpers to find or connect"),
+  harmless("-pipe -no-canonical-prefixes -fno-canonical-system-headers",
+           "minicc has no helpers to find or connect, and takes paths as they are"),
   obeyed("-save-temps -save-temps=obj -save-temps=cwd --save-temps",
          "also writes the preprocessed text and the assembly",
          [](S s, U u) { s.savesTemporariesHere = u.word.ends_with("=cwd"); }),
@@ -238,9 +239,13 @@ constexpr Flag kFlags[] = {
               setProcessor),
   perFunction("-m[no-]*", "allows one of those, and what it needs", setFeature),
   harmless("-mprefer-vector-width=* -m[no-]vzeroupper -m[no-]avx256-split-unaligned-* "
-           "-mtls-dialect=gnu -mtls-dialect=gnu2",
+           "-mtls-dialect=gnu -mtls-dialect=gnu2 -m[no-]accumulate-outgoing-args "
+           "-m[no-]inline-all-stringops",
            "it changes only speed"),
-  harmless("-m64 -mfpmath=sse -mcmodel=small -masm=att -mieee-fp -m[no-]omit-leaf-frame-pointer",
+  harmless("-m64 -mfpmath=sse -mcmodel=small -masm=att -mieee-fp -m[no-]omit-leaf-frame-pointer "
+           "-malign-double -mno-ms-bitfields -mpreferred-stack-boundary=4 "
+           "-mincoming-stack-boundary=4 -mindirect-branch=keep -mfunction-return=keep "
+           "-mharden-sls=none",
            "the code that minicc makes anyway will do"),
   refused("-m32 -m16 -mx32 -mabi=* -masm=* -mcmodel=* -mfpmath=* -msoft-float "
           "-mno-80387 -mms-bitfields -mlong-double-* -msseregparm "
@@ -255,7 +260,7 @@ constexpr Flag kFlags[] = {
          [](S s, U u) { s.c.language.initialExec = choose(kThreadModels, u.value, "model"); }),
   perFunction("-f[no-]omit-frame-pointer", "uses `rbp` for values; the default from `-O1` on",
               [](F f, U u) { f.framePointer = !u.on; }),
-  harmless("-f[no-]ident -frandom-seed=*", "minicc leaves no mark, and makes no random choice"),
+  harmless("-f[no-]ident -Qn -frandom-seed=*", "minicc leaves no mark, and makes no random choice"),
   obeyed("-f[no-]record-gcc-switches", "lists the flags in the section `.GCC.command.line`",
          [](S s, U u) { s.recordsFlags = u.on; }),
   obeyed("-f[no-]function-sections", "gives each function [its own section](emission.md#sections)",
