@@ -203,6 +203,7 @@ class Review {
       return;
     }
     const SourceManager& sources = context_.diagnostics.sources();
+    if (sources.isRenumbered(guard->location)) return;  // A program laid this text out.
     SourcePosition first = sources.position(body->location),
                    second = sources.position(next->location);
     if (second.line != first.line + 1 || second.column != first.column) return;

@@ -272,6 +272,12 @@ bool SourceManager::isInSystemHeader(Location location) const {
   return inclusion && inclusion->numberingAt(location).isSystem;
 }
 
+bool SourceManager::isRenumbered(Location location) const {
+  location = fileLocation(location);
+  const Inclusion* inclusion = tables_->inclusionAt(location);
+  return inclusion && inclusion->numberingAt(location).offset != 0;
+}
+
 bool SourceManager::isBefore(Location first, Location second) const {
   first = fileLocation(first);
   second = fileLocation(second);

@@ -96,6 +96,8 @@ class SourceManager {
   /// The #include that brought in the file of `location`, if any.
   Location includedFrom(Location location) const;
   bool isInSystemHeader(Location location) const;
+  /// Whether a #line comes before `location` in its file.
+  bool isRenumbered(Location location) const;
   /// Whether the preprocessor reads `first` before `second`.
   bool isBefore(Location first, Location second) const;
 

@@ -165,3 +165,10 @@ void pragmas(int x, unsigned u) {
   use(x < u); /* sign-compare */
   QUIETLY(use(x < u);)
 }
+
+#line 500
+void generated(int x) {
+  if (x)
+    use(1);
+    use(2);
+}
