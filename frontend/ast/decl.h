@@ -76,7 +76,7 @@ struct Attributes {
   const Identifier* clones = nullptr;  ///< what `target_clones` lists, between commas
   uint8_t allocationSize[2] = {};  ///< the arguments, from 1, whose product is the result's size
 
-  const Identifier* version = nullptr;  ///< what `symver` names
+  const Identifier* versions = nullptr;  ///< what each `symver` names, between spaces
   // These count the arguments from 1 too.
   struct Format {
     bool isScanf = false;

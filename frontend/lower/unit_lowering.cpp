@@ -397,6 +397,15 @@ void UnitLowering::defineAlias(const Global& global, SymbolId id) {
   if (global.type->isVoid() && symbol.kind != kind) symbol.kind = kind;
 }
 
+void UnitLowering::listVersions(const Global& global, const Symbol& symbol) {
+  if (!isDefinedHere(global) || symbol.isLocal()) {
+    diagnostics.error(global.location,
+                      concat(global.name, " must be defined and public to have a version"));
+  }
+  for (std::string_view version : split(global.attributes.versions->name(), ' '))
+    module.assembly.push_back({concat(".symver ", symbol.name, ", ", version), global.location});
+}
+
 /// Gives a symbol its final attributes, and its data.
 void UnitLowering::settle(const Global& global, SymbolId id) {
   Symbol& symbol = module.symbol(id);
@@ -421,6 +430,7 @@ void UnitLowering::settle(const Global& global, SymbolId id) {
     symbol.linkage = MirLinkage::Internal;
     symbol.visibility = Visibility::Default;
   }
+  if (attributes.versions) listVersions(global, symbol);
   if (!isDefinedHere(global)) {
     if (symbol.isDefined || !symbol.isLocal()) return;
     diagnostics.warning("undefined-internal", global.location,

@@ -82,6 +82,7 @@ class UnitLowering {
   void claim(const Global& global, SymbolId symbol);
   void defineData(const Global& global, SymbolId id);
   void defineAlias(const Global& global, SymbolId id);
+  void listVersions(const Global& global, const Symbol& symbol);
   void settle(const Global& global, SymbolId id);
   void adoptInlineBody(const Global& function);
   void listInitializers();

@@ -156,7 +156,7 @@ void copyAttributes(Context& context, Attributes& into, const Expr* source) {
   Attributes copy = global->attributes;
   copy.flags &= ~(A::kAlwaysInline | A::kGnuInline | A::kNoInline | A::kHasVisibility | A::kWeak |
                   A::kWeakReference | A::kDeprecated);
-  copy.alias = copy.asmName = copy.version = copy.clones = nullptr;
+  copy.alias = copy.asmName = copy.versions = copy.clones = nullptr;
   copy.isIndirect = false;
   mergeAttributes(context, into, copy);
 }
@@ -205,7 +205,7 @@ void Parser::addFlags(Attributes& attributes, std::string_view prefix, std::stri
     try {
       FunctionOptions unused;
       context_.language.obeyFlag(flag, unused);
-      addOptions(context_, attributes, flag);
+      addWords(context_, attributes.options, flag);
     } catch (const CompileError& error) {
       context_.diagnostics.error(location, error.message);
     }
@@ -354,7 +354,7 @@ void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attrib
           attributes.nonNullArguments |= 1U << position;
       } while (accept(TokenKind::Comma));
       break;
-    case Row::Version: attributes.version = expectSymbolName(); break;
+    case Row::Version: addWords(context_, attributes.versions, expectSymbolName()->name()); break;
     case Row::Copy: copyAttributes(context_, attributes, parseAssignment()); break;
     case Row::Cleanup:
       attributes.cleanup = globalOf(parseAssignment());

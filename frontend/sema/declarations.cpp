@@ -300,11 +300,6 @@ Global* declareGlobal(Context& context, const Specifiers& specifiers, const Decl
     context.error(location, "weak declaration of ", name, " must be public");
   }
   if (isDefinition) {
-    if (const Identifier* version = global->attributes.version) {
-      const Identifier* symbol = global->attributes.asmName ? global->attributes.asmName : name;
-      std::string text = concat(".symver ", symbol->name(), ", ", version->name());
-      context.unit.assembly.push_back({context.unit.arena.copy(text), location});
-    }
     global->isDefined = true;
     global->rank = ++context.unit.definitionCount;
     global->location = location;

@@ -42,7 +42,8 @@ struct Declarator {
 };
 
 void mergeAttributes(Context& context, Attributes& into, const Attributes& from);
-void addOptions(Context& context, Attributes& into, std::string_view flags);
+/// Extends a list of Attributes that has spaces between its words.
+void addWords(Context& context, const Identifier*& list, std::string_view words);
 /// The type that the mode attribute makes of `type`.
 const Type* applyMode(Context& context, const Type* type, const Attributes& attributes,
                       Location location);

@@ -30,10 +30,8 @@ const Type* variableArrayType(Context& context, const Type* element, Expr* lengt
 
 }  // namespace
 
-void addOptions(Context& context, Attributes& into, std::string_view flags) {
-  std::string all(flags);
-  if (into.options) all.insert(0, std::string(into.options->name()) + ' ');
-  into.options = context.identifiers.intern(all);
+void addWords(Context& context, const Identifier*& list, std::string_view words) {
+  list = context.identifiers.intern(list ? concat(list->name(), " ", words) : std::string(words));
 }
 
 void mergeAttributes(Context& context, Attributes& into, const Attributes& from) {
@@ -51,9 +49,9 @@ void mergeAttributes(Context& context, Attributes& into, const Attributes& from)
   if (from.alias) into.alias = from.alias;
   into.isIndirect |= from.isIndirect;
   if (from.clones) into.clones = from.clones;
-  if (from.options) addOptions(context, into, from.options->name());
+  if (from.options) addWords(context, into.options, from.options->name());
   if (from.cleanup) into.cleanup = from.cleanup;
-  if (from.version) into.version = from.version;
+  if (from.versions) addWords(context, into.versions, from.versions->name());
   if (from.format.string) into.format = from.format;
   if (from.translatedFormat) into.translatedFormat = from.translatedFormat;
   into.nonNullArguments |= from.nonNullArguments;
