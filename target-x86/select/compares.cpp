@@ -102,8 +102,8 @@ void Selector::selectSelect(Instruction& select) {
     std::swap(chosen, otherwise);
     test.condition = negated(test.condition);
   }
-  becomeComparison(Select, TestSelect, test, inRegister(chosen),
-                   inRegister(otherwise).with(OperandFlag::Tied));
+  Operand overwritten = inRegister(otherwise).with(OperandFlag::Tied);
+  becomeComparison(Select, TestSelect, test, inRegister(chosen), overwritten);
   select.def().flags.set(OperandFlag::Tied);
 }
 
