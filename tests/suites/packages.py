@@ -1,8 +1,8 @@
 """Unmodified Debian source packages, built and tested by their own build systems.
 
 Each is built by minicc and by gcc, with -Wall -Wextra. It passes if its tests end the same way
-under both, and if minicc warns only where gcc does. What gcc's build gave is kept in the cache, and
-so is each pass of a given minicc binary, so an interrupted run goes on where it stopped.
+under both, and if minicc warns only where gcc or clang does. What their builds gave is kept in the
+cache, and so is each pass of a given minicc binary, so an interrupted run goes on where it stopped.
 """
 
 import json
@@ -24,6 +24,7 @@ STEP_SECONDS = 3600
 WARNINGS = ["-Wall", "-Wextra"]
 # gcc names the operator or the argument, and minicc may name another line of the same expression.
 LINE_SLACK = 3
+PEERS = ("gcc", "clang-19")
 # How Automake, DejaGnu, CTest and Meson report one test.
 OUTCOMES = [re.compile(pattern, re.MULTILINE) for pattern in (
     r"^(?P<outcome>X?PASS|X?FAIL|SKIP|ERROR): (?P<name>.*)",
@@ -93,16 +94,16 @@ def build_and_test(package: Package, compiler: str, flags: list[str], folder: Pa
     tests = sorted(f"{match['name']}: {match['outcome']}"
                    for pattern in OUTCOMES for match in pattern.finditer(tested.stdout))
     messages = "".join(step.stdout + step.stderr for step in [*steps, tested])
-    return Results(tested.status, tests, warnings_in(messages, compiler == "gcc"),
+    return Results(tested.status, tests, warnings_in(messages, compiler in PEERS),
                    excerpt(tested.stdout + tested.stderr))
 
 
-def by_gcc(package: Package) -> Results:
+def by_peer(package: Package, compiler: str) -> Results:
     def record(entry: Path) -> None:
         with scratch() as folder:
-            results = build_and_test(package, "gcc", ["-O0"], folder)
+            results = build_and_test(package, compiler, ["-O0"], folder)
         (entry / "results.json").write_text(json.dumps(vars(results)))
-    entry = cached(f"packages/{package.name}-{digest(repr(package))}", record)
+    entry = cached(f"packages/{package.name}-{compiler}-{digest(repr(package))}", record)
     return Results(**json.loads((entry / "results.json").read_text()))
 
 
@@ -114,11 +115,21 @@ def compare(expected: Results, actual: Results) -> None:
                       f"{expected.status}\n"
                       + difference("\n".join(expected.tests), "\n".join(actual.tests))
                       + f"\n{actual.log}")
-    false = {f"{file}:{line}: -W{name}" for name, file, line in actual.warnings
-             if not any((name, file) == (other[0], other[1]) and abs(line - other[2]) <= LINE_SLACK
-                        for other in expected.warnings)}
-    if false:
-        raise Failure("error: gcc gives none of these warnings:\n" + "\n".join(sorted(false)))
+
+
+def check_warnings(package: Package, actual: Results) -> None:
+    """A peer builds the package only if the ones before it leave some warning unexplained."""
+    # A #warning is the package's own, and may test __OPTIMIZE__, which the peers leave undefined.
+    left = {warning for warning in actual.warnings if warning[0] != "cpp"}
+    for compiler in PEERS:
+        theirs = by_peer(package, compiler).warnings
+        left = {(name, file, line) for name, file, line in left
+                if not any((name, file) == (other[0], other[1])
+                           and abs(line - other[2]) <= LINE_SLACK for other in theirs)}
+        if not left:
+            return
+    raise Failure("error: neither gcc nor clang gives these warnings:\n"
+                  + "\n".join(f"{file}:{line}: -W{name}" for name, file, line in sorted(left)))
 
 
 def run_package(package: Package, flags: list[str], folder: Path) -> None:
@@ -126,7 +137,8 @@ def run_package(package: Package, flags: list[str], folder: Path) -> None:
         # Some configure scripts take any name with "icc" in it for Intel's compiler.
         compiler = str(Path(minicc()).with_name("mini-cc"))
         actual = build_and_test(package, compiler, flags, folder)
-        compare(by_gcc(package), actual)
+        compare(by_peer(package, "gcc"), actual)
+        check_warnings(package, actual)
     cached(f"packages/{package.name}-{digest(repr(package), *flags, Path(minicc()).read_bytes())}",
            attempt)
 
