@@ -94,3 +94,4 @@ void offset_by(int *to, const int *from, int k, int n) { for (int i = 0; i < n; 
 static inline void inner(int x) { int a[10] = {x}; fill(a); }
 static inline __attribute__((always_inline)) int middle(void (*f)(int), int x) { int b[10] = {x + 1}; fill(b); f(x); return b[0]; }
 int nested(int x) { return middle(inner, x); }
+void counts_down(unsigned n) { for (unsigned i = n; i > 5; i--) use(i); }
