@@ -55,6 +55,7 @@ int dot(const int *a, const int *b, int n) { int s = 0; for (int i = 0; i < n; i
 void copy(int *restrict to, const int *restrict from, long n) { for (long i = 0; i < n; i++) to[i] = from[i]; }
 void shift(char *to, const char *from, long n) { for (long i = 0; i < n; i++) to[i] = from[i]; }
 void clear(short *p, int n) { for (int i = 0; i < n; i++) p[i] = 0; }
+void fills(short *p, short x, int n) { for (int i = 0; i < n; i++) p[i] = x; }
 long column(const long *p, int from, int to, int width) { long s = 0; for (int i = from; i < to; i++) s ^= p[i * width]; return s; }
 int invariant(int *p, const int *q, int n) { int s = 0; for (int i = 0; i < n; i++) { if (p[i] > 1) s += *q; use(i); } return s; }
 int seldom(const int *p, const int *q, int n) { int s = 0; for (int i = 0; i < n; i++) if (__builtin_expect(p[i] > 1, 1)) s += *q; return s; }
