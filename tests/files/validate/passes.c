@@ -97,7 +97,4 @@ static inline __attribute__((always_inline)) int middle(void (*f)(int), int x) {
 int nested(int x) { return middle(inner, x); }
 void counts_down(unsigned n) { for (unsigned i = n; i > 5; i--) use(i); }
 u64 low_half(unsigned x) { u64 whole = 0; memcpy(&whole, &x, sizeof x); return whole; }
-void three_back(int *p, int n) { for (int i = 0; i < n; i++) p[i + 3] = p[i] + 1; }
-double larger(double a, double b) { return a > b ? a : b; }
-double larger_too(double a, double b) { return a < b ? b : a; }
 u64 narrow_mask(u64 x, int n) { return x << (n & 31); }
