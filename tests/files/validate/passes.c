@@ -98,3 +98,5 @@ int nested(int x) { return middle(inner, x); }
 void counts_down(unsigned n) { for (unsigned i = n; i > 5; i--) use(i); }
 u64 low_half(unsigned x) { u64 whole = 0; memcpy(&whole, &x, sizeof x); return whole; }
 u64 narrow_mask(u64 x, int n) { return x << (n & 31); }
+void running_total(double *p, int n) { for (int i = 1; i < n; i++) p[i] += p[i - 1]; }
+double not_greater(double a, double b) { return a > b ? b : a; }
