@@ -11,7 +11,6 @@
 #include <cstdio>
 #include <cstring>
 #include <future>
-#include <thread>
 
 #include "driver/command/compilation.h"
 #include "driver/command/flags/arguments.h"
@@ -109,17 +108,25 @@ std::vector<Compilation> compileAll(const Sources& sources, const Invocation& in
   }
 
   std::atomic<size_t> nextTask = 0;
-  std::vector<std::jthread> workers(workerCount > 1 ? workerCount : 0);
-  for (std::jthread& worker : workers) {
-    worker = std::jthread([&] {
-      for (size_t task; (task = nextTask++) < tasks.size();) tasks[task]();
+  auto runNextTask = [&] {
+    size_t task = nextTask++;
+    if (task < tasks.size()) tasks[task]();
+    return task < tasks.size();
+  };
+  std::vector<std::future<void>> helpers(std::max(workerCount, 1U) - 1);
+  for (std::future<void>& helper : helpers) {
+    helper = std::async(std::launch::async, runOnCompilerThread, [&] {
+      while (runNextTask()) continue;
     });
   }
   std::vector<Compilation> compilations;
-  for (size_t i = 0; i < tasks.size(); ++i) {
-    if (workers.empty()) tasks[i]();
-    printMessages(compilations.emplace_back(futures[i].get()).messages);
-  }
+  runOnCompilerThread([&] {
+    for (std::future<Compilation>& future : futures) {
+      while (future.wait_for(std::chrono::seconds(0)) != std::future_status::ready && runNextTask())
+        continue;
+      printMessages(compilations.emplace_back(future.get()).messages);
+    }
+  });
   return compilations;
 }
 
@@ -192,8 +199,10 @@ void addTemporaries(const Input& source, const Compilation& compilation, Invocat
   invocation.pipeline.observer = nullptr;
   auto save = [&](Goal goal, const char* suffix) {
     invocation.goal = goal;
-    outputs.add({base + suffix, compile(source, invocation, invocation.pipeline.threads).output},
-                false);
+    runOnCompilerThread([&] {
+      Compilation again = compile(source, invocation, invocation.pipeline.threads);
+      outputs.add({base + suffix, std::move(again.output)}, false);
+    });
   };
   if (source.kind == InputKind::AssemblyWithMacros) save(Goal::Preprocess, ".s");
   if (source.kind == InputKind::C) save(Goal::Preprocess, ".i");

@@ -278,12 +278,14 @@ class SourceCompiler {
 }  // namespace
 
 Compilation compile(const Input& input, const Invocation& invocation, unsigned threads) {
-  Compilation result;
+  return SourceCompiler(input, invocation, threads).run();
+}
+
+void runOnCompilerThread(const std::function<void()>& work) {
   runWithLargeStack([&] {
-    preferHugePages();
-    result = SourceCompiler(input, invocation, threads).run();
+    skipSmallPages();
+    work();
   });
-  return result;
 }
 
 int reportException(Diagnostics& diagnostics) {

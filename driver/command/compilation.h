@@ -1,6 +1,7 @@
 // Takes one source file as far as the invocation's goal, in memory.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,7 +27,10 @@ struct Compilation {
   bool lacksOnlyFunction = false;  ///< It was compiled, and has not what --function names.
 };
 
-/// Several may run at once. Each uses up to `threads` threads.
+/// Runs `work` on a new thread with the stack and the heap that compiling needs, and waits for it.
+void runOnCompilerThread(const std::function<void()>& work);
+
+/// To be called on such a thread. Several may run at once. Each uses up to `threads` threads.
 Compilation compile(const Input& input, const Invocation& invocation, unsigned threads);
 
 /// To be called in a catch block. Reports the exception, and returns the exit status.

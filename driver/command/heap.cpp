@@ -4,8 +4,12 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
+#include <new>
+#include <utility>
 
 #include "mir/support/large_stack.h"
 
@@ -13,6 +17,7 @@ namespace minicc {
 
 namespace {
 
+constexpr size_t kPageSize = 4096;
 constexpr size_t kMegabyte = 1 << 20;
 constexpr size_t kHugePageSize = 2 * kMegabyte;
 /// What glibc reserves for a thread's heap at a time.
@@ -21,6 +26,7 @@ constexpr size_t kHeapSize = 64 * kMegabyte;
 constexpr size_t kLargestBlockInHeap = 16 * kMegabyte;
 /// A heap for each thread spares them waiting for each other, but reserves address space.
 constexpr size_t kMostHeaps = 8;
+constexpr size_t kHeapsRemembered = 64;
 constexpr size_t kAddressSpaceForHeap = 16 * kHeapSize;
 
 bool hasHeapsForThreads() { return addressSpaceLimit() >= 2 * kAddressSpaceForHeap; }
@@ -34,14 +40,28 @@ void tuneHeap() {
           std::clamp<size_t>(addressSpaceLimit() / kAddressSpaceForHeap, 1, kMostHeaps));
 }
 
-void preferHugePages() {
+void skipSmallPages() {
   if (!hasHeapsForThreads()) return;
-  // A new thread's first block is near the start of its heap. The rest of that huge page is left
-  // out, since clearing a whole one takes longer than all the faults of a small compilation.
-  auto* first = static_cast<char*>(std::malloc(1));
-  size_t offset = reinterpret_cast<uintptr_t>(first) % kHugePageSize;
-  madvise(first + (kHugePageSize - offset), kHeapSize - kHugePageSize, MADV_HUGEPAGE);
-  std::free(first);
+  // A heap begins with a page that is in use already, so it cannot be huge. A block that nothing
+  // touches takes up the room as far as the first page that can.
+  thread_local std::unique_ptr<void, decltype(&std::free)> filler(
+      allocateOnHugePages(kHugePageSize), &std::free);
+}
+
+void* allocateOnHugePages(size_t bytes) {
+  auto* block = static_cast<char*>(std::malloc(bytes));
+  if (!block) throw std::bad_alloc();
+  auto address = reinterpret_cast<uintptr_t>(block);
+  if (bytes < kLargestBlockInHeap) {
+    // Advice for the rest of the heap serves all the blocks to come.
+    constinit thread_local std::array<uintptr_t, kHeapsRemembered> advised = {};
+    uintptr_t heap = address / kHeapSize;
+    if (std::exchange(advised[heap % advised.size()], heap) == heap) return block;
+    bytes = kHeapSize - address % kHeapSize;
+  }
+  size_t offset = address % kPageSize;
+  madvise(block - offset, offset + bytes, MADV_HUGEPAGE);
+  return block;
 }
 
 }  // namespace minicc

@@ -3,12 +3,19 @@
 // calls change only the speed.
 #pragma once
 
+#include <cstddef>
+
 namespace minicc {
 
 /// To be called first of all.
 void tuneHeap();
 
-/// Once the calling thread has used its first megabytes, backs its heap with huge pages.
-void preferHugePages();
+/// `malloc`, on huge pages where the system has them: clearing one costs no more than fifty faults
+/// on small ones. Throws if there is no memory.
+void* allocateOnHugePages(size_t bytes);
+
+/// To be called by a new thread that will use much memory, so that it does not start on small
+/// pages.
+void skipSmallPages();
 
 }  // namespace minicc

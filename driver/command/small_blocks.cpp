@@ -10,6 +10,8 @@
 #include <new>
 #include <utility>
 
+#include "driver/command/heap.h"
+
 namespace {
 
 constexpr size_t kAlignment = 16;
@@ -30,11 +32,7 @@ struct Pool {
 };
 constinit thread_local Pool pool = {};
 
-char* allocate(size_t bytes) {
-  void* memory = std::malloc(bytes);
-  if (!memory) throw std::bad_alloc();
-  return static_cast<char*>(memory);
-}
+char* allocate(size_t bytes) { return static_cast<char*>(minicc::allocateOnHugePages(bytes)); }
 
 /// A thread leaves its pool to a later one, or a run with many sources would keep growing.
 class Bequest {
