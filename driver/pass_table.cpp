@@ -65,7 +65,17 @@ void layOutFrame(Function& function, PassContext& context) {
 
 /// A slot whose address went to an inlined callee can be promoted only once that address is folded.
 void foldIfSlots(Function& function, PassContext& context) {
-  if (!function.slots.empty()) fold(function, context);
+  auto isPointerToSlot = [](const Operand& use) { return use.isSlot() && !use.isAddress(); };
+  for (BlockId block : function.blocks()) {
+    for (const Instruction& instruction : function.block(block).instructions()) {
+      if (std::ranges::any_of(instruction.uses(), isPointerToSlot)) return fold(function, context);
+    }
+  }
+}
+
+/// Only the loop passes run before the next fold.
+void foldIfLoops(Function& function, PassContext& context) {
+  if (context.analyses.depthFirstOrder().hasCycles()) fold(function, context);
 }
 
 /// A pass that makes code faster by making it larger.
@@ -107,7 +117,7 @@ constexpr Pass kPasses[] = {
   {"propagate-constants", propagateConstants,  2, Late,  Generic,   "find constants that go round loops"},
   {"switch-tables",       makeSwitchTables,    1, Late,  Generic,   "look up the constants that a switch chooses"},
   {"rotate",              rotateLoops,         1, Late,  Generic,   "move each loop's test to its bottom"},
-  {"fold",                fold,                2, Late,  Generic},
+  {"fold",                foldIfLoops,         2, Late,  Generic},
   {"unroll",              unrollLoops,         1, Late,  Generic,   "replace small constant loops by straight code",
                           "", /*rounds=*/3},  // the loop around an unrolled one may be small enough too
   {"unroll.fold",         fold,                1, Late,  Generic},

@@ -53,6 +53,22 @@ inline const char* skipWord(const char* p) {
   }
 }
 
+/// A run of white space, up to sixteen bytes long.
+struct WhiteSpace {
+  unsigned length;
+  bool hasNewline;
+};
+
+inline WhiteSpace whiteSpaceAt(const char* p, bool stopsAtNewline) {
+  __m128i bytes = loadSixteen(p);
+  auto placesOf = [&](char c) -> unsigned {
+    return _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(c)));
+  };
+  unsigned newlines = stopsAtNewline ? 0 : placesOf('\n');
+  unsigned length = std::countr_one(placesOf(' ') | placesOf('\t') | newlines);
+  return {length, (newlines & ((1U << length) - 1)) != 0};
+}
+
 /// Skips any line splices at `p`. As in gcc, blanks may follow the backslash.
 inline const char* skipSplices(const char* p) {
   while (*p == '\\') {

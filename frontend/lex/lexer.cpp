@@ -65,6 +65,12 @@ bool endsPlainName(char c) {
   return start != Start::UnusualName && start != Start::Quote && c != '\\';
 }
 
+/// Whether a punctuator that is followed by `c` is sure to be whole.
+bool endsPunctuator(char c) {
+  Start start = classOf(c).start;
+  return start == Start::Blank || start == Start::Name || start == Start::Single;
+}
+
 bool isEncodingPrefix(std::string_view name, char quote, Standard standard) {
   if (name == "u8") return quote == '"' || standard >= Standard::C23;
   return name == "L" || name == "u" || name == "U";
@@ -237,12 +243,16 @@ inline Token Lexer::scan(const char* start) {
 /// Most tokens are a name seen before or a punctuator like `(`, after plain white space.
 /// This handles those without a call, and leaves the rest to nextInGeneral().
 Token Lexer::next() {
-  const char* start = cursor_;
-  uint8_t flags = flags_;
-  ByteClass byte;
-  for (; (byte = classOf(*start)).start <= Start::Newline; ++start) {
-    if (byte.start == Start::Newline && inDirective_) break;
-    flags |= Token::kAfterSpace | (byte.start == Start::Newline ? Token::kStartsLine : 0);
+  // Whether one space comes first is hard to predict, so no branch asks.
+  bool isAfterSpace = *cursor_ == ' ';
+  const char* start = cursor_ + isAfterSpace;
+  uint8_t flags = flags_ | (isAfterSpace ? Token::kAfterSpace : 0);
+  ByteClass byte = classOf(*start);
+  if (byte.start <= Start::Newline) {
+    WhiteSpace space = whiteSpaceAt(start, inDirective_);
+    flags |= (space.length ? Token::kAfterSpace : 0) | (space.hasNewline ? Token::kStartsLine : 0);
+    start += space.length;
+    byte = classOf(*start);
   }
   auto place = [&](Token token) {
     flags_ = 0;
@@ -256,6 +266,8 @@ Token Lexer::next() {
     Identifier* known = context_->identifiers.findPadded({start, end});
     if (known && endsPlainName(*end)) return place(finishName(known, end));
   }
+  if (byte.start == Start::Punctuator && byte.kind != TokenKind::Other && endsPunctuator(start[1]))
+    return place(finish(byte.kind, start, start + 1));
   cursor_ = start;
   flags_ = flags;
   return nextInGeneral();

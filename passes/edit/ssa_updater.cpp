@@ -60,7 +60,7 @@ class SsaUpdater::Search {
     const Variable& variable = updater_.variables_[id];
     start(variable);
     stepsLeft_ = INT64_MAX;
-    searchFor(variable.lastRequest);
+    searchFor(variable.lastRequest, true);
     uint32_t phiCount = insertPhis(variable);
     for (uint32_t i = 0; added && i < phiCount; ++i) {
       added->push_back({id, function_.definition(nodes_[candidates_[i]].value)});
@@ -69,7 +69,7 @@ class SsaUpdater::Search {
     if (variable.lastWish != kNone) {
       stepsLeft_ = kStepsForVariable;
       forEachRequest(variable.lastWish, [&](const Request&) { stepsLeft_ += kStepsForWish; });
-      searchFor(variable.lastWish);
+      searchFor(variable.lastWish, false);
       for (NodeId phi : candidates_) nodes_[phi].value = nodes_[kUndefined].value;
       answer(variable.lastWish);
     }
@@ -113,7 +113,8 @@ class SsaUpdater::Search {
   }
 
   /// Leaves in `candidates_` the phis that a list of requests needs, among others.
-  void searchFor(uint32_t lastRequest) {
+  void searchFor(uint32_t lastRequest, bool addsPhis) {
+    addsPhis_ = addsPhis;
     candidates_.clear();
     forEachRequest(lastRequest, [&](const Request& request) { searchFrom(request.block); });
     findOperands();
@@ -225,7 +226,7 @@ class SsaUpdater::Search {
       }
       if (isInner) inner_.push_back(member);
     }
-    if (hasSeveral) return pushComponents(inner_);
+    if (hasSeveral) return addsPhis_ ? pushComponents(inner_) : void();
     for (NodeId member : members_) nodes_[member].replacement = incoming ? incoming : kUndefined;
   }
 
@@ -298,6 +299,7 @@ class SsaUpdater::Search {
   std::vector<NodeId> candidates_;
   std::vector<BlockId> path_;
   int64_t stepsLeft_ = 0;
+  bool addsPhis_ = true;  ///< If not, it does not matter which of the candidates are equal.
 
   uint32_t componentCount_ = 0;
   std::vector<NodeId> pending_;  ///< The members of the components that are yet to be settled.

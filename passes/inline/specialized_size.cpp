@@ -30,7 +30,7 @@ class Estimator {
     uint32_t size = 0;
     uint32_t gains = 0;
     reach(callee_.entry());
-    while (!pending_.empty()) {
+    while (!pending_.empty() && (countsGains || size <= budget)) {
       const Block& block = callee_.block(pending_.back());
       pending_.pop_back();
       for (const Instruction& instruction : block.body()) {

@@ -111,14 +111,14 @@ void rewrite(Function& function, const LoopView& loop, std::span<Instruction* co
 
 }  // namespace
 
-// Up to the first inner cycle, which may never end, blocks come in an order that every path
-// follows. So one that dominates the back edges is sure to run unless an earlier one can leave the
-// loop, or calls something that may not return.
 bool isMathCall(const Instruction& instruction, const ModuleFacts* facts) {
   return instruction.opcode == Opcode::Call && facts &&
          facts->libraryFunctionOf(instruction) == LibraryFunction::Math;
 }
 
+// Up to the first inner cycle, which may never end, blocks come in an order that every path
+// follows. So one that dominates the back edges is sure to run unless an earlier one can leave the
+// loop, or calls something that may not return.
 LoopAccesses::LoopAccesses(const LoopView& loop, const Dominators& dominators,
                            const ModuleFacts* facts) {
   Function& function = loop.function();

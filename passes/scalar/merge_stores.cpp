@@ -1,8 +1,10 @@
 // Narrow stores to adjacent bytes become one, if they store constants or the parts of one value.
 //
-//     store i8 1, [p]                              store (trunc (lshr %x, 8)), [p]
-//     store i8 0, [p + 1]    =>  store i16 1, [p]  store (trunc %x), [p + 1]    =>  store (bswap
-//     %x), [p]
+//     store i8 1, [p]                      =>    store i16 1, [p]
+//     store i8 0, [p + 1]
+//
+//     store (trunc (lshr %x, 8)), [p]      =>    store (bswap %x), [p]
+//     store (trunc %x), [p + 1]
 //
 // It looks at each run of stores through one pointer with no other access among them, so it needs
 // no alias analysis. Runs are cut short, and the pass is linear.

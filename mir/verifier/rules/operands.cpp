@@ -65,7 +65,7 @@ class InstructionChecker {
     frameUse_.isSlotNamed.assign(function_.slots.size());
   }
 
-  FrameUse checkAll() {
+  [[gnu::flatten]] FrameUse checkAll() {
     for (BlockId block : function_.blocks()) {
       for (const Instruction* at = function_.block(block).first; at; at = at->next) check(*at);
     }

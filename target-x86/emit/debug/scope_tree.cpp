@@ -11,15 +11,19 @@ ScopeTree::ScopeTree(const PreparedFunction& function, const DescribedFunctions&
       sources_(sources),
       bodyOfInlined_(trace_.inlinedLocations.size()) {
   add(kRoot, function.symbol, {});
-  const std::vector<Stretch>& stretches = trace_.stretches;
-  for (size_t i = 0; i < stretches.size(); ++i) {
-    CodeRange range{{stretches[i].label},
-                    {i + 1 < stretches.size() ? stretches[i + 1].label : CodePoint::kEnd}};
-    for (uint32_t node = nodeAt(stretches[i].location); node != kRoot; node = nodes_[node].parent) {
-      std::vector<CodeRange>& ranges = nodes_[node].ranges;
-      if (ranges.empty() || ranges.back().end != range.begin) ranges.push_back(range);
-      ranges.back().end = range.end;
-    }
+  // The scopes around the latest stretch have ranges that are open to the end of the function.
+  auto isOpen = [&](uint32_t node) {
+    const std::vector<CodeRange>& ranges = nodes_[node].ranges;
+    return node == kRoot || (!ranges.empty() && ranges.back().end == CodePoint{CodePoint::kEnd});
+  };
+  uint32_t latest = kRoot;
+  for (const Stretch& stretch : trace_.stretches) {
+    uint32_t left = std::exchange(latest, nodeAt(stretch.location));
+    uint32_t common = latest;
+    for (; !isOpen(common); common = nodes_[common].parent)
+      nodes_[common].ranges.push_back({{stretch.label}, {CodePoint::kEnd}});
+    for (; left != common; left = nodes_[left].parent)
+      nodes_[left].ranges.back().end = {stretch.label};
   }
 }
 
