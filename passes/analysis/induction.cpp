@@ -256,7 +256,11 @@ bool hasFormula(const LoopView& loop, const TripCount& trips) {
     std::optional<Interval> last = lastToPass(loop, trips.test, trips.rises(), 0);
     if (!last) return false;
     if (last->hasRoomFor(counter.step.constant, counter.type, isSigned)) return true;
-    if (isSigned && counter.isExact) return true;
+    // `i++ <= n` may pass for every i, as long as the loop ends elsewhere before i overflows.
+    Operand zero = Operand::ofInteger(counter.type, 0);
+    bool isStrict = !holds(trips.test.continues, zero, zero);
+    if (isSigned && counter.isExact && (isStrict || trips.isOneStepOn || loop.endsOnlyAtTest()))
+      return true;
   } else if (trips.stepSize() == 1) {
     return true;
   }
@@ -367,9 +371,9 @@ std::optional<TripCount> findTripCount(const LoopView& loop) {
 
   InductionVariable variable = *inductionVariableAt(loop, *counter->phi);
   TripCount trips{*test, std::move(*counter), std::move(limit->start)};
-  trips.hasFormula = hasFormula(loop, trips);
   trips.isOneStepOn = test->continues != Ne && test->tested == variable.increment->result() &&
                       neverWraps(loop, variable, isSignedOrder(test->continues));
+  trips.hasFormula = hasFormula(loop, trips);
   trips.constant = constantOf(trips);
   trips.hasFormula |= trips.constant.has_value();
   if (uint64_t greatest = loop.header().loopFacts.greatestTripCount) trips.greatest = greatest;

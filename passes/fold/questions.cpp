@@ -69,8 +69,9 @@ class RoomFinder {
     return a && b && mayEmit() ? builder_.binary(opcode, a, b) : Operand();
   }
 
-  /// A pointer outside its object has no room.
+  /// A pointer outside its object has no room, but one before it may get there round a loop.
   Operand leftOf(Operand size, Operand offset) {
+    if (!merges_.empty() && offset.isImmediate() && offset.number < 0) return {};
     forwarding_.resolve(size);
     Operand rest = compute(Opcode::Sub, size, offset);
     if (rest.isImmediate()) return holds(Condition::UGt, offset, size) ? number(0) : rest;

@@ -106,11 +106,14 @@ class Tree {
   bool canMoveDown(Instruction& access, Instruction& to) const {
     if (!distances_.contains(&access)) return false;
     Place place = aliases_.placeOf(access);
+    Place untyped = place;  // A later store may give the memory a new type.
+    untyped.aliasType = 0;
     bool isStore = access.opcode == Store;
     for (const Instruction* at = &access; at != &to;) {
       at = at->next;
       if (!isStore && std::ranges::count(stores_, at) != 0) continue;  // It moves further still.
-      if (aliases_.mayWrite(*at, place) || (isStore && aliases_.mayRead(*at, place))) return false;
+      if (aliases_.mayWrite(*at, untyped) || (isStore && aliases_.mayRead(*at, place)))
+        return false;
       if (function_.hasSideEffects(*at) && (at->opcode != Store || at->access().isOrdered()))
         return false;
     }

@@ -55,9 +55,10 @@ struct LaneCounts {
     unsigned widest = 1;
     size_t length = 0;
     for (const Instruction* each : plan.instructions) {
+      // Spare lanes of floats could raise exceptions.
+      if (isFloat(each->type)) least = std::max(least, kVector / sizeOf(each->type));
       if (each->opcode != Opcode::Store && !widths.isNeeded(*each)) continue;
       Type type = each->defCount ? widths.typeOf(*each) : each->type;
-      // Spare lanes of floats could raise exceptions.
       if (isFloat(type)) least = std::max(least, kVector / sizeOf(type));
       if (each->address()) narrowest = std::min(narrowest, sizeOf(type));
       widest = std::max(widest, sizeOf(type));
