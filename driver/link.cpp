@@ -209,6 +209,7 @@ void linkObjects(std::vector<LinkInput> inputs, const std::string& output,
 
 std::vector<std::string> systemLibraryDirectories(const LinkOptions& options) {
   std::vector<std::string> directories = environmentDirectories("LIBRARY_PATH");
+  directories.insert(directories.begin(), options.prefixes.begin(), options.prefixes.end());
   if (std::optional<std::string> libgcc = libgccDirectory()) directories.push_back(*libgcc);
   for (const char* directory : kLibraryDirectories) {
     std::string path = options.sysroot + directory;

@@ -14,6 +14,7 @@ inline constexpr const char* kDynamicLinker = "/lib64/ld-linux-x86-64.so.2";
 struct LinkOptions {
   std::string linker = "ld";
   std::vector<std::string> libraryDirectories;  ///< -L
+  std::vector<std::string> prefixes;            ///< -B
   std::string sysroot;                          ///< What stands for `/` in the system's paths.
   bool shared = false;
   bool relocatable = false;  ///< -r: the result is one more object file.

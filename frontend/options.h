@@ -32,6 +32,7 @@ enum class Level : uint8_t { O0, Default, O1, O2 };
 struct FunctionOptions {
   Level level = Level::Default;
   FunctionFlags flags;
+  FunctionFlags chosenFlags;  ///< Those that a flag has named, which -Ofast leaves alone.
   Features features;
   Features chosenFeatures;  ///< Those that a flag has named, which -march leaves alone.
   bool wrapv = false;       ///< -fwrapv
@@ -44,6 +45,10 @@ struct FunctionOptions {
   std::optional<bool> strictAliasing;  ///< By default, from -O2 on.
   std::optional<bool> contracts;       ///< -ffp-contract=fast; by default, in GNU C.
   std::optional<bool> framePointer;    ///< By default, below -O1.
+  std::optional<bool> mathErrno;       ///< By default, unless the level is -Ofast.
+  bool isLevelFast = false;
+
+  bool setsErrno() const { return mathErrno.value_or(!isLevelFast); }
 };
 
 struct LanguageOptions {

@@ -13,6 +13,9 @@ constexpr RegisterSet kGeneralRegisters = RegisterSet::fromBits(0x0000ffff);
 constexpr RegisterSet kSseRegisters = RegisterSet::fromBits(0xffff0000);
 constexpr RegisterSet kCalleeSaved{kRbx, kRbp, kR12, kR13, kR14, kR15};
 constexpr RegisterSet kCallerSaved = (kGeneralRegisters | kSseRegisters) - kCalleeSaved - kRsp;
+/// Those of them that a function with the convention of Windows must preserve: xmm6 and up too.
+constexpr RegisterSet kPreservedByWindows =
+    RegisterSet(kRsi, kRdi) | RegisterSet::fromBits(0xffc00000);
 /// It carries no argument, result or callee, so it is free on the way into and out of a function.
 constexpr Register kCanaryRegister = kR10;
 

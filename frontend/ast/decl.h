@@ -48,6 +48,7 @@ struct Attributes {
     kNoPlt = 1 << 28,
     kUntracked = 1 << 29,
     kMustTail = 1 << 30,
+    kHasThreadModel = 1ULL << 31,
     kMicrosoftAbi = 1ULL << 32,
     kMaybeUnused = 1ULL << 33,
     kWantsResultUsed = 1ULL << 34,
@@ -170,9 +171,11 @@ struct Global : Decl {
   bool isInlineOnly : 1 = false;  ///< the body provides no external definition
   bool hasExternalDeclaration : 1 = false;
   bool hasPlainInlineDeclaration : 1 = false;
-  // An inline function that wants to know how much room its arguments point to.
+  /// An inline function that wants to know how much room its arguments point to.
   bool asksObjectSize : 1 = false;
-  bool asksMemberSize : 1 = false;
+  /// A bit for each argument whose room ends with the member that it points into.
+  uint16_t memberArguments = 0;
+  static constexpr size_t kMostMemberArguments = 16;
   Attributes attributes{};
   StaticData data{};
   const Type* oldStyleType = nullptr;  ///< a prototype made from a definition that had none

@@ -168,6 +168,15 @@ inline Expr* operandOf(const Expr* expr) { return expr->as<UnaryExpr>().operand;
 inline Expr* leftOf(const Expr* expr) { return expr->as<BinaryExpr>().left; }
 inline Expr* rightOf(const Expr* expr) { return expr->as<BinaryExpr>().right; }
 
+/// Whether `expr` is a conversion that changes no bit.
+inline bool keepsBits(const Expr* expr) {
+  if (!expr->is(ExprKind::Convert)) return false;
+  const Type* from = operandOf(expr)->type->plain;
+  const Type* to = expr->type;
+  auto isWord = [](const Type* type) { return type->isPointer() || type->isInteger(); };
+  return from == to || (isWord(from) && isWord(to) && from->size == to->size && !to->isBool());
+}
+
 /// The Global that `expr` names, or null.
 inline Global* globalOf(const Expr* expr) {
   return expr->is(ExprKind::GlobalName) ? expr->as<GlobalExpr>().global : nullptr;

@@ -35,7 +35,7 @@ void inheritAlignment(Type& type) {
 
 bool sameVariant(const Type& left, const Type& right) {
   return left.qualifiers == right.qualifiers && left.mayAlias == right.mayAlias &&
-         left.isUntracked == right.isUntracked && left.hasOwnAlignment == right.hasOwnAlignment &&
+         left.marks == right.marks && left.hasOwnAlignment == right.hasOwnAlignment &&
          left.typedefDecl == right.typedefDecl &&
          (!left.hasOwnAlignment || left.alignment == right.alignment);
 }
@@ -257,13 +257,12 @@ const Type* TypeTable::aliasingAnything(const Type* type) {
   return variant(wanted);
 }
 
-const Type* TypeTable::untracked(const Type* type) {
-  if (type->isPointer() && type->base->isFunction()) {
-    return qualified(pointerTo(untracked(type->base)), type->qualifiers);
+const Type* TypeTable::marked(const Type* type, Mark mark) {
+  if (mark != Mark::MaybeUnused && type->isPointer() && type->base->isFunction()) {
+    return qualified(pointerTo(marked(type->base, mark)), type->qualifiers);
   }
-  if (!type->isFunction()) return type;
   Type wanted = *type;
-  wanted.isUntracked = true;
+  wanted.marks.set(mark);
   return variant(wanted);
 }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "mir/support/arena.h"
+#include "mir/support/flags.h"
 #include "mir/support/location.h"
 
 namespace minicc::c {
@@ -88,6 +89,7 @@ struct Record {
   bool isBeingDefined = false;
   bool hasConstMember = false;
   bool hasVolatileMember = false;
+  bool isMaybeUnused = false;
   bool isTransparent = false;  ///< a union that is passed as its first member
   std::span<Member> members;
   std::span<IndexEntry> index;  ///< every name in reach, sorted by its address
@@ -104,6 +106,13 @@ struct Enumeration {
   std::span<Enumerator*> enumerators;
 };
 
+/// What an attribute says of a variant of a type. It stays compatible with the others.
+enum class Mark : uint8_t {
+  Untracked = 1 << 0,  ///< a function with `nocf_check`
+  NoReturn = 1 << 1,   ///< a function that a pointer leads to; it only silences warnings
+  MaybeUnused = 1 << 2,
+};
+
 struct Type {
   TypeKind kind = TypeKind::Void;
   Qualifiers qualifiers = 0;
@@ -113,12 +122,12 @@ struct Type {
   bool hasPrototype : 1 = false;
   bool isVariadic : 1 = false;
   bool mayAlias : 1 = false;
-  bool isUntracked : 1 = false;     ///< a variant of a function type, made by `nocf_check`
-  bool isMicrosoftAbi : 1 = false;  ///< another, made by `ms_abi`
+  bool isMicrosoftAbi : 1 = false;  ///< a function type that `ms_abi` has made
   /// `_Float32` is a *twin* of `float`: a type of its own that works the same way. So is
   /// `nullptr_t` of `void *`.
   Twin twin : 3 = Twin::None;
   bool hasOwnAlignment : 1 = false;  ///< a variant whose alignment an attribute has set
+  Flags<Mark> marks = {};
   uint32_t alignment = 1;
   uint32_t partCount = 1;  ///< itself, and the types that it is derived from
   uint64_t size = 0;
@@ -224,8 +233,9 @@ class TypeTable {
   const Type* without(const Type* type, Qualifiers qualifiers);
   const Type* aligned(const Type* type, uint32_t alignment);
   const Type* aliasingAnything(const Type* type);
+  /// A mark of a function goes through a pointer to it.
+  const Type* marked(const Type* type, Mark mark);
   /// Of a function, or of a pointer to one. Any other type stays as it is.
-  const Type* untracked(const Type* type);
   const Type* withMicrosoftAbi(const Type* type);
   const Type* named(const Type* type, const Decl* typedefDecl);
 

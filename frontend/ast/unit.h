@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "frontend/ast/decl.h"
@@ -27,7 +28,8 @@ struct Unit {
   TypeTable types;
   std::vector<Global*> globals;
   std::vector<TopLevelAsm> assembly;
-  bool asksObjectSizes = false;  ///< some size is left to the optimizer
+  std::unordered_set<std::string_view> wordsOfAssembly;  ///< of statements too
+  bool asksObjectSizes = false;                          ///< some size is left to the optimizer
   uint64_t initializedSize = 0;  ///< the bytes that static initializers hold so far
 };
 

@@ -159,7 +159,9 @@ Value FunctionLowering::lowerCall(const CallExpr& call, Operand destination) {
   if (!function) {
     size_t site = function_.callSites.size();
     Value result = emitCall(signature, callee, first, call.type);
-    function_.callSites[site].isUntracked = type->isUntracked && unit_.module.tracksBranches;
+    function_.callSites[site].isUntracked =
+        type->marks.has(Mark::Untracked) && unit_.module.tracksBranches;
+    if (type->marks.has(Mark::NoReturn)) presumedEnds_.push_back(builder_.block());
     return result;
   }
 

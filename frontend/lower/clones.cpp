@@ -41,6 +41,9 @@ void UnitLowering::requestClones(const FunctionDefinition& definition, SymbolId 
     Features added = copy.options.features;
     added.clear(definition.options.features);
     clones.push_back({requestCopy(copy, nullptr), bitsNeededBy(name, added)});
+    Symbol& clone = module.symbol(clones.back().symbol);
+    clone.alignment = std::max(clone.alignment, global.attributes.alignment);
+    if (global.attributes.section) clone.section = module.keep(global.attributes.section->name());
   }
   std::ranges::stable_sort(clones, {}, [](const Clone& clone) { return clone.bits.size(); });
 
@@ -52,7 +55,6 @@ void UnitLowering::requestClones(const FunctionDefinition& definition, SymbolId 
   module.symbol(symbol).isIndirect = true;
   auto resolver =
       std::make_unique<Function>(module, id, signatures.make(types.voidPointer(), {}, false));
-  resolver->location = global.location;
   Builder builder = Builder::startFunction(*resolver);
   builder.call(signatures.make(types.voidType(), {}, false),
                Operand::ofSymbol(runtimeFunction(kRuntimeCpuInit)), {});

@@ -1,7 +1,7 @@
 // The order in which an expression's parts are evaluated, and the control flow inside it.
 #include "frontend/ast/constant.h"
+#include "frontend/ast/known_truth.h"
 #include "frontend/lower/function_lowering.h"
-#include "frontend/lower/known_truth.h"
 
 namespace minicc::c {
 
@@ -131,8 +131,7 @@ Value FunctionLowering::lowerUnary(const UnaryExpr& expr) {
     Operand truth = isLogical(expr.operand) ? scalar(expr.operand) : truthOf(testOf(expr.operand));
     return {emit().resizeInteger(MirType::I8, truth, false)};
   }
-  if (expr.is(K::Convert) && !expr.isWritten && expr.operand->type->is(TypeKind::Float16) &&
-      type->isFloating())
+  if (expr.is(K::Convert) && expr.operand->type->is(TypeKind::Float16) && type->isReal())
     return convert(evaluateAsFloat(expr.operand), types_.basic(TypeKind::Float), type);
   Value x = evaluate(expr.operand);
   builder_.location = expr.location;
@@ -173,7 +172,8 @@ Value FunctionLowering::lowerUpdate(const UpdateExpr& update, bool isUsed) {
   // The operand is scaled by a size that a cast in the target may compute.
   bool isTargetFirst = update.type->isVariablyModified;
   Place place = isTargetFirst ? placeOf(update.target) : Place();
-  Value operand = evaluate(update.operand);
+  bool isHalf = update.computationType->is(TypeKind::Float16);
+  Value operand = isHalf ? evaluateAsFloat(update.operand) : evaluate(update.operand);
   if (!isTargetFirst) place = placeOf(update.target);
   builder_.location = update.location;
   if (place.type->has(kAtomic)) return updateAtomically(update, place, operand);
@@ -186,6 +186,7 @@ Value FunctionLowering::lowerUpdate(const UpdateExpr& update, bool isUsed) {
 
 Value FunctionLowering::updated(const UpdateExpr& update, Value old, Value operand) {
   const Type* type = update.computationType;
+  if (type->is(TypeKind::Float16)) type = types_.basic(TypeKind::Float);
   bool staysReal = type->isComplex() && !update.type->isComplex() && update.operation != K::Divide;
   Value left = convert(old, update.type, staysReal ? type->base : type);
   Value result = checksArithmetic_ && !update.target->type->has(kAtomic)
@@ -295,10 +296,12 @@ Test FunctionLowering::testOf(const Expr* condition) {
     return test;
   }
   if (!isComparison(condition->kind)) return isNonzero(condition->type, evaluate(condition));
-  Value a = evaluate(leftOf(condition));
-  Value b = evaluate(rightOf(condition));
+  const Type* type = leftOf(condition)->type;
+  bool isHalf = type->is(TypeKind::Float16);
+  Value a = isHalf ? evaluateAsFloat(leftOf(condition)) : evaluate(leftOf(condition));
+  Value b = isHalf ? evaluateAsFloat(rightOf(condition)) : evaluate(rightOf(condition));
   builder_.location = condition->location;
-  return compare(condition->kind, leftOf(condition)->type, a, b);
+  return compare(condition->kind, isHalf ? types_.basic(TypeKind::Float) : type, a, b);
 }
 
 }  // namespace minicc::c

@@ -267,6 +267,8 @@ bool FunctionLowering::reachesEnd() const {
   std::vector<bool> isReached(function_.blockCount());
   std::vector<bool> skipsDefault(function_.blockCount());
   for (BlockId block : coveredSwitches_) skipsDefault[block.index()] = true;
+  for (BlockId block : presumedEnds_) isReached[block.index()] = true;
+  if (isReached[function_.entry().index()]) return false;
   for (std::vector<BlockId> work = {function_.entry()}; !work.empty();) {
     BlockId id = work.back();
     work.pop_back();

@@ -309,6 +309,7 @@ class FunctionLowering {
   std::map<std::pair<const JumpScope*, const void*>, BlockId> exits_;
   SlotId cleanup_;                        ///< the innermost that an unwinder must run
   Instruction* dispatchPhi_ = nullptr;    ///< the target of every computed goto
+  std::vector<BlockId> presumedEnds_;     ///< those that call through a `noreturn` pointer
   std::vector<BlockId> coveredSwitches_;  ///< those with a case for each enumerator
   std::vector<Operand> arguments_;        ///< a stack, since calls nest
 };

@@ -12,6 +12,7 @@
 #include <bit>
 #include <cctype>
 
+#include "frontend/ast/constant.h"
 #include "frontend/lower/function_lowering.h"
 #include "mir/support/error.h"
 #include "mir/support/split.h"
@@ -75,11 +76,11 @@ bool allowsImmediate(std::string_view letters, Int128 number) {
   });
 }
 
-/// The register of a variable declared with `asm("r10")`, seen through casts to its own type.
+bool isWideScalar(const Type* type) { return type->isInt128() || type->is(TypeKind::Float128); }
+
+/// The register of a variable declared with `asm("r10")`, seen through casts that keep its bits.
 const Identifier* registerOfVariable(const Expr* expr) {
-  while (expr->is(ExprKind::Convert) && operandOf(expr)->type->plain == expr->type) {
-    expr = operandOf(expr);
-  }
+  while (keepsBits(expr)) expr = operandOf(expr);
   return expr->is(ExprKind::LocalName) ? expr->as<LocalExpr>().local->asmRegister : nullptr;
 }
 
@@ -202,8 +203,9 @@ class AsmLowering {
     bool fitsWord =
         isWordSize(expr->type->size) && !expr->type->isArray() && expr->type->isComplete;
     if (expr->is(ExprKind::Integer) && allowsImmediate(letters, integerOf(expr))) return "i";
+    if (!isOutput && has("X") && expr->type->isPointer() && evaluateAddress(expr)) return "i";
     bool fitsSse = expr->type->isVector() ? lowering_.registerOfVector(expr->type) != MirType::None
-                                          : expr->type->isInt128();
+                                          : isWideScalar(expr->type);
     if ((fitsWord || fitsSse) && (!has("m") || has("rqRlx"))) {
       if (const Identifier* name = registerOfVariable(expr)) {
         return concat('{', lowering_.function_.target().nameOf(findRegister(name->name())), '}');
@@ -268,7 +270,7 @@ class AsmLowering {
   const Type* registerType(std::string_view choice, const Type* type) const {
     TypeTable& types = lowering_.types_;
     bool wantsSse = choice == "x" || choice.starts_with("{xmm");
-    if (wantsSse && (type->isVector() || type->isInt128()) && type->size > sizeof(double)) {
+    if (wantsSse && (type->isVector() || isWideScalar(type)) && type->size > sizeof(double)) {
       const Type* vector = types.vectorOf(types.longType(), type->size / sizeof(int64_t));
       if (lowering_.registerOfVector(vector) != MirType::None) return vector;
     }

@@ -29,17 +29,24 @@ bool isDefinedHere(const Global& global) {
   return global.isTentative || (global.isDefined && !global.isInlineOnly);
 }
 
-/// Unoptimized code keeps the statics that nothing names. A debugger or `what` may look for them,
-/// or the program may walk their section.
-bool isKept(const Global& global, const LanguageOptions& language) {
+std::string_view linkerName(const Global& global) {
+  if (isWeakReference(global)) return global.attributes.alias->name();
+  return (global.attributes.asmName ? global.attributes.asmName : global.name)->name();
+}
+
+/// Unoptimized code keeps the statics that nothing names, or that assembly does. A debugger or
+/// `what` may look for them, or the program may walk their section.
+bool isKept(const Global& global, const Unit& unit, const LanguageOptions& language) {
   if (global.attributes.has(kAlwaysEmitted)) return true;
   return language.function.level < Level::O1 && global.linkage != Linkage::External &&
-         global.name && !global.isInline && (!global.isMentioned || global.attributes.section);
+         global.name && !global.isInline &&
+         (!global.isMentioned || global.attributes.section ||
+          unit.wordsOfAssembly.contains(linkerName(global)));
 }
 
 /// Whether a definition is emitted even if nothing refers to it.
-bool isNeeded(const Global& global, const LanguageOptions& language) {
-  if (global.linkage == Linkage::External || isKept(global, language)) return true;
+bool isNeeded(const Global& global, const Unit& unit, const LanguageOptions& language) {
+  if (global.linkage == Linkage::External || isKept(global, unit, language)) return true;
   return global.linkage == Linkage::Internal && !global.isFunction() &&
          (global.attributes.section || !global.isReadOnly());
 }
@@ -60,11 +67,6 @@ std::string retainedSectionOf(const Global& global) {
                                                     : ".data";
   constexpr std::string_view kShared[] = {".text", ".data", ".bss", ".rodata", ".tdata", ".tbss"};
   return concat(name, std::ranges::count(kShared, name) != 0 ? ".retained" : "");
-}
-
-std::string_view linkerName(const Global& global) {
-  if (isWeakReference(global)) return global.attributes.alias->name();
-  return (global.attributes.asmName ? global.attributes.asmName : global.name)->name();
 }
 
 }  // namespace
@@ -134,7 +136,8 @@ SymbolId UnitLowering::addDeclaredSymbol(const Global& global) {
     if (global.attributes.has(A::kNoPlt)) symbol.avoidsPlt = true;
     if (global.isThreadLocal) {
       symbol.isThreadLocal = true;
-      symbol.isInitialExec = language.initialExec || global.attributes.has(A::kInitialExec);
+      symbol.isInitialExec = global.attributes.has(A::kInitialExec) ||
+                             (language.initialExec && !global.attributes.has(A::kHasThreadModel));
     }
     if (isWeakReference(global)) symbol.linkage = MirLinkage::Weak;
   }
@@ -202,6 +205,10 @@ SymbolId UnitLowering::calleeOf(const Global& function, const Global& caller,
 SymbolId UnitLowering::cleanupOf(const Global& function, const Global& caller) {
   SymbolId callee = calleeOf(function, caller, {});
   const Type* result = function.type->base;
+  if (function.type->isMicrosoftAbi) {
+    diagnostics.error(function.location,
+                      "an 'ms_abi' function is not supported as a cleanup under -fexceptions");
+  }
   if (result->isVoid() || fitsRegister(result)) return callee;
   if (SymbolId known = stateOf(function).cleanupWrapper) return known;
 
@@ -298,7 +305,8 @@ void UnitLowering::define(const FunctionDefinition& definition) {
   stateOf(function).unusedDefinition = &definition;
   stateOf(function).features = definition.options.features;
   functions_.push_back(&function);
-  bool canWait = definition.isKept && (function.isInlineOnly || !isNeeded(function, language));
+  bool canWait =
+      definition.isKept && (function.isInlineOnly || !isNeeded(function, unit_, language));
   if (!canWait) symbolOf(function);
   requestDefinition(function);
   lowerRequested();
@@ -350,6 +358,7 @@ void UnitLowering::defineData(const Global& global, SymbolId id) {
   bool isUnpadded = attributes.section && global.linkage != Linkage::External;
   symbol.alignment =
       storageAlignment(global.type, std::max(attributes.alignment, isUnpadded ? 1U : 0U));
+  if (attributes.section && attributes.alignment) symbol.alignment = attributes.alignment;
   symbol.isConstant = global.isReadOnly() && symbol.linkage != MirLinkage::Common;
   if (symbol.size > kMaxInitializedSize && (symbol.isConstant || !data.bytes.empty())) {
     diagnostics.error(global.location,
@@ -411,7 +420,7 @@ void UnitLowering::settle(const Global& global, SymbolId id) {
   Symbol& symbol = module.symbol(id);
   const Attributes& attributes = global.attributes;
   describe(global, symbol);
-  symbol.isKept |= isDefinedHere(global) && isKept(global, language);
+  symbol.isKept |= isDefinedHere(global) && isKept(global, unit_, language);
   // Without optimization, what used it before it had the attribute has been compiled already.
   symbol.isKept |= stateOf(global).hasEarlyUse && attributes.has(A::kAlwaysInline);
   if (attributes.has(A::kNoReorder) && !unit_.assembly.empty()) {
@@ -460,7 +469,7 @@ void UnitLowering::listInitializers() {
 void UnitLowering::finish() {
   for (const Global* function : calledEarly_) adoptInlineBody(*function);
   for (const Global* global : unit_.globals) {
-    if (!isDefinedHere(*global) || !isNeeded(*global, language)) continue;
+    if (!isDefinedHere(*global) || !isNeeded(*global, unit_, language)) continue;
     symbolOf(*global);
     requestDefinition(*global);
   }

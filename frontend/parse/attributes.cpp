@@ -75,7 +75,7 @@ constexpr Row kRows[] = {
   {"pure", Row::Flag, A::kPure},          {"const", Row::Flag, A::kConstFunction},
 
   {"vector_size", Row::VectorSize},       {"unavailable", Row::Flag, A::kUnavailable},
-  {"tls_model", Row::ThreadModel},        {"no_reorder", Row::Flag, A::kNoReorder},
+  {"tls_model", Row::ThreadModel, A::kHasThreadModel}, {"no_reorder", Row::Flag, A::kNoReorder},
   {"simd", Row::Flag, A::kSimd},          {"noplt", Row::Flag, A::kNoPlt},
   {"stack_protect", Row::Flag, A::kStackProtect},  {"nocf_check", Row::Flag, A::kUntracked},
   {"no_stack_protector", Row::Flag, 0, "-fno-stack-protector"},
@@ -232,7 +232,7 @@ FunctionOptions Parser::optionsOf(const Global& function) const {
   if (function.attributes.has(A::kStackProtect) && options.obeysStackProtect) {
     options.flags.set(FunctionFlag::ProtectsAlways);
   }
-  if (function.type->isUntracked) options.flags.set(FunctionFlag::Untracked);
+  if (function.type->marks.has(Mark::Untracked)) options.flags.set(FunctionFlag::Untracked);
   if (accessesFloatEnvironment_) options.flags.set(FunctionFlag::FloatEnvironment);
   if (forbidsContraction_) options.contracts = false;
   return options;
@@ -303,7 +303,7 @@ void Parser::parseAttributeArguments(const AttributeRow& row, Attributes& attrib
       attributes.vectorSize = checkAlignment(parseAssignment(), "the size of a vector");
       if (attributes.vectorSize != 0) break;
       context_.reject(location, "the size of a vector is zero");
-    case Row::Section: attributes.section = expectSymbolName(); break;
+    case Row::Section: attributes.section = expectSectionName(); break;
     case Row::Clones: attributes.clones = parseClones(); break;
     case Row::Resolver: attributes.isIndirect = true; [[fallthrough]];
     case Row::Alias: attributes.alias = expectSymbolName(); break;
@@ -439,6 +439,19 @@ void Parser::parseMode(Attributes& attributes) {
   if (!mode) context_.reject(previousLocation_, "the machine mode ", name, " is not supported");
   attributes.mode = mode->kind;
   attributes.modeIsComplex = mode->isComplex;
+}
+
+/// gcc pastes the name into its assembly. Programs that know this end it with a comment, to hide
+/// the flags that gcc adds.
+Identifier* Parser::expectSectionName() {
+  Location location = token_.location;
+  Identifier* name = expectSymbolName();
+  size_t last = name->name().find_last_not_of(" \t");
+  if (last == std::string_view::npos || name->name()[last] != '#') return name;
+  std::string_view text = name->name().substr(0, name->name().find_first_of(" \t\n#"));
+  if (text.empty() || text.find(',') != std::string_view::npos)
+    context_.reject(location, "flags in the name of a section are not supported");
+  return context_.identifiers.intern(text);
 }
 
 /// A string that names a symbol or a section.

@@ -38,7 +38,7 @@ void Parser::parseExternalDeclaration() {
   if (!at(K::KwAsm)) return parseDeclaration(nullptr);
   Location location = advance();
   expect(K::LeftParen);
-  context_.unit.assembly.push_back({context_.unit.arena.copy(expectString()), location});
+  context_.unit.assembly.push_back({expectAssembly(), location});
   expect(K::RightParen);
   expectSemicolon();
 }
@@ -141,6 +141,8 @@ void Parser::parseInitDeclarator(const Specifiers& specifiers, Declarator& decla
   bool hasInitializer = value || at(K::Equal);
   Global* global = declareGlobal(context_, specifiers, declarator, hasInitializer);
   global->isConstexpr = specifiers.isConstexpr;
+  if (global->isFunction() && !global->attributes.options)
+    global->attributes.options = pragmaAttributes_.options;
   if (hasInitializer) parseStaticVariable(*global, declarator.name, value);
   if (hasInitializer || global->linkage == Linkage::None) requireStorage(context_, *global);
   if (statements && global->linkage == Linkage::None) {

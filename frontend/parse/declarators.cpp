@@ -32,19 +32,25 @@ void Parser::completeDeclarator(const Specifiers& specifiers, Declarator& declar
   parseAttributes(declarator.attributes);
 
   if (declarator.attributes.vectorSize != 0) applyVectorSize(context_, declarator);
+  auto derivationsLeft = std::ranges::count_if(
+      steps.items(), [](const Derivation& step) { return step.kind != Derivation::Attribute; });
   for (size_t i = steps.items().size(); i-- > 0;) {
     // Wherever the attribute stands, it is safe to give it to all that the declarator leads to.
     if (declarator.attributes.has(Attributes::kMayAlias) && !declarator.type->isFunction()) {
       declarator.type = types_.aliasingAnything(declarator.type);
     }
-    if (steps.items()[i].kind == Derivation::MicrosoftAbi) {
-      declarator.type = types_.withMicrosoftAbi(declarator.type);
-      continue;
+    const Derivation& step = steps.items()[i];
+    if (step.kind == Derivation::Attribute) {
+      applyInnerAttributes(declarator, step);
+    } else {
+      derive(declarator, step, --derivationsLeft == 0 && naming == Naming::Parameter);
     }
-    derive(declarator, steps.items()[i], i == 0 && naming == Naming::Parameter);
+  }
+  if (declarator.attributes.has(Attributes::kNoReturn) && declarator.type->isPointer()) {
+    declarator.type = types_.marked(declarator.type, Mark::NoReturn);
   }
   if (declarator.attributes.has(Attributes::kUntracked)) {
-    declarator.type = types_.untracked(declarator.type);
+    declarator.type = types_.marked(declarator.type, Mark::Untracked);
   }
   if (declarator.attributes.has(Attributes::kMicrosoftAbi)) {
     declarator.type = types_.withMicrosoftAbi(declarator.type);
@@ -71,19 +77,22 @@ void Parser::parseDerivations(Declarator& declarator, Naming naming) {
   } else if (at(K::LeftParen)) {
     Nested nested(*this);
     Location location = advance();
-    uint64_t flagsBefore = declarator.attributes.flags;
-    parseAttributes(declarator.attributes);
+    Attributes& attributes = declarator.attributes;
+    uint64_t flagsBefore = attributes.flags;
+    uint32_t alignmentBefore = std::exchange(attributes.alignment, 0);
+    parseAttributes(attributes);
+    Derivation inner{Derivation::Attribute, location};
+    inner.alignment = std::exchange(attributes.alignment, alignmentBefore);
     // In `void (__attribute__((noreturn)) *f())()`, it is f's result that does not return.
     constexpr uint64_t kOfPointee = Attributes::kNoReturn | Attributes::kPure |
                                     Attributes::kConstFunction | Attributes::kMicrosoftAbi;
-    bool pointsToMicrosoftAbi =
-        at(K::Star) && (declarator.attributes.flags & ~flagsBefore & Attributes::kMicrosoftAbi);
-    if (at(K::Star)) declarator.attributes.flags &= flagsBefore | ~kOfPointee;
+    if (at(K::Star)) inner.flags = attributes.flags & ~flagsBefore & kOfPointee;
+    attributes.flags &= ~inner.flags;
     if (atNestedDeclarator(naming)) {
       parseDerivations(declarator, naming);
-      parseAttributes(declarator.attributes);
+      parseAttributes(attributes);
       expect(K::RightParen);
-      if (pointsToMicrosoftAbi) derivations_.push_back({Derivation::MicrosoftAbi, location});
+      if (inner.alignment != 0 || inner.flags != 0) derivations_.push_back(inner);
     } else {
       derivations_.push_back(parseParameterList(location));
     }
@@ -106,12 +115,30 @@ void Parser::parseDerivations(Declarator& declarator, Naming naming) {
 void Parser::parsePointer(Declarator& declarator, Naming naming) {
   Nested nested(*this);
   Derivation pointer{Derivation::Pointer, advance()};
-  // Of the attributes here, only an alignment belongs to the pointer and not to the declaration.
-  uint32_t declaredAlignment = std::exchange(declarator.attributes.alignment, 0);
-  pointer.qualifiers = parseQualifiers(declarator.attributes);
-  pointer.alignment = std::exchange(declarator.attributes.alignment, declaredAlignment);
+  // Most of the attributes here belong to the declaration, and not to the pointer.
+  Attributes& attributes = declarator.attributes;
+  uint64_t flagsBefore = attributes.flags;
+  uint32_t alignmentBefore = std::exchange(attributes.alignment, 0);
+  pointer.qualifiers = parseQualifiers(attributes);
+  Derivation inner{Derivation::Attribute, pointer.location};
+  inner.alignment = std::exchange(attributes.alignment, alignmentBefore);
+  inner.flags = attributes.flags & ~flagsBefore & (Attributes::kPacked | Attributes::kMicrosoftAbi);
+  attributes.flags &= ~inner.flags;
   parseDerivations(declarator, naming);
+  if (inner.alignment != 0 || inner.flags != 0) derivations_.push_back(inner);
   derivations_.push_back(pointer);
+}
+
+void Parser::applyInnerAttributes(Declarator& declarator, const Derivation& step) {
+  const Type*& type = declarator.type;
+  if (step.alignment != 0 && !type->isFunction()) type = types_.aligned(type, step.alignment);
+  if (step.flags & Attributes::kNoReturn) type = types_.marked(type, Mark::NoReturn);
+  if (!(step.flags & Attributes::kMicrosoftAbi)) return;
+  if (type->isFunction() || (type->isPointer() && type->base->isFunction())) {
+    type = types_.withMicrosoftAbi(type);
+  } else {
+    declarator.attributes.flags |= Attributes::kMicrosoftAbi;
+  }
 }
 
 /// After a `(`: whether a declarator follows, and not the parameters of an unnamed function.
@@ -236,7 +263,6 @@ void Parser::derive(Declarator& declarator, const Derivation& step, bool isParam
   } else if (step.kind == Derivation::Pointer) {
     type = types_.pointerTo(type);
     if (step.qualifiers != 0) type = checkQualifiers(context_, type, step.qualifiers, location);
-    if (step.alignment != 0) type = types_.aligned(type, step.alignment);
   } else {
     if ((step.qualifiers != 0 || step.isStatic) && !isParameterItself) {
       context_.error(location,

@@ -52,12 +52,14 @@ class Parser {
  private:
   /// One step from a declarator's name out towards its specifiers.
   struct Derivation {
-    enum Kind : uint8_t { Pointer, Array, Function, MicrosoftAbi };
+    enum Kind : uint8_t { Pointer, Array, Function, Attribute };
     Kind kind;
     Location location;
     Qualifiers qualifiers = 0;
-    bool isStatic = false;   ///< `[static 3]`
-    uint32_t alignment = 0;  ///< of a pointer
+    bool isStatic = false;  ///< `[static 3]`
+    // What attributes inside the declarator say of the type so far.
+    uint32_t alignment = 0;
+    uint64_t flags = 0;
     Expr* length = nullptr;
     const ParameterList* parameters = nullptr;
   };
@@ -164,6 +166,7 @@ class Parser {
   void obeyFlags(const Identifier* flags, FunctionOptions& options) const;
   FunctionOptions optionsOf(const Global& function) const;
   void parseMode(Attributes& attributes);
+  Identifier* expectSectionName();
   Identifier* expectSymbolName();
 
   // specifiers.cpp
@@ -202,6 +205,7 @@ class Parser {
   void parseParameterDeclarations(ParameterList& list, StackedList<Local*>& parameters);
   void parseIdentifierList(StackedList<Local*>& parameters);
   Local* addParameter(Identifier* name, const Type* type, Location location);
+  void applyInnerAttributes(Declarator& declarator, const Derivation& step);
   void derive(Declarator& declarator, const Derivation& step, bool isParameterItself);
   /// Only a compound literal's type, which is in parentheses, may have an _Alignas.
   TypeName parseTypeName();
@@ -243,6 +247,7 @@ class Parser {
   Stmt* parseDo();
   void parseForStart(StatementList& statements);
   Stmt* parseFor();
+  std::string_view expectAssembly();
   Stmt* parseAsm();
   void parseAsmOperands(std::vector<AsmOperand>& operands, bool areOutputs);
   Stmt* expressionStatement(Expr* expr, Location location);

@@ -1,5 +1,6 @@
 // Statements (C17 6.8). Runs of labels and chains of `else if` are read in loops, so their length
 // does not count as nesting.
+#include "frontend/lex/characters.h"
 #include "frontend/parse/parser.h"
 #include "frontend/sema/conversions.h"
 #include "frontend/sema/function_checker.h"
@@ -313,13 +314,25 @@ Stmt* Parser::parseFor() {
   return finishBlock(statements, outerScope, location);
 }
 
+/// Unoptimized code may name its statics in the text, so the words are noted.
+std::string_view Parser::expectAssembly() {
+  std::string_view text = context_.unit.arena.copy(expectString());
+  auto isInWord = [](char c) { return isLetter(c) || isDigit(c) || c == '_'; };
+  for (auto at = text.begin(); context_.language.function.level < Level::O1 && at != text.end();) {
+    auto start = std::find_if(at, text.end(), isInWord);
+    at = std::find_if_not(start, text.end(), isInWord);
+    context_.unit.wordsOfAssembly.emplace(start, at);
+  }
+  return text;
+}
+
 Stmt* Parser::parseAsm() {
   Location location = advance();
   bool isGoto = false;
   for (; at(K::KwVolatile) || at(K::KwInline) || at(K::KwGoto); advance()) isGoto |= at(K::KwGoto);
   expect(K::LeftParen);
   Arena& arena = build_.arena();
-  std::string_view text = arena.copy(expectString());
+  std::string_view text = expectAssembly();
   bool isBasic = !at(K::Colon);
   std::vector<AsmOperand> operands;
   std::vector<std::string_view> clobbers;
@@ -366,6 +379,7 @@ void Parser::parseAsmOperands(std::vector<AsmOperand>& operands, bool areOutputs
       if (name && earlier.name == name)
         context_.error(location, "duplicate asm operand name ", name);
     }
+    while (areOutputs && keepsBits(expr)) expr = operandOf(expr);  // An old extension of gcc's.
     if (areOutputs && !expr->type->isArray())
       requireModifiable(context_, expr, "asm output", location);
     if (isOnlyMemory && !expr->isLvalue) {

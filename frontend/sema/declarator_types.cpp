@@ -107,6 +107,8 @@ const Type* applyTypeAttributes(Context& context, const Type* type, const Attrib
     type = context.types.aligned(type, attributes.alignment);
   }
   if (attributes.has(Attributes::kMayAlias)) type = context.types.aliasingAnything(type);
+  if (attributes.has(Attributes::kMaybeUnused))
+    type = context.types.marked(type, Mark::MaybeUnused);
   if (attributes.has(Attributes::kTransparentUnion) && type->is(TypeKind::Union)) {
     type->record->isTransparent = true;
   }

@@ -151,6 +151,7 @@ void completeRecord(Context& context, const Type* type, std::span<const Member> 
   bool isUnion = type->is(TypeKind::Union);
   record.members = context.unit.arena.copy(members);
   record.isBeingDefined = false;
+  record.isMaybeUnused = attributes.has(Attributes::kMaybeUnused);
   record.isTransparent = isUnion && attributes.has(Attributes::kTransparentUnion);
   record.hasConstMember = std::any_of(members.begin(), members.end(), [](const Member& member) {
     const Type* element = member.type->innermostElement();

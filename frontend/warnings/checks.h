@@ -56,7 +56,8 @@ inline bool isInMacro(const Context& context, Location location) {
 
 inline bool neverReturns(const CallExpr& call) {
   const Global* callee = addressedGlobal(call.callee);
-  return callee && callee->attributes.has(Attributes::kNoReturn);
+  return callee ? callee->attributes.has(Attributes::kNoReturn)
+                : call.callee->type->base->marks.has(Mark::NoReturn);
 }
 
 // expressions.cpp

@@ -8,6 +8,7 @@
 //     int last; for (...) { if (i) use(last); last = x; }     nothing is said
 #include <vector>
 
+#include "frontend/ast/known_truth.h"
 #include "frontend/warnings/checks.h"
 
 namespace minicc::c {
@@ -131,6 +132,7 @@ class ReadFinder {
   Variables branch(const Expr* condition, const auto& ifTrue, const auto& ifFalse) {
     run(condition);
     std::optional<bool> truth = context_.build.constantTruth(condition);
+    if (!truth) truth = knownTruth(condition);
     State before = {state_.unset & ~carried_, 0, state_.isLeft};
     truth == false ? leave() : void(state_ = before);
     ifTrue();

@@ -10,9 +10,14 @@ namespace minicc::c {
 
 namespace {
 
+bool excusesItsVariables(const Type* type) {
+  return type->holdsVolatile() || type->marks.has(Mark::MaybeUnused) ||
+         (type->isRecord() && type->record->isMaybeUnused);
+}
+
 bool isExcused(const Global& global) {
   using A = Attributes;
-  return global.isMentioned || global.isConstexpr || global.type->holdsVolatile() ||
+  return global.isMentioned || global.isConstexpr || excusesItsVariables(global.type) ||
          global.attributes.has(A::kMaybeUnused | A::kUsed | A::kConstructor | A::kDestructor) ||
          global.attributes.alias || global.attributes.asmName;
 }
@@ -147,7 +152,7 @@ class Review {
     }
     const auto& local = static_cast<const Local&>(*declaration.variable);
     checkShadowing(local);
-    if (!local.isMaybeUnused && !local.asmRegister && !local.type->holdsVolatile())
+    if (!local.isMaybeUnused && !local.asmRegister && !excusesItsVariables(local.type))
       variables_.push_back(&local);
     const Expr* previous = nullptr;  // The elements of a range share their value.
     for (const InitializerEntry& entry : declaration.initializer.entries) {

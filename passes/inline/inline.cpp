@@ -171,6 +171,9 @@ class Inliner {
         body.inlining == Inlining::Always && growth_ + callee.size <= kForcedGrowthLimit;
     if (isForced) return {};
     if (isOnlyRequired_) return "the caller has grown enough";
+    if (function_.is(FunctionFlag::GeneralRegistersOnly) &&
+        !body.is(FunctionFlag::GeneralRegistersOnly))
+      return "it uses more of the processor";
     if (flagsAfterInlining(function_, body) != function_.flags)
       return "it is compiled with other options";
     if (callee.size <= callSize) return {};
@@ -195,12 +198,9 @@ class Inliner {
     }
     if (isCold) return "the call is rare";
 
+    unsigned mostLevel = site.isSeldom && body.inlining != Inlining::Hinted ? 1 : 2;
     const Budgets& budgets =
-        kBudgetsByLevel[isSmall
-                            ? 0
-                            : std::clamp(
-                                  context_.options.level, 1U,
-                                  site.isSeldom && body.inlining != Inlining::Hinted ? 1U : 2U)];
+        kBudgetsByLevel[isSmall ? 0 : std::clamp(context_.options.level, 1U, mostLevel)];
     // Beside several loops of the callee's own, the call costs little.
     bool isCostly = site.isInLoop && callee.loopCount <= 1;
     uint32_t budget = callSize + (body.inlining == Inlining::Hinted ? budgets.hinted
@@ -294,10 +294,10 @@ void inlineRecursion(Function& function, PassContext& context) {
       }
     }
     if (calls.empty()) return;
-    if (worksInLoop(function, calls)) return;
     FunctionSummary self = summarize(function, *context.moduleFacts);
     if (!self.function || !self.obstacle.empty() || self.frameSize != 0 ||
-        self.size > kLargestRecursiveBody || self.size * (calls.size() + 1) > kLargestRecursive) {
+        self.size > kLargestRecursiveBody || self.size * (calls.size() + 1) > kLargestRecursive ||
+        worksInLoop(function, calls)) {
       return;
     }
 

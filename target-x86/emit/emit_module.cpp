@@ -39,7 +39,7 @@ class ModuleEmitter {
         isEmitted_(module_.symbolCount()) {}
 
   void run() {
-    for (const TopLevelAssembly& assembly : module_.assembly) output_.putAssembly(assembly);
+    if (!module_.assembly.empty()) output_.putAssembly(module_.assembly);
     std::vector<FunctionMarks> marks(emission_.functions.size());
     std::optional<DwarfUnit> dwarf;
     if (emission_.options.debugInfo && emission_.options.format != Format::Nasm) {
@@ -252,7 +252,9 @@ class ModuleEmitter {
   void emitAlias(SymbolId alias) {
     const Symbol& symbol = module_.symbol(alias);
     SymbolId original = symbol.aliasOf;
-    for (uint32_t steps = 0; module_.symbol(original).aliasOf; ++steps) {
+    // What an indirect function stands for is known only as the program is loaded.
+    auto isPlainAlias = [](const Symbol& link) { return link.aliasOf && !link.isIndirect; };
+    for (uint32_t steps = 0; isPlainAlias(module_.symbol(original)); ++steps) {
       if (steps == module_.symbolCount()) {
         throw CompileError{symbol.location, concat("'", symbol.name, "' is an alias of itself")};
       }

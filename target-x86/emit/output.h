@@ -108,7 +108,7 @@ class Output {
 
   /// Aligns, defines and writes a function, with its unwind table and its lines.
   virtual void putFunction(uint32_t function, uint32_t boundary, const FunctionMarks& marks) = 0;
-  virtual void putAssembly(const TopLevelAssembly& assembly) = 0;
+  virtual void putAssembly(std::span<const TopLevelAssembly> parts) = 0;
   /// Names the files that LineRows count from 0, before any function.
   virtual void listSourceFiles(std::string_view folder, std::span<const std::string> files) = 0;
 

@@ -119,14 +119,12 @@ void addCanary(Function& function, Needs& needs) {
 
 /// The allocator takes these for scratch registers, so they are saved once it has done.
 void preserveWindowsRegisters(Function& function) {
-  constexpr Register kPreserved[] = {kRsi,    kRdi,    xmm(6),  xmm(7),  xmm(8),  xmm(9),
-                                     xmm(10), xmm(11), xmm(12), xmm(13), xmm(14), xmm(15)};
   constexpr uint32_t kStride = sizeOf(Type::V128);
-  SlotId slot =
-      function.slots.add({.size = std::size(kPreserved) * kStride, .alignment = kEightbyte});
+  SlotId slot = function.slots.add(
+      {.size = uint64_t{kPreservedByWindows.size()} * kStride, .alignment = kEightbyte});
   std::vector<Operand> places;
   InlineAsm save, restore;
-  for (Register reg : kPreserved) {
+  for (Register reg : kPreservedByWindows) {
     std::string_view move = kSseRegisters.contains(reg) ? "movups " : "movq ";
     std::string_view name = function.target().nameOf(reg);
     append(save.text, move, "%%", name, ", %", places.size(), "\n\t");

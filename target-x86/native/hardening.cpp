@@ -58,6 +58,7 @@ void Expander::findRegistersToZero() {
     }
   }
   zeroed_ = zeroed_ & kCallerSaved;
+  if (function_.is(PreservesWindowsRegisters)) zeroed_ -= kPreservedByWindows;
   if (function_.is({ZeroesOnlyGeneral, GeneralRegistersOnly}))
     zeroed_ = zeroed_ & kGeneralRegisters;
   if (function_.is(ZeroesOnlyArguments)) zeroed_ = zeroed_ & argumentRegisters();

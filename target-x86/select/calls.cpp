@@ -183,7 +183,7 @@ void Selector::selectParameters() {
     if (parameter.aggregate) {
       defineAs(value, area.at(offset).plain());
     } else {
-      insert(Load, value.type, {value}, {area.at(offset)});
+      insert(Load, value.type, {value}, {legalize(area.at(offset), {})});
     }
   }
 

@@ -9,6 +9,7 @@
 
 #include "driver/command/flags/arguments.h"
 #include "driver/command/flags/choices.h"
+#include "driver/command/flags/flag_actions.h"
 #include "driver/command/flags/flag_lookup.h"
 #include "driver/command/flags/long_options.h"
 #include "driver/command/flags/queries.h"
@@ -192,6 +193,7 @@ void settleOptimization(Settings& settings) {
   language.wholeProgram &= !settings.optimizesAtLink;
   language.reportsOverflow = settings.goal == Goal::Interpret;
   language.obeyFlag = obeyFunctionFlag;
+  language.function.chosenFeatures = {};  // A function's own `arch=` starts anew.
 }
 
 /// The macros that tell of flags come first, so that -U can remove them.
@@ -201,6 +203,10 @@ void settleMacros(Settings& settings) {
   macros["__OPTIMIZE__"] = function.level >= c::Level::O1;
   macros["__NO_INLINE__"] = function.level < c::Level::O1 || settings.passIsOff["inline"];
   macros["__NO_TRAPPING_MATH__"] = function.flags.has(FunctionFlag::QuietFloats);
+  for (const char* name : kFastMathMacros) macros.try_emplace(name, function.isLevelFast);
+  macros["__NO_MATH_ERRNO__"] = !function.setsErrno();
+  macros["__FAST_MATH__"] &=
+      macros["__NO_TRAPPING_MATH__"] & macros["__FINITE_MATH_ONLY__"] & macros["__NO_MATH_ERRNO__"];
   macros["__ROUNDING_MATH__"] = function.flags.has(FunctionFlag::FloatEnvironment);
   macros["__SSP__"] = function.flags.has(FunctionFlag::ProtectsBuffers);
   macros["__SSP_ALL__"] = function.flags.has(FunctionFlag::ProtectsAlways) ? 2 : 0;
@@ -243,7 +249,7 @@ void settleLinking(Settings& settings) {
   link.verbose = settings.verbose;
   const c::FunctionOptions& function = settings.c.language.function;
   link.sanitizer = (function.sanitized & ~function.trapping) != 0;
-  link.linker = findFile(link.linker, settings.programDirectories).value_or(link.linker);
+  link.linker = findFile(link.linker, link.prefixes).value_or(link.linker);
 }
 
 }  // namespace

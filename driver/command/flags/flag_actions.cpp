@@ -153,19 +153,24 @@ void setParameter(Settings& settings, const FlagUse& use) {
 void setLevel(c::FunctionOptions& function, const FlagUse& use) {
   bool isHigher = parseNumber(use.value).value_or(0) > 2;
   function.level = isHigher ? c::Level::O2 : choose(kLevels, use.value, "optimization level");
-  if (use.value == "fast") function.flags.set({QuietFloats, ReordersFloats});
+  FunctionFlags implied = kFastMath;
+  implied.clear(function.chosenFlags);
+  function.isLevelFast = use.value == "fast";
+  function.flags.set(implied, function.isLevelFast);
   function.flags.set(Small, use.value == "s" || use.value == "z");
 }
 
+void chooseFlags(c::FunctionOptions& function, FunctionFlags flags, bool on) {
+  function.flags.set(flags, on);
+  function.chosenFlags.set(flags);
+}
+
 void defineFastMath(Settings& settings, const FlagUse& use) {
-  for (const char* name : {"__FAST_MATH__", "__FINITE_MATH_ONLY__", "__NO_MATH_ERRNO__"}) {
-    settings.macros[name] = use.on;
-  }
+  for (const char* name : kFastMathMacros) settings.macros[name] = use.on;
 }
 
 void defineLevel(Settings& settings, const FlagUse& use) {
   settings.macros["__OPTIMIZE_SIZE__"] = use.value == "s" || use.value == "z";
-  if (use.value == "fast") defineFastMath(settings, use);
 }
 
 /// Less detail than `-g` gives is not on offer.

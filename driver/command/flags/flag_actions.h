@@ -5,6 +5,9 @@
 
 namespace minicc {
 
+inline constexpr FunctionFlags kFastMath{FunctionFlag::QuietFloats, FunctionFlag::ReordersFloats};
+inline constexpr const char* kFastMathMacros[] = {"__FAST_MATH__", "__FINITE_MATH_ONLY__"};
+
 uint32_t numberOf(const FlagUse& use);
 void stopAt(Settings& settings, Goal goal);
 void setOutput(Settings& settings, const FlagUse& use);
@@ -19,6 +22,7 @@ void setFeature(c::FunctionOptions& function, const FlagUse& use);
 void allowSse(c::FunctionOptions& function, bool isAllowed);
 void setParameter(Settings& settings, const FlagUse& use);
 void setLevel(c::FunctionOptions& function, const FlagUse& use);
+void chooseFlags(c::FunctionOptions& function, FunctionFlags flags, bool on);
 void defineFastMath(Settings& settings, const FlagUse& use);
 void defineLevel(Settings& settings, const FlagUse& use);
 void setDebugInfo(Settings& settings, const FlagUse& use);

@@ -150,23 +150,26 @@ constexpr Flag kFlags[] = {
   perFunction("-f[no-]delete-null-pointer-checks", "assumes that no symbol is at address 0",
               [](F f, U u) { f.flags.set(NullIsValid, !u.on); }),
   perFunction("-f[no-]trapping-math", "keeps floating-point exceptions, as is the default",
-              [](F f, U u) { f.flags.set(QuietFloats, !u.on); }),
+              [](F f, U u) { chooseFlags(f, u.on ? kFastMath : QuietFloats, !u.on); }),
   perFunction("-f[no-]unsafe-math-optimizations", "implies `-fno-trapping-math`",
-              [](F f, U u) { f.flags.set(QuietFloats, u.on); }),
-  obeyed("-f[no-]fast-math", "implies that too, and defines its macros", defineFastMath,
-         [](F f, U u) { f.flags.set({QuietFloats, ReordersFloats}, u.on); }),
+              [](F f, U u) { chooseFlags(f, u.on ? QuietFloats : kFastMath, u.on); }),
+  obeyed("-f[no-]fast-math", "implies that too, regroups floating-point reductions, and defines its macros",
+         defineFastMath, [](F f, U u) { chooseFlags(f, kFastMath, u.on), f.mathErrno = !u.on; }),
+  perFunction("-fno-associative-math -fsigned-zeros", "keeps reductions in their order",
+              [](F f, U) { chooseFlags(f, ReordersFloats, false); }),
   perFunction("-ffp-contract=*", "with `fast`, lets a product and a sum be [fused](vectors.md#features)",
               [](F f, U u) { f.contracts = choose(kContractions, u.value, "contraction"); }),
   perFunction("-f[no-]rounding-math", "lets the program change the rounding mode",
               [](F f, U u) { f.flags.set(FloatEnvironment, u.on); }),
-  tunes("-f[no-]finite-math-only", "sets `__FINITE_MATH_ONLY__`",
-        [](S s, U u) { s.macros["__FINITE_MATH_ONLY__"] = u.on; }),
-  tunes("-f[no-]math-errno", "sets `__NO_MATH_ERRNO__`",
-        [](S s, U u) { s.macros["__NO_MATH_ERRNO__"] = !u.on; }),
-  harmless("-f[no-]associative-math -f[no-]reciprocal-math -f[no-]signed-zeros "
-           "-f[no-]cx-limited-range -f[no-]cx-fortran-rules -fexcess-precision=* "
+  obeyed("-f[no-]finite-math-only", "sets `__FINITE_MATH_ONLY__`; without it, reductions keep their order",
+         [](S s, U u) { s.macros["__FINITE_MATH_ONLY__"] = u.on; },
+         [](F f, U u) { if (!u.on) chooseFlags(f, ReordersFloats, false); }),
+  perFunction("-f[no-]math-errno", "lets `sqrt` call the library to set `errno`, as is the default",
+              [](F f, U u) { f.mathErrno = u.on; }),
+  harmless("-fassociative-math -f[no-]reciprocal-math -fno-signed-zeros "
+           "-f[no-]cx-limited-range -f[no-]cx-fortran-rules -fexcess-precision=fast -fexcess-precision=standard "
            "-f[no-]float-store -fno-signaling-nans -ffp-int-builtin-inexact",
-           "minicc always rounds as the source says"),
+           "without `-ffast-math`, minicc rounds as the source says"),
   harmless("-f[no-]finite-loops -f[no-]aggressive-loop-optimizations -f[no-]wrapv-pointer "
            "-f[no-]allow-store-data-races -f[no-]semantic-interposition "
            "-f[no-]merge-constants -f[no-]merge-all-constants -f[no-]unconstrained-commons "
@@ -178,7 +181,7 @@ constexpr Flag kFlags[] = {
   tunes("-f[no-]inline", "inlines",
         [](S s, U u) { switchPasses(s, u, {"inline", "inline-recursion"}); }),
   tunes("-f[no-]tail-dup", "duplicates tails",
-        [](S s, U u) { switchPasses(s, u, {"tail-dup", "late-tail-dup"}); }),
+        [](S s, U u) { switchPasses(s, u, {"thread-jumps", "tail-dup", "late-tail-dup"}); }),
   tunes("-f[no-]modulo-sched", "pipelines loops",
         [](S s, U u) { switchPasses(s, u, {"modulo-schedule"}); }),
   tunes("-f[no-]schedule-insns", "orders each block, for a machine that runs in order",
@@ -221,7 +224,7 @@ constexpr Flag kFlags[] = {
            "-f[no-]store-merging -f[no-]strength-reduce -f[no-]thread-jumps -f[no-]tracer "
            "-f[no-]unswitch-loops -f[no-]variable-expansion-in-unroller "
            "-f[no-]version-loops-for-strides -f[no-]web -funit-at-a-time -ftoplevel-reorder "
-           "-f[no-]align-jumps* -f[no-]align-labels* -f[no-]align-loops*",
+           "-f[no-]align-jumps* -f[no-]align-labels* -f[no-]align-loops* -fforce-addr -fregmove",
            "it tunes a pass of gcc's"),
   obeyed("-f[no-]whole-program", "exports only `main`, and what is `externally_visible` or `used`",
          [](S s, U u) { s.c.language.wholeProgram = u.on; }),
@@ -245,7 +248,8 @@ constexpr Flag kFlags[] = {
   harmless("-m64 -mfpmath=sse -mcmodel=small -masm=att -mieee-fp -m[no-]omit-leaf-frame-pointer "
            "-malign-double -mno-ms-bitfields -mpreferred-stack-boundary=4 "
            "-mincoming-stack-boundary=4 -mindirect-branch=keep -mfunction-return=keep "
-           "-mharden-sls=none",
+           "-mharden-sls=none -mabi=sysv -m80387 -mhard-float -mlong-double-80 -m128bit-long-double "
+           "-mno-stackrealign -mtls-direct-seg-refs -mstack-protector-guard=tls",
            "the code that minicc makes anyway will do"),
   refused("-m32 -m16 -mx32 -mabi=* -masm=* -mcmodel=* -mfpmath=* -msoft-float "
           "-mno-80387 -mms-bitfields -mlong-double-* -msseregparm "
@@ -261,6 +265,9 @@ constexpr Flag kFlags[] = {
   perFunction("-f[no-]omit-frame-pointer", "uses `rbp` for values; the default from `-O1` on",
               [](F f, U u) { f.framePointer = !u.on; }),
   harmless("-f[no-]ident -Qn -frandom-seed=*", "minicc leaves no mark, and makes no random choice"),
+  harmless("-fno-keep-inline-functions -fno-leading-underscore -fno-gnu-unique -fasm "
+           "-fno-unsigned-bitfields -fno-single-precision-constant -fno-working-directory -nostdinc++",
+           "it is what minicc does anyway"),
   obeyed("-f[no-]record-gcc-switches", "lists the flags in the section `.GCC.command.line`",
          [](S s, U u) { s.recordsFlags = u.on; }),
   obeyed("-f[no-]function-sections", "gives each function [its own section](emission.md#sections)",
@@ -285,7 +292,8 @@ constexpr Flag kFlags[] = {
               "traps instead of reporting", [](F f, U u) { setChecks(f.trapping, u); }),
   perFunction("-f[no-]trapv", "aborts on signed overflow",
               [](F f, U u) { f.trapv = u.on, f.wrapv &= !u.on; }),
-  harmless("-fno-sanitize* -fno-profile-*", "it is what minicc does anyway"),
+  harmless("-fno-sanitize* -fno-profile-* -fno-test-coverage -fno-instrument-functions "
+           "-fno-split-stack -fpatchable-function-entry=0", "it is what minicc does anyway"),
   refused("-fsanitize* -fprofile-* -ftest-coverage --coverage -p -pg -finstrument-functions "
           "-fsplit-stack", "minicc does not instrument code in that way"),
 
@@ -341,7 +349,7 @@ constexpr Flag kFlags[] = {
          [](S s, U u) { s.c.preprocessor.lateDirectories.push_back(u.value); }),
   obeyed("-nostdinc", "drops the standard ones",
          [](S s, U) { s.c.preprocessor.standardDirectories = false; }),
-  obeyed("-include+", "includes a file first",
+  obeyed("-include+ --include=*", "includes a file first",
          [](S s, U u) { s.c.preprocessor.forcedIncludes.push_back(u.value); }),
   obeyed("-imacros+", "takes only the macros of one",
          [](S s, U u) { s.c.preprocessor.macroFiles.push_back(u.value); }),
@@ -374,8 +382,8 @@ constexpr Flag kFlags[] = {
   obeyed("-l+", "links a library", [](S s, U u) { tellLinker(s, "-l" + u.value); }),
   obeyed("-L+", "adds a directory of libraries",
          [](S s, U u) { s.link.libraryDirectories.push_back(u.value); }),
-  obeyed("-B+", "adds one to look for the linker in",
-         [](S s, U u) { s.programDirectories.push_back(u.value); }),
+  obeyed("-B+", "adds one to look for the linker, start files and libraries in",
+         [](S s, U u) { s.link.prefixes.push_back(u.value); }),
   obeyed("-fuse-ld=*", "chooses `bfd`, `gold`, `lld`, `mold` or a path", [](S s, U u) {
     s.link.linker = u.value.find('/') == std::string::npos ? "ld." + u.value : u.value; }),
   obeyed("-shared --shared", "makes a shared library", [](S s, U) { s.link.shared = true; }),
@@ -398,6 +406,8 @@ constexpr Flag kFlags[] = {
   obeyed("-s", "strips the output", [](S s, U) { tellLinker(s, "-s"); }),
   obeyed("-e+ -T+ -u+ -z+", "goes to the linker",
          [](S s, U u) { tellLinker(s, u.word.substr(0, 2)), tellLinker(s, u.value); }),
+  obeyed("-Ttext=* -Tdata=* -Tbss=* -Ttext-segment=*", "places a section",
+         [](S s, U u) { tellLinker(s, u.word); }),
   obeyed("-Xlinker+", "passes a word to the linker", [](S s, U u) { tellLinker(s, u.value); }),
   obeyed("-Wl,*", "passes several",
          [](S s, U u) { for (std::string_view word : split(u.value, ',')) tellLinker(s, word); }),
@@ -419,7 +429,7 @@ constexpr Flag kFlags[] = {
          "--print-file-name=* --print-prog-name=* --print-libgcc-file-name --print-multi* "
          "--print-sysroot", "answers a build system",
          [](S s, U u) { s.answer = answerQuery(u.word, s); }),
-  harmless("-f[no-]diagnostics-show-* -fdiagnostics-urls=* "
+  harmless("-f[no-]diagnostics-show-* -fdiagnostics-urls=* -fdiagnostics-format=text "
            "-fdiagnostics-plain-output -fmessage-length=* -f[no-]show-column -ftabstop=* "
            "-ftrack-macro-expansion* -f[no-]color-diagnostics", "it changes only messages"),
 };

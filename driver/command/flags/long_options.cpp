@@ -102,7 +102,7 @@ class LongOptions {
         "--run", [this] { invocation_.goal = Goal::Run; }, "Compile, link and run the program");
     app_.add_flag_callback(
         "--interpret", [this] { invocation_.goal = Goal::Interpret; },
-        "Run the generic MIR of one file, checking every step");
+        "Run the MIR of one file, checking every step");
     app_.add_flag_callback(
         "--simulate", [this] { invocation_.goal = Goal::Simulate; },
         "Run one file's final code on -mtune's machine, and count cycles");

@@ -21,9 +21,8 @@ struct Settings : Invocation {
   bool recordsFlags = false;
   std::optional<bool> gnu89Inline;
   std::map<std::string_view, bool> passIsOff;
-  std::vector<std::string> programDirectories;  ///< -B
-  std::vector<std::string> preprocessorWords;   ///< -Wp, and -Xpreprocessor
-  std::vector<std::string> assemblerWords;      ///< -Wa, and -Xassembler
+  std::vector<std::string> preprocessorWords;  ///< -Wp, and -Xpreprocessor
+  std::vector<std::string> assemblerWords;     ///< -Wa, and -Xassembler
   bool asynchronousUnwindTables = true;
   bool unwindTables = false;
   /// The macros that tell of flags. Those whose value is 0 are not defined.

@@ -20,9 +20,8 @@ constexpr std::string_view kDirectiveNames[] = {
     "error", "warning", "pragma", "ident",   "sccs",         "embed"};
 
 std::string missingHeaderMessage(std::string_view name) {
-  if (name.ends_with("intrin.h") || name == "mm_malloc.h") {
-    return concat("'", name, "' is not available: minicc does not support SIMD intrinsics");
-  }
+  if (name.ends_with("intrin.h"))
+    return concat("'", name, "' not found: the intrinsics that minicc has are in <immintrin.h>");
   return concat("'", name, "' not found: no such file in the include path");
 }
 

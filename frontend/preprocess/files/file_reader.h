@@ -41,6 +41,7 @@ class FileReader {
 
   Lexer& lexer() { return lexer_; }
   size_t includeDepth() const { return files_.size() - 1; }
+  const SourceFile& currentFile() const { return *files_.back().found.header->file; }
   const SourceFile& mainFile() const { return *files_.front().found.header->file; }
   const std::vector<Dependency>& dependencies() const { return dependencies_; }
 

@@ -49,16 +49,20 @@ HeaderSearch::HeaderSearch(const PreprocessorOptions& options, SourceManager& so
   }
   addDirectories(options.lateDirectories, true);
 
+  for (Directory& directory : directories_) {
+    if (struct stat status; stat(directory.prefix.c_str(), &status) == 0)
+      directory.identity = {status.st_dev, status.st_ino};
+  }
+
   // #include_next must not meet a directory twice, and -I does not move a system directory forward.
   for (size_t i = directories_.size(); i-- > firstAngledDirectory_;) {
     const Directory& directory = directories_[i];
+    auto takesItsPlace = [&](const Directory& other) {
+      bool otherWins = other.isSystem == directory.isSystem ? &other < &directory : other.isSystem;
+      return otherWins && other.identity == directory.identity && other.identity != FileIdentity();
+    };
     bool isRedundant = std::any_of(directories_.begin() + firstAngledDirectory_, directories_.end(),
-                                   [&](const Directory& other) {
-                                     bool otherWins = other.isSystem == directory.isSystem
-                                                          ? &other < &directory
-                                                          : other.isSystem;
-                                     return otherWins && other.prefix == directory.prefix;
-                                   });
+                                   takesItsPlace);
     if (isRedundant) directories_.erase(directories_.begin() + i);
   }
 }

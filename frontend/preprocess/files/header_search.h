@@ -57,6 +57,7 @@ class HeaderSearch {
   struct Directory {
     std::string prefix;  ///< With its last slash.
     bool isSystem;
+    FileIdentity identity = {};
   };
 
   void addDirectories(std::span<const std::string> paths, bool isSystem);

@@ -1,4 +1,6 @@
 // The macros whose expansion is computed: __LINE__ and its kin, the __has_ queries, and _Pragma.
+#include <sys/stat.h>
+
 #include <cstdlib>
 #include <ctime>
 
@@ -39,9 +41,9 @@ constexpr NamedBuiltin kBuiltins[] = {
 };
 
 /// The time as a string token. SOURCE_DATE_EPOCH fixes it, for reproducible builds.
-std::string formatTime(const char* format) {
+std::string formatTime(const char* format, std::time_t now = std::time(nullptr)) {
   const char* fixed = std::getenv("SOURCE_DATE_EPOCH");
-  std::time_t now = fixed ? std::strtoll(fixed, nullptr, 10) : std::time(nullptr);
+  if (fixed) now = std::strtoll(fixed, nullptr, 10);
   std::tm parts{};
   (fixed ? gmtime_r : localtime_r)(&now, &parts);
   char text[64];
@@ -112,7 +114,12 @@ std::string MacroExpander::builtinText(BuiltinMacro builtin, const Token& name) 
     case IncludeLevel: return std::to_string(reader_.includeDepth());
     case Date: return formatTime("%b %e %Y");
     case Time: return formatTime("%T");
-    case Timestamp: return formatTime("%a %b %e %T %Y");
+    case Timestamp: {
+      struct stat status = {};
+      if (stat(std::string(reader_.currentFile().name).c_str(), &status) != 0)
+        return quoteString("??? ??? ?? ??:??:?? ????");
+      return formatTime("%a %b %e %T %Y", status.st_mtime);
+    }
     default: return std::to_string(answerQuery(builtin, name));
   }
 }

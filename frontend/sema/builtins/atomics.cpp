@@ -139,6 +139,12 @@ class AtomicRewriter {
         build_.binary(ExprKind::Equal, build_.binary(ExprKind::And, size, last, location_), 0);
     Expr* answer = build_.binary(ExprKind::And, build_.binary(ExprKind::Less, last, 8),
                                  isPowerOfTwo, location_);
+    // A constant pointer stands for the object's alignment.
+    if (Expr* address = call_.arguments[1]; address->is(ExprKind::Integer)) {
+      Expr* offset = build_.binary(ExprKind::And, last, integerOf(address));
+      answer = build_.binary(ExprKind::And, answer, build_.binary(ExprKind::Equal, offset, 0),
+                             location_);
+    }
     return build_.sequence(setup,
                            call_.afterArguments(1, build_.convert(answer, call_.type->base)));
   }

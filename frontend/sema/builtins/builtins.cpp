@@ -94,6 +94,17 @@ Expr* rewriteVariadic(const BuiltinCall& call) {
   return build.builtin(call.function.builtin, call.type->base, {}, call.location);
 }
 
+/// The barrier is made as wide as the function, which costs only speed.
+Expr* rewriteBarrier(const BuiltinCall& call) {
+  call.requireArguments(1);
+  if (call.context.function) {
+    FunctionOptions& options = call.context.function->definition().options;
+    options.contracts = false;
+    options.flags.clear(FunctionFlag::ReordersFloats);
+  }
+  return call.context.build.cast(call.arguments[0], call.arguments[0]->type, call.location);
+}
+
 Expr* rewriteAlloca(const BuiltinCall& call) {
   TreeBuilder& build = call.context.build;
   const Type* sizeType = call.context.types.sizeType();
@@ -155,8 +166,7 @@ Expr* rewriteBuiltinCall(const BuiltinCall& call) {
     case DynamicObjectSize: return rewriteObjectSize(call, constantArgument(call, 1, 3));
     case Checked: return rewriteCheckedFunction(call);
     case FirstArgument:
-      if (isTypeGeneric(call.type) && arguments.empty()) call.requireArguments(1);
-      if (isTypeGeneric(call.type)) result = arguments[0]->type;
+      if (isTypeGeneric(call.type)) return rewriteBarrier(call);
       return call.afterArguments(1, build.cast(arguments[0], result, location));
     case Nothing: return call.afterArguments(0, build.zero(result, location));
     case Line:

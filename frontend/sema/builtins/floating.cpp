@@ -6,6 +6,7 @@
 #include "frontend/ast/constant.h"
 #include "frontend/sema/builtins/builtins.h"
 #include "frontend/sema/conversions.h"
+#include "frontend/sema/function_checker.h"
 
 namespace minicc::c {
 namespace {
@@ -116,7 +117,13 @@ class FloatingRewriter {
                                                         : std::sqrt(static_cast<double>(realOf(x)));
       return build_.real(root, type, location_);
     }
-    if (type->is(TypeKind::LongDouble) || type->isSoftFloat()) return nullptr;
+    if (type->isSoftFloat()) return nullptr;
+    FunctionChecker* function = call_.context.function;
+    if (function && !function->definition().options.setsErrno()) {
+      return type->is(TypeKind::LongDouble) ? longSquareRoot(call_, x)
+                                            : build_.builtin(Builtin::Sqrt, type, {x}, location_);
+    }
+    if (type->is(TypeKind::LongDouble)) return nullptr;
     x = share(x);
     Expr* callee = build_.global(const_cast<Global*>(&call_.function), call_.type, location_);
     Expr* root = share(build_.builtin(Builtin::Sqrt, type, {x}, location_));

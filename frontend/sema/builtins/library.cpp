@@ -41,7 +41,7 @@ class LibraryRewriter {
   Expr* rewrite(std::string_view name) {
     if (type_->is(TypeKind::Float) && name.ends_with('f')) name.remove_suffix(1);
     bool isMath = type_->is(TypeKind::Float) || type_->is(TypeKind::Double);
-    Expr* result = isMath ? evaluate(name) : nullptr;
+    Expr* result = isMath ? evaluate(name) : evaluateString(name);
     if (!result && context_.function && options().level >= Level::O1)
       result = isMath ? expandMath(name) : expandString(name);
     return result ? build_.sequence(setup_, result) : nullptr;
@@ -79,6 +79,29 @@ class LibraryRewriter {
     bool isClear = rounded(result * (1 - kDoubt)) == rounded(result * (1 + kDoubt));
     if (!(isInRange || isTrueZero) || !(isClear || build_.readsConstants())) return nullptr;
     return build_.real(rounded(result), type_, call_.location);
+  }
+
+  Expr* evaluateString(std::string_view name) {
+    std::span<Expr*> arguments = call_.arguments;
+    bool searches = name == "strchr" || name == "strrchr";
+    if ((!searches && name != "strncmp" && name != "memcmp") || !arguments.back()->is(Integer))
+      return nullptr;
+    std::optional<std::string_view> text = readConstantString(arguments[0]);
+    if (!text) return nullptr;
+    Int128 number = integerOf(arguments.back());
+    if (searches) {
+      size_t place = char(number) == 0  ? text->size()
+                     : name == "strchr" ? text->find(char(number))
+                                        : text->rfind(char(number));
+      if (place == std::string_view::npos) return build_.zero(type_, call_.location);
+      Expr* offset = build_.integer(place, context_.types.longType(), call_.location);
+      return build_.cast(compute(Add, arguments[0], offset), type_, call_.location);
+    }
+    std::optional<std::string_view> other = readConstantString(arguments[1]);
+    if (!other || (name == "memcmp" && number > std::min(text->size(), other->size()) + 1))
+      return nullptr;
+    int order = text->substr(0, number).compare(other->substr(0, number));
+    return build_.integer((order > 0) - (order < 0), type_, call_.location);
   }
 
   Expr* expandMath(std::string_view name) {

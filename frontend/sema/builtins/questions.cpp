@@ -92,12 +92,22 @@ Target targetOf(const Context& context, const Expr* pointer, bool ofMember) {
 }
 
 /// The callers of an inline function may know more than it does.
-void noteQuestion(Context& context, bool ofMember) {
+void noteQuestion(Context& context) {
   Global& function = *context.function->definition().function;
   context.unit.asksObjectSizes = true;
-  if (!function.isInline) return;
-  function.asksObjectSize = true;
-  function.asksMemberSize = function.asksMemberSize || ofMember;
+  if (function.isInline) function.asksObjectSize = true;
+}
+
+/// They are asked for a member's bounds only if `pointer` is plainly a parameter. A function that
+/// does more with one may cast it to the structure around the member.
+void noteQuestionOfMember(Context& context, const Expr* pointer) {
+  while (pointer->is(PointerAdd) || (pointer->is(Convert) && !pointer->isWritten))
+    pointer = pointer->is(Convert) ? operandOf(pointer) : leftOf(pointer);
+  FunctionDefinition& definition = context.function->definition();
+  for (size_t i = 0; i < definition.parameters.size() && i < Global::kMostMemberArguments; ++i) {
+    if (pointer->is(LocalName) && pointer->as<LocalExpr>().local == definition.parameters[i])
+      definition.function->memberArguments |= 1U << i;
+  }
 }
 
 }  // namespace
@@ -116,7 +126,8 @@ Expr* rewriteObjectSize(const BuiltinCall& call, int kind) {
   if (target.object) return build.integer(target.room(), type, call.location);
   if (!canWait(context, pointer))
     return build.integer(kind & kLowerBound ? 0 : -1, type, call.location);
-  noteQuestion(context, kind & kOfMember);
+  noteQuestion(context);
+  if (kind & kOfMember) noteQuestionOfMember(context, pointer);
   if (call.function.builtin == Builtin::DynamicObjectSize) kind |= kDynamicSize;
   return build.builtin(Builtin::ObjectSize, type,
                        {pointer, build.integer(kind, context.types.intType(), call.location)},
@@ -126,9 +137,12 @@ Expr* rewriteObjectSize(const BuiltinCall& call, int kind) {
 void noteObjectSizes(Context& context, const Global& callee, std::span<Expr*> arguments) {
   if (!context.function) return;
   TreeBuilder& build = context.build;
-  noteQuestion(context, callee.asksMemberSize);
+  noteQuestion(context);
+  uint32_t memberArguments = callee.memberArguments;
   for (Expr*& argument : arguments) {
-    Target target = targetOf(context, argument, callee.asksMemberSize);
+    bool ofMember = std::exchange(memberArguments, memberArguments >> 1) & 1;
+    if (ofMember) noteQuestionOfMember(context, argument);
+    Target target = targetOf(context, argument, ofMember);
     if (!target.object || target.object->is(LocalName)) continue;
     // The passes see for themselves how large the variables of this file are.
     const Global* global = globalOf(target.object);

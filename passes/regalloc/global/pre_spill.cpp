@@ -64,8 +64,10 @@ void putInMemory(Function& function, std::span<const Extent> extents) {
   for (const Extent& extent : extents) {
     const Operand* constant = constantOf(function, extent.value);
     uint32_t size = sizeOf(function.typeOf(extent.value));
+    // It is too late to ask for a frame that is aligned to more.
+    uint32_t alignment = std::min(size, function.target().stackAlignment);
     sources[extent.value] =
-        constant ? *constant : Operand::ofSlot(function.slots.add({size, size})).at();
+        constant ? *constant : Operand::ofSlot(function.slots.add({size, alignment})).at();
   }
   forEachUse(function, [&](Operand& use, Instruction& reader) {
     if (!sources.contains(use.value()) || !sources[use.value()]) return;

@@ -7,6 +7,7 @@
 #include <llvm/MC/MCParser/MCAsmParser.h>
 #include <llvm/MC/MCParser/MCTargetAsmParser.h>
 #include <llvm/MC/MCSectionELF.h>
+#include <llvm/MC/MCSymbolELF.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/TargetSelect.h>
@@ -90,6 +91,14 @@ class GnuStreamer : public llvm::MCELFStreamer {
       ++subsection;
     }
     MCELFStreamer::changeSection(section, subsection);
+  }
+
+  /// A symbol that is weak stays so when it is made global.
+  bool emitSymbolAttribute(llvm::MCSymbol* symbol, llvm::MCSymbolAttr attribute) override {
+    const auto* entry = llvm::cast<llvm::MCSymbolELF>(symbol);
+    bool isWeak = entry->isBindingSet() && entry->getBinding() == llvm::ELF::STB_WEAK;
+    return (isWeak && attribute == llvm::MCSA_Global) ||
+           MCELFStreamer::emitSymbolAttribute(symbol, attribute);
   }
 
   /// `.comm` aligns a symbol by its size, if it names no alignment.
@@ -252,6 +261,8 @@ void McSession::parse(std::string_view text, llvm::MCStreamer& streamer, Locator
   std::unique_ptr<llvm::MCTargetAsmParser> instructionParser(
       target_.createMCAsmParser(*subtarget_, *parser, *instructions_, options_));
   parser->setTargetParser(*instructionParser);
+  parser->addAliasForDirective(".hword", ".short");
+  parser->addAliasForDirective(".eqv", ".set");
   isParsing_ = true;
   try {
     parser->Run(/*NoInitialTextSection=*/true, /*NoFinalize=*/true);

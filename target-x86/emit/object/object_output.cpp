@@ -144,7 +144,7 @@ class ObjectOutput : public Output {
     }
     markVisibility(id);
     mark(id, isData ? llvm::MCSA_ELF_TypeObject : llvm::MCSA_ELF_TypeFunction);
-    if (symbol.isIndirect) mark(id, llvm::MCSA_ELF_TypeIndFunction);
+    if (symbol.isIndirect || meaning.isIndirect) mark(id, llvm::MCSA_ELF_TypeIndFunction);
     if (isData) streamer_.emitELFSize(symbolOf(id), constant(meaning.size));
   }
 
@@ -173,8 +173,16 @@ class ObjectOutput : public Output {
     putParsed(index, marks);
   }
 
-  void putAssembly(const TopLevelAssembly& assembly) override {
-    session_.parse(assembly.text, streamer_, [&assembly](size_t) { return assembly.location; });
+  /// The parts are one text, since a directive such as `.if` may last from one to the next.
+  void putAssembly(std::span<const TopLevelAssembly> parts) override {
+    std::string text;
+    for (const TopLevelAssembly& part : parts) append(text, part.text, '\n');
+    session_.parse(text, streamer_, [parts](size_t offset) {
+      const TopLevelAssembly* part = parts.data();
+      for (; part != &parts.back() && offset > part->text.size(); ++part)
+        offset -= part->text.size() + 1;
+      return part->location;
+    });
   }
 
   void listSourceFiles(std::string_view folder, std::span<const std::string> files) override {

@@ -83,9 +83,9 @@ class GasOutput : public Output {
     if (!symbol.isLocal()) directive(symbol.linkage == Linkage::Weak ? ".weak" : ".globl", id);
     visibility(id);
     directive(".type", id,
-              symbol.isIndirect ? ", @gnu_indirect_function"
-              : isData          ? ", @object"
-                                : ", @function");
+              symbol.isIndirect || meaning.isIndirect ? ", @gnu_indirect_function"
+              : isData                                ? ", @object"
+                                                      : ", @function");
     if (isData) directive(".size", id, concat(", ", meaning.size));
   }
 
@@ -113,8 +113,8 @@ class GasOutput : public Output {
     printer_.function(emission_, function, marks);
   }
 
-  void putAssembly(const TopLevelAssembly& assembly) override {
-    append(text_, assembly.text, '\n');
+  void putAssembly(std::span<const TopLevelAssembly> parts) override {
+    for (const TopLevelAssembly& assembly : parts) append(text_, assembly.text, '\n');
     section_.clear();
   }
 

@@ -185,8 +185,8 @@ class NasmOutput : public Output {
     define({Anchor::Kind::End, functionCount_++});
   }
 
-  void putAssembly(const TopLevelAssembly& assembly) override {
-    refuse(assembly.location, "top-level assembly");
+  void putAssembly(std::span<const TopLevelAssembly> parts) override {
+    refuse(parts[0].location, "top-level assembly");
   }
 
   void listSourceFiles(std::string_view, std::span<const std::string>) override {}

@@ -5,6 +5,10 @@
 // RUN:   | FileCheck %s --check-prefix=WHY && FileCheck %s < %t.s
 // RUN: %minicc -O2 -march=x86-64-v3 -S %s -o - --verify-each | FileCheck %s --check-prefix=AVX
 // RUN: %minicc -O2 -ffast-math -S %s -o - | FileCheck %s --check-prefix=FAST
+// RUN: for flags in '-Ofast -O2' '-fno-fast-math -Ofast' '-Ofast -fno-associative-math' \
+// RUN:   '-Ofast -fsigned-zeros' '-Ofast -ftrapping-math' '-Ofast -fno-finite-math-only' \
+// RUN:   '-O2 -ffast-math -fno-unsafe-math-optimizations'; do \
+// RUN:   %minicc $flags -S %s -o - | FileCheck %s --check-prefix=EXACT || exit 1; done
 // RUN: %minicc -O2 -fno-tree-vectorize -S %s -o - | not grep -E '(add|mul)p[sd]|padd'
 // RUN: %minicc -O2 -fno-tree-loop-vectorize -S %s -o - | not grep padd
 // RUN: %minicc -O2 -fno-tree-slp-vectorize -c %s --remarks=slp-vectorize 2>&1 | not grep became
@@ -94,6 +98,9 @@ void sometimes_loads(int* restrict to, const int* flags, const int* from, int n)
 
 // CHECK-LABEL: total:
 // CHECK-NOT:   addps
+// EXACT-LABEL: total:
+// EXACT-NOT:   addps
+// EXACT:       .size total
 // FAST-LABEL:  total:
 // FAST:        addps
 float total(const float* from, int n) {

@@ -57,7 +57,9 @@ static int half(void) {
   _Float16 stepwise = big;
   stepwise += one;
   stepwise++;
-  _Float16 together = big + one + one;
+  _Float16 together = big + one + one, updated = one;
+  updated += big + one;
+  CHECK(updated == 2050 && big + one != big && (int)(big + one) == 2049 && (float)(big + one) == 2049);
   CHECK(stepwise == 2048 && together == 2050 && (int)-big == -2048 && one < big && bitsOf(__FLT16_MAX__) == 0x7bff);
   return 0;
 }

@@ -1,4 +1,6 @@
-#include "frontend/lower/known_truth.h"
+#include "frontend/ast/known_truth.h"
+
+#include "frontend/ast/constant.h"
 
 namespace minicc::c {
 
@@ -27,6 +29,17 @@ Bits bitsOf(const Expr* expr, int depth = 0) {
   Bits any = {0, type->isSigned ? -1 : (Int128{1} << type->bits()) - 1};
   switch (expr->kind) {
     case Integer: return {integerOf(expr), integerOf(expr)};
+    case LocalName: {
+      const Expr* value = expr->as<LocalExpr>().local->constantValue;
+      return value ? bitsOf(value, depth + 1) : any;
+    }
+    case GlobalName: {
+      bool isOwn = globalOf(expr)->linkage != Linkage::External;
+      std::optional<StoredConstant> stored = isOwn ? readConstant(expr) : std::nullopt;
+      if (!stored || stored->address) return any;
+      Int128 value = wrapToBits(stored->bits, type->bits(), type->isSigned);
+      return {value, value};
+    }
     case Convert: {
       const Type* from = operandOf(expr)->type;
       bool keepsValue = from->size < type->size && (type->isSigned || !from->isSigned);
