@@ -211,9 +211,29 @@ def constants(count: int) -> str:
                    + "y += (long long)sum;", STEP)
 
 
+def typedefs(count: int) -> str:
+    return program("", lines(count, lambda i: f"typedef unsigned t{i}; int f{i}(const t{i} *);"))
+
+
+def interpreter(count: int) -> str:
+    return program(f"for (unsigned left = {count}; left; left--) switch (x % {count}) {{"
+                   + lines(count, lambda i: f"case {i}: x = x * {2 * i + 3} + y; break;") + "}")
+
+
+def steps_back(count: int) -> str:
+    return program("unsigned at = 0; s0: y += x;"
+                   + lines(count, lambda i: f"s{i + 1}: if (++at == {count}) goto end; "
+                           f"if (memory[at & 255] & 64) goto s{i};") + "end:")
+
+
+def variable_arrays(count: int) -> str:
+    return program("{" + lines(count, lambda i: f"volatile char a{i}[(y & 1) + 1]; "
+                               f"if ((a{i}[0] = x += {i}) == y >> 1) goto end;") + "} end:")
+
+
 SHAPES = {shape.__name__: shape for shape in [
     functions, statements, ifs, switch_cases, loops, live_values, goto_labels, macros, initializer,
     backward_gotos, forward_gotos, automaton, cleanups, error_exit, live_across_branches,
     variables_in_loop, long_loop, nested_loops, nested_ifs, else_ifs, conditions, long_expression,
     calls, call_chain, wrappers, local_arrays, globals_in_loop, designators, members, types,
-    constants]}
+    constants, typedefs, interpreter, steps_back, variable_arrays]}

@@ -211,6 +211,7 @@ inline uint32_t depthOf(const JumpScope* scope) { return scope ? scope->depth : 
 
 /// The innermost region around both.
 inline const JumpScope* commonScope(const JumpScope* a, const JumpScope* b) {
+  if (!a || !b) return nullptr;
   while (a != b) {
     const JumpScope*& deeper = depthOf(a) > depthOf(b) ? a : b;
     deeper = deeper->outer;

@@ -214,15 +214,20 @@ void TypeTable::completeEnumeration(const Type* type, const Type* underlying, bo
   }
 }
 
+// The variants that no typedef names come first in the list, and those of each typedef together.
 const Type* TypeTable::variant(const Type& wanted) {
-  const Type* last = nullptr;
-  for (const Type* known = wanted.plain; known; known = known->nextVariant) {
-    if (sameVariant(*known, wanted)) return known;
-    last = known;
+  const Type* unnamed = wanted.plain;
+  const Type*& first = wanted.typedefDecl ? firstVariantOf_[wanted.typedefDecl] : unnamed;
+  const Type* last = first ? first : wanted.plain;
+  for (;; last = last->nextVariant) {
+    if (sameVariant(*last, wanted)) return last;
+    if (!last->nextVariant || last->nextVariant->typedefDecl != last->typedefDecl) break;
   }
   Type* type = arena_.make<Type>(wanted);
-  type->pointer = type->nextVariant = nullptr;
+  type->pointer = nullptr;
+  type->nextVariant = last->nextVariant;
   inheritAlignment(*type);
+  if (!first) first = type;
   return last->nextVariant = type;
 }
 

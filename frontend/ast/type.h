@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "mir/support/arena.h"
@@ -268,6 +269,7 @@ class TypeTable {
   std::array<Type, static_cast<int>(Twin::NullPointer) + 1> twins_;
   std::vector<const Type*> complex_;
   std::vector<const Type*> vectors_;
+  std::unordered_map<const Decl*, const Type*> firstVariantOf_;
 };
 
 /// libgcc names a function after the "modes" of its types: `__floattidf`, `__muldc3`.

@@ -138,7 +138,14 @@ void FunctionLowering::runCleanup(const Expr* call) {
 void FunctionLowering::leaveScopes(const JumpScope* from, const JumpScope* to,
                                    const void* destination) {
   SlotId innermost = cleanup_;
+  // Of arrays that end together, the outermost frees them all.
+  const Local* savedStack = nullptr;
+  auto freeArrays = [&] {
+    if (const Local* saved = std::exchange(savedStack, nullptr))
+      emit().add(Opcode::StackRestore, MirType::None, {}, {locals_[saved->index]});
+  };
   for (; from != to && isLive_; from = from->outer) {
+    if (from->cleanup) freeArrays();
     if (from->cleanup && destination) {
       auto [exit, isFirst] = exits_.try_emplace({from, destination});
       if (isFirst) exit->second = newBlock();
@@ -147,10 +154,9 @@ void FunctionLowering::leaveScopes(const JumpScope* from, const JumpScope* to,
       open(exit->second);
     }
     if (from->cleanup) runCleanup(from->cleanup);
-    if (from->savedStack && !from->keepsStack) {
-      emit().add(Opcode::StackRestore, MirType::None, {}, {locals_[from->savedStack->index]});
-    }
+    if (from->savedStack && !from->keepsStack) savedStack = from->savedStack;
   }
+  freeArrays();
   cleanup_ = innermost;
 }
 

@@ -11,6 +11,7 @@ namespace {
 
 /// How far above a label a comment can excuse it.
 constexpr int kMostLinesSearched = 40;
+constexpr size_t kMostBytesOfLine = 400;
 
 void checkCoverage(Context& context, const SwitchStmt& statement) {
   const Type* type = beforeConversion(statement.value)->type;
@@ -19,13 +20,14 @@ void checkCoverage(Context& context, const SwitchStmt& statement) {
     return;
   }
   bool isStrict = statement.defaultLabel || !context.diagnostics.mayWarn("switch");
+  WarningName warning = isStrict ? WarningName("switch-enum") : "switch";
+  if (context.diagnostics.ignores(warning, statement.location)) return;
   for (const Enumerator* enumerator : type->enumeration->enumerators) {
     Int128 value = wrapToBits(enumerator->value, type->bits(), type->isSigned);
     auto next = std::ranges::partition_point(
         statement.cases, [&](const CaseRange& each) { return integerOf(each.high) < value; });
     if (next != statement.cases.end() && integerOf(next->low) <= value) continue;
-    context.warn(isStrict ? WarningName("switch-enum") : "switch", statement.location,
-                 "the switch has no case for ", enumerator->name);
+    context.warn(warning, statement.location, "the switch has no case for ", enumerator->name);
   }
 }
 
@@ -71,7 +73,9 @@ bool hasExcuse(const SourceManager& sources, Location end, Location label) {
   for (int count = 0; count < kMostLinesSearched; ++count) {
     letters.clear();
     uint32_t column = sources.position(line).column;
-    for (unsigned char c : sources.lineText(line).substr(0, column - 1)) {
+    std::string_view before = sources.lineText(line).substr(0, column - 1);
+    before.remove_prefix(before.size() - std::min(before.size(), kMostBytesOfLine));
+    for (unsigned char c : before) {
       if (std::isalpha(c)) letters += std::tolower(c);
     }
     // The warning's own name is no excuse.

@@ -196,9 +196,13 @@ Diagnostics::Severity Diagnostics::severityOf(WarningName warning, Location loca
       sources_.position(location).line - sources_.position(call).line > kLinesOfMacroCall) {
     return severity;
   }
-  for (; sources_.fileLocation(latest->location) == call; --latest)
+  for (; severity != Severity::Ignored && sources_.fileLocation(latest->location) == call; --latest)
     severity = std::min(severity, latest->state.severityOf(warning.index));
   return severity;
+}
+
+bool Diagnostics::ignores(WarningName warning, Location location) const {
+  return !mayWarn(warning) || severityOf(warning, location) == Severity::Ignored;
 }
 
 void Diagnostics::print(Severity severity, Location location, std::string_view message) {

@@ -39,6 +39,7 @@ class Diagnostics {
   void warning(WarningName warning, Location location, std::string_view message);
   /// False if the warning is off everywhere so far, so that nobody need look for it.
   bool mayWarn(WarningName warning) const { return mayWarn_[warning.index]; }
+  bool ignores(WarningName warning, Location location) const;
   /// The same for all that are off by default.
   bool mayWarnOfMore() const { return mayWarnOfMore_; }
   bool hasPedanticErrors() const { return states_[0].state.violationsAreErrors; }

@@ -255,8 +255,8 @@ std::string_view SourceManager::lineText(Location location) const {
   if (!inclusion) return {};
   const LoadedFile& file = *inclusion->file;
   uint32_t line = file.lineAt(location.index() - inclusion->start);
-  std::string_view text = file.text.substr(file.lineStarts[line - 1]);
-  text = text.substr(0, text.find('\n'));
+  uint32_t start = file.lineStarts[line - 1];
+  std::string_view text = file.text.substr(start, file.lineStarts[line] - 1 - start);
   if (text.ends_with('\r')) text.remove_suffix(1);
   return text;
 }

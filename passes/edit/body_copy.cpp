@@ -5,6 +5,7 @@
 #include "mir/analysis/tail_position.h"
 #include "mir/ir/builder.h"
 #include "mir/ir/edges.h"
+#include "mir/ir/evaluate.h"
 #include "mir/ir/forwarding.h"
 #include "mir/ir/module.h"
 
@@ -41,16 +42,42 @@ BodyCopy::BodyCopy(Function& caller, Instruction& call, const Function& callee,
       depths_(callee),
       isTail_(isTailCallAndReturn(caller, call)),
       blocks_(callee.blockCount()),
+      taken_(callee.blockCount()),
       values_(callee.valueCount()),
       slots_(callee.slots.size()),
       callSites_(callee.inlinedLocations.size()) {
-  last_ = call.block;
-  for (BlockId block : blocks) last_ = blocks_[block] = caller.newBlock(last_);
-  entry_ = blocks_[callee.entry()];
+  last_ = entry_ = blocks_[callee.entry()] = caller.newBlock(call.block);
   bindParameters();
-  for (BlockId block : blocks) copyBlock(block);
-  for (BlockId block : blocks) copyEdges(block);
-  if (caller.variableStates || callee.variableStates) joinVariableStates(blocks);
+  std::vector<BlockId> reached = reachedAmong(blocks);
+  for (BlockId block : std::span(reached).subspan(1))
+    last_ = blocks_[block] = caller.newBlock(last_);
+  for (BlockId block : reached) copyBlock(block);
+  for (BlockId block : reached) copyEdges(block);
+  if (caller.variableStates || callee.variableStates) joinVariableStates(reached);
+}
+
+/// A function that switches on a parameter may be large, though each call needs little of it.
+std::vector<BlockId> BodyCopy::reachedAmong(std::span<const BlockId> blocks) {
+  auto valueOf = [&](const Operand& use) { return use.isValue() ? values_[use.value()] : use; };
+  IdVector<BlockId, uint8_t> isReached(blocks_.size());
+  isReached[callee_.entry()] = true;
+  for (std::vector<BlockId> pending{callee_.entry()}; !pending.empty();) {
+    BlockId id = pending.back();
+    pending.pop_back();
+    taken_[id] = takenSuccessor(callee_.block(id).terminator(), valueOf);
+    for (Edge edge : edgesToCopy(id)) {
+      if (!std::exchange(isReached[edge.block], true)) pending.push_back(edge.block);
+    }
+  }
+  std::vector<BlockId> reached(blocks.begin(), blocks.end());
+  std::erase_if(reached, [&](BlockId block) { return !isReached[block]; });
+  return reached;
+}
+
+std::span<const Edge> BodyCopy::edgesToCopy(BlockId original) const {
+  const auto& all = callee_.block(original).successors;
+  std::span<const Edge> edges(all.begin(), all.end());
+  return taken_[original] ? edges.subspan(*taken_[original], 1) : edges;
 }
 
 void BodyCopy::bindParameters() {
@@ -173,12 +200,17 @@ void BodyCopy::copyInstruction(const Instruction& original, BlockId into) {
 
 void BodyCopy::copyBlock(BlockId original) {
   for (const Instruction& instruction : callee_.block(original).instructions()) {
-    if (instruction.opcode != Opcode::Parameters) copyInstruction(instruction, blocks_[original]);
+    if (taken_[original] && !instruction.next) {
+      Builder(caller_, blocks_[original], translate(instruction.location))
+          .add(Opcode::Jump, Type::None, {}, {});
+    } else if (instruction.opcode != Opcode::Parameters) {
+      copyInstruction(instruction, blocks_[original]);
+    }
   }
 }
 
 void BodyCopy::copyEdges(BlockId original) {
-  for (Edge edge : callee_.block(original).successors) {
+  for (Edge edge : edgesToCopy(original)) {
     uint32_t index = addEdge(caller_, blocks_[original], blocks_[edge.block]);
     const Instruction* model = callee_.block(edge.block).first;
     for (Instruction& phi : caller_.block(blocks_[edge.block]).phis()) {

@@ -1,6 +1,7 @@
 // The mechanics of inlining: a copy of one function's body inside another, or inside itself.
 #pragma once
 
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -14,8 +15,8 @@ bool matchesCallee(const Function& caller, const Instruction& call, const Functi
 
 class BodyCopy {
  public:
-  /// Copies `blocks`, the body of `callee`, with the arguments of `call` for its parameters. No
-  /// edge leads to the copy yet.
+  /// Copies `blocks`, the body of `callee`, with the arguments of `call` for its parameters, as far
+  /// as they plainly let it run. No edge leads to the copy yet.
   BodyCopy(Function& caller, Instruction& call, const Function& callee,
            std::span<const BlockId> blocks);
 
@@ -26,6 +27,8 @@ class BodyCopy {
 
  private:
   void bindParameters();
+  std::vector<BlockId> reachedAmong(std::span<const BlockId> blocks);
+  std::span<const Edge> edgesToCopy(BlockId original) const;
   void copyBlock(BlockId original);
   void copyInstruction(const Instruction& original, BlockId into);
   void copyEdges(BlockId original);
@@ -46,6 +49,7 @@ class BodyCopy {
   BlockId entry_;
   BlockId last_;
   IdVector<BlockId, BlockId> blocks_;
+  IdVector<BlockId, std::optional<uint32_t>> taken_;  ///< The successor that the arguments choose.
   IdVector<ValueId, Operand> values_;
   IdVector<SlotId, SlotId> slots_;
   std::vector<Location> callSites_;  ///< For the callee's own inlined locations.

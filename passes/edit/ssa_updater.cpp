@@ -18,7 +18,7 @@
 // operands first. Only the candidates that survive become instructions.
 //
 // Variables are handled one at a time, so what is known of each block fits in a plain array. The
-// cost for a variable is linear in the blocks where it is live, times the depth of their loops.
+// cost for a variable is linear in the blocks where it is live.
 
 #include "passes/edit/ssa_updater.h"
 
@@ -60,7 +60,7 @@ class SsaUpdater::Search {
     const Variable& variable = updater_.variables_[id];
     start(variable);
     stepsLeft_ = INT64_MAX;
-    searchFor(variable.lastRequest, true);
+    searchFor(variable.lastRequest, kMostRevisits);
     uint32_t phiCount = insertPhis(variable);
     for (uint32_t i = 0; added && i < phiCount; ++i) {
       added->push_back({id, function_.definition(nodes_[candidates_[i]].value)});
@@ -69,7 +69,7 @@ class SsaUpdater::Search {
     if (variable.lastWish != kNone) {
       stepsLeft_ = kStepsForVariable;
       forEachRequest(variable.lastWish, [&](const Request&) { stepsLeft_ += kStepsForWish; });
-      searchFor(variable.lastWish, false);
+      searchFor(variable.lastWish, 0);  // It adds no phis, so none needs to be spared.
       for (NodeId phi : candidates_) nodes_[phi].value = nodes_[kUndefined].value;
       answer(variable.lastWish);
     }
@@ -82,6 +82,8 @@ class SsaUpdater::Search {
   /// A debugger may ask for a value where it is long dead, and the search could then go round the
   /// whole function. After so many edges the answer is "optimized out".
   static constexpr int64_t kStepsForVariable = 32, kStepsForWish = 4;
+  /// How often the average candidate is looked at again. In a deeper nest, needless phis stay.
+  static constexpr int64_t kMostRevisits = 16;
 
   /// A definition, or a candidate phi.
   struct Node {
@@ -113,11 +115,11 @@ class SsaUpdater::Search {
   }
 
   /// Leaves in `candidates_` the phis that a list of requests needs, among others.
-  void searchFor(uint32_t lastRequest, bool addsPhis) {
-    addsPhis_ = addsPhis;
+  void searchFor(uint32_t lastRequest, int64_t revisits) {
     candidates_.clear();
     forEachRequest(lastRequest, [&](const Request& request) { searchFrom(request.block); });
     findOperands();
+    revisitsLeft_ = revisits * std::ssize(candidates_);
     removeRedundantCandidates();
   }
 
@@ -226,7 +228,11 @@ class SsaUpdater::Search {
       }
       if (isInner) inner_.push_back(member);
     }
-    if (hasSeveral) return addsPhis_ ? pushComponents(inner_) : void();
+    if (hasSeveral) {
+      revisitsLeft_ -= std::ssize(inner_);
+      if (revisitsLeft_ >= 0) pushComponents(inner_);
+      return;
+    }
     for (NodeId member : members_) nodes_[member].replacement = incoming ? incoming : kUndefined;
   }
 
@@ -299,7 +305,7 @@ class SsaUpdater::Search {
   std::vector<NodeId> candidates_;
   std::vector<BlockId> path_;
   int64_t stepsLeft_ = 0;
-  bool addsPhis_ = true;  ///< If not, it does not matter which of the candidates are equal.
+  int64_t revisitsLeft_ = 0;
 
   uint32_t componentCount_ = 0;
   std::vector<NodeId> pending_;  ///< The members of the components that are yet to be settled.

@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+#include "mir/analysis/block_worklist.h"
+
 namespace minicc {
 
 bool VariableTracker::isNeeded(const Function& function, const SlotPieces& cut) {
@@ -71,8 +73,10 @@ void VariableTracker::finish(std::span<const AddedPhi> phis,
       binding.value = states_.resolved(binding.value);
     }
   }
-  for (bool hasChanged = true; std::exchange(hasChanged, false);) {
-    for (BlockId block : reversePostOrder) hasChanged |= propagate(block);
+  BlockWorklist stale(function_, reversePostOrder);
+  while (BlockId block = stale.take()) {
+    if (!propagate(block)) continue;
+    for (Edge edge : function_.block(block).successors) stale.add(edge.block);
   }
   for (BlockId block : reversePostOrder) label(block);
 }
@@ -88,7 +92,6 @@ void VariableTracker::apply(State& state, const Binding& binding) const {
 
 bool VariableTracker::propagate(BlockId block) {
   BlockFacts& facts = blocks_[block];
-  if (!std::exchange(facts.isStale, false)) return false;
   bool hasChanged = !facts.isReached;
   bool isFirst = hasChanged;
   for (Edge edge : function_.block(block).predecessors) {
@@ -109,7 +112,6 @@ bool VariableTracker::propagate(BlockId block) {
   facts.isReached = true;
   facts.onExit = facts.onEntry;
   for (const Assignment& assignment : facts.assignments) apply(facts.onExit, assignment.binding);
-  for (Edge edge : function_.block(block).successors) blocks_[edge.block].isStale = true;
   return true;
 }
 

@@ -34,7 +34,6 @@ class VariableTracker {
     State onEntry;
     State onExit;
     bool isReached = false;
-    bool isStale = true;  ///< A predecessor has changed since the last visit.
   };
 
   void apply(State& state, const Binding& binding) const;

@@ -42,6 +42,9 @@ Expander::Expander(const Function& function, NativeCode& code)
     : function_(function), frame_(function.frame), code_(code) {
   code.clear();
   code.labelCount = function.blockCount();
+  for (const Slot& slot : function.slots) {
+    if (slot.kind == SlotKind::Outgoing) outgoingSize_ = std::max(outgoingSize_, slot.size);
+  }
 }
 
 void Expander::expandBlocks() {

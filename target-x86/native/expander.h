@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 
 #include "target-x86/native/expand.h"
 #include "target-x86/opcodes.h"
@@ -131,6 +132,8 @@ class Expander {
   BlockId nextBlock_;
   /// The jump table of each block that ends in one, plus 1, once it has been needed.
   IdVector<BlockId, uint32_t> tables_;
+  std::map<std::vector<int64_t>, uint32_t> vectorConstants_;  ///< The table of each.
+  uint64_t outgoingSize_ = 0;                                 ///< Of the arguments of calls.
 
   /// Code that follows the last block, and the instruction that first needed it.
   struct Stub {

@@ -173,11 +173,7 @@ void Expander::expandAlloca(Register reg) {
   emit(M::Add, bottom, kStackPointer);
   stepDownTo(bottom);
 
-  uint64_t outgoing = 0;
-  for (const Slot& slot : function_.slots) {
-    if (slot.kind == SlotKind::Outgoing) outgoing = std::max(outgoing, slot.size);
-  }
-  outgoing = alignUp(outgoing, function_.target().stackAlignment);
+  uint64_t outgoing = alignUp(outgoingSize_, function_.target().stackAlignment);
   emit(M::Lea, bottom, N::ofMemory(kRsp, int64_t(outgoing)));
 }
 

@@ -80,11 +80,9 @@ void Expander::expandVectorConstant(const Instruction& instruction) {
   N result = registerOf(instruction.def());
   NativeTable table{.labels = {}, .numbers = {}, .alignment = result.size};
   for (const Operand& word : instruction.uses()) table.numbers.push_back(word.number);
-  auto isSame = [&](const NativeTable& other) {
-    return other.alignment == table.alignment && other.numbers == table.numbers;
-  };
-  size_t index = std::ranges::find_if(code_.tables, isSame) - code_.tables.begin();
-  if (index == code_.tables.size()) code_.tables.push_back(std::move(table));
+  auto [entry, isNew] = vectorConstants_.try_emplace(table.numbers, code_.tables.size());
+  uint32_t index = entry->second;
+  if (isNew) code_.tables.push_back(std::move(table));
   emit(M::Movups, result, N::of(NativeKind::Table, index).sized(result.size));
 }
 

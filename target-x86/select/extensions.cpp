@@ -45,13 +45,14 @@ void absorb(Function& function, Instruction& source, const Instruction& extensio
 bool absorbInPhis(Function& function, Instruction& first, const Instruction& extension) {
   std::vector<Instruction*> phis{&first};
   for (size_t i = 0; i < phis.size(); ++i) {
-    if (phis[i]->type != extension.type || i == kMostPhis) return false;
+    if (phis[i]->type != extension.type) return false;
     for (const Operand& use : phis[i]->uses()) {
       Instruction* source = function.definition(use);
       if (use.isImmediate()) continue;
       if (!source || source->isErased()) return false;
       if (!source->isPhi() && !canAbsorb(function, *source, extension)) return false;
       if (source->isPhi() && std::ranges::count(phis, source) == 0) phis.push_back(source);
+      if (phis.size() > kMostPhis) return false;
     }
   }
   for (Instruction* phi : phis) {
@@ -89,12 +90,13 @@ void Selector::removeImplicitExtensions() {
     forwarding.replaceAndErase(*extension, source->result());
   }
   forwarding.apply();
+  IdVector<InstructionId, uint8_t> hasRefused(extensions_.empty() ? 0
+                                                                  : function_.instructionCount());
   for (Instruction* extension : extensions_) {
     Instruction* phi = function_.definition(extension->use(0));
-    if (extension->isErased() || !phi || !phi->isPhi() ||
-        !absorbInPhis(function_, *phi, *extension))
-      continue;
-    forwarding.replaceAndErase(*extension, phi->result());
+    if (extension->isErased() || !phi || !phi->isPhi() || hasRefused[phi->id]) continue;
+    hasRefused[phi->id] = !absorbInPhis(function_, *phi, *extension);
+    if (!hasRefused[phi->id]) forwarding.replaceAndErase(*extension, phi->result());
   }
   forwarding.apply();
 }

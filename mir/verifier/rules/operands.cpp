@@ -69,7 +69,8 @@ class InstructionChecker {
     for (BlockId block : function_.blocks()) {
       for (const Instruction* at = function_.block(block).first; at; at = at->next) check(*at);
     }
-    for (const Instruction* call : unwindingCalls_) checkCleanups(*call);
+    IdVector<SlotId, uint8_t> isChecked(unwindingCalls_.empty() ? 0 : function_.slots.size());
+    for (const Instruction* call : unwindingCalls_) checkCleanups(*call, isChecked);
     return std::move(frameUse_);
   }
 
@@ -112,8 +113,9 @@ class InstructionChecker {
     report_.add("feature", *instruction_, "'", info_->name, "' needs ", namesOf(missing));
   }
 
-  void checkCleanups(const Instruction& call) {
+  void checkCleanups(const Instruction& call, IdVector<SlotId, uint8_t>& isChecked) {
     for (SlotId id = function_.siteOf(call).cleanup; id; id = function_.slots[id].outerCleanup) {
+      if (std::exchange(isChecked[id], true)) return;
       const Slot& slot = function_.slots[id];
       if (frameUse_.isSlotNamed[id] && slot.cleanup && slot.size >= sizeOf(Type::I64)) continue;
       return report_.add("cleanup", call, "nothing puts the argument of a cleanup in ", id);

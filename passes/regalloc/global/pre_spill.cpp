@@ -39,6 +39,9 @@ void forEachUse(const Function& function, Visit visit) {
   }
 }
 
+/// A value that is used in a deeper nest is taken to live to the end of the function.
+constexpr uint32_t kMostLoopsClimbed = 32;
+
 std::vector<Extent> estimateExtents(const Function& function, Analyses& analyses) {
   const LoopForest& loops = analyses.loops();
   const Frequencies& frequencies = analyses.frequencies();
@@ -46,8 +49,13 @@ std::vector<Extent> estimateExtents(const Function& function, Analyses& analyses
   forEachUse(function, [&](const Operand& use, const Instruction& reader) {
     BlockId defining = function.definition(use)->block;
     uint32_t last = loops.position(reader.block);
+    uint32_t climbed = 0;
     for (LoopId loop = loops.loopOf(reader.block); loop && !loops.contains(loops[loop], defining);
          loop = loops[loop].parent) {
+      if (++climbed > kMostLoopsClimbed) {
+        last = loops.blockOrder().size() - 1;
+        break;
+      }
       last = loops.position(loops[loop].blocks.back());
     }
     Extent& extent = extents[use.id];

@@ -13,6 +13,7 @@
 
 #include <algorithm>
 
+#include "mir/analysis/block_worklist.h"
 #include "mir/analysis/depth_first.h"
 #include "target-x86/opcodes.h"
 #include "target-x86/registers.h"
@@ -66,22 +67,18 @@ void ValuePlaces::findWantedValues() {
 void ValuePlaces::propagate() {
   DepthFirstOrder order;
   order.compute(function_);
-  IdVector<BlockId, uint8_t> isStale(function_.blockCount());
+  BlockWorklist stale(function_, order.reversePostOrder());
   Holdings holdings;
-  isStale[function_.entry()] = isReached_[function_.entry()] = true;
-  for (bool hasChanged = true; std::exchange(hasChanged, false);) {
-    for (BlockId id : order.reversePostOrder()) {
-      if (!std::exchange(isStale[id], false)) continue;
-      const Block& block = function_.block(id);
-      holdings = onEntry_[id];
-      for (const Instruction& instruction : block.instructions()) {
-        noteUses(holdings, instruction);
-        step(holdings, instruction);
-      }
-      for (Edge edge : block.successors) {
-        isStale[edge.block] |= meet(edge.block, holdings);
-        hasChanged |= isStale[edge.block];
-      }
+  isReached_[function_.entry()] = true;
+  while (BlockId id = stale.take()) {
+    const Block& block = function_.block(id);
+    holdings = onEntry_[id];
+    for (const Instruction& instruction : block.instructions()) {
+      noteUses(holdings, instruction);
+      step(holdings, instruction);
+    }
+    for (Edge edge : block.successors) {
+      if (meet(edge.block, holdings)) stale.add(edge.block);
     }
   }
 }
@@ -115,6 +112,7 @@ bool ValuePlaces::meet(BlockId block, const Holdings& incoming) {
 /// What an instruction computes with is certainly there. A move may be of a phi's next value.
 void ValuePlaces::noteUses(Holdings& holdings, const Instruction& instruction) const {
   for (const Operand& use : instruction.uses()) {
+    if (use.kind == OperandKind::Case) break;  // Only more of them follow.
     if (!use.isValue() || use.is(OperandFlag::Undef) || !isWanted_[use.value()]) continue;
     if (function_.has(instruction, Trait::Move) && states_.phiBlockOf(use.value())) continue;
     for (Holding& holding : holdings) holding.isEarly &= holding.value != use.value();
