@@ -128,6 +128,8 @@ constexpr Pass kPasses[] = {
   {"replace-loops",       replaceLoops,        2, Late,  Generic,   "fill and copy arrays with the library"},
   {"vectorize",           forSpeed<vectorizeLoops>, 2, Late,  Generic,   "run several iterations at once, in lanes"},
   {"vectorize.fold",      fold,                2, Late,  Generic},
+  {"unroll-rest",         forSpeed<unrollRemainingLoops>, 2, Late, Generic, "unroll what waited for the vectorizer, or came of it"},
+  {"unroll-rest.number-values", numberValues,  2, Late,  Generic},
   {"forward-stores",      forSpeed<forwardStores>, 1, Late,  Generic,   "carry what one iteration stores to the next one's load"},
   {"reduce-strength",     forSpeed<reduceStrength>, 2, Late,  Generic,   "step pointers instead of multiplying"},
   {"unroll-tiny",         forSpeed<unrollTinyLoops>, 2, Late,  Generic,   "test tiny constant loops less often"},

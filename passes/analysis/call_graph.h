@@ -20,6 +20,8 @@ class CallGraph {
 
   /// Reads a function's references anew. Threads may do this for different functions at once.
   void scan(const Function& function);
+  /// One that the function is about to get.
+  void addReference(uint32_t function, SymbolId to) { references_[function].push_back(to); }
 
   /// The symbols in a function's code, once for each time that they appear.
   std::span<const SymbolId> referencesOf(const Function& function) const {

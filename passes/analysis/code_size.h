@@ -5,6 +5,9 @@
 
 namespace minicc {
 
+/// `build-ssa` turns no larger slot into values.
+constexpr int64_t kLargestPromotedSlot = 64;
+
 /// Offsets from a symbol or a pointer stay this small, so that any target can encode them.
 constexpr bool isSmallOffset(int64_t offset) { return offset > -(1 << 23) && offset < 1 << 23; }
 

@@ -41,15 +41,22 @@ ModuleFacts::ModuleFacts(Module& module, std::span<Function* const> functions, b
       arguments_(functions.size()) {
   for (const Function* function : functions) graph_.scan(*function);
   referenceCounts_ = graph_.countReferences(true);
-  waves_ = graph_.waves(referenceCounts_);
-  for (uint32_t wave = 0; wave < waves_.size(); ++wave) {
-    for (uint32_t i : waves_[wave]) {
-      waveOf_[i] = wave;
-      noteAccesses(*functions[i]);
+  findWaves();
+  for (const std::vector<uint32_t>& wave : waves_) {
+    for (uint32_t i : wave) noteAccesses(*functions[i]);
+  }
+  if (isWhole) findConstantArguments();
+  // A function that is bound to a parameter must be finished first, to be inlined there.
+  bool hasCallbacks = false;
+  for (uint32_t i = 0; i < functions.size(); ++i) {
+    for (const Operand& constant : arguments_[i]) {
+      if (!constant.isSymbol() || graph_.indexOf(constant.symbol()) == CallGraph::kNoBody) continue;
+      graph_.addReference(i, constant.symbol());
+      hasCallbacks = true;
     }
   }
+  if (hasCallbacks) findWaves();
 
-  if (isWhole) findConstantArguments();
   for (uint32_t i = 0; i < module.symbolCount(); ++i) {
     const Symbol& symbol = module.symbol(SymbolId(i));
     if (!symbol.isLocal() || symbol.isKept || symbol.aliasOf || !symbol.section.empty()) {
@@ -59,6 +66,13 @@ ModuleFacts::ModuleFacts(Module& module, std::span<Function* const> functions, b
     for (const Relocation& relocation : symbol.relocations) {
       accesses_[relocation.symbol].isAddressTaken = true;
     }
+  }
+}
+
+void ModuleFacts::findWaves() {
+  waves_ = graph_.waves(referenceCounts_);
+  for (uint32_t wave = 0; wave < waves_.size(); ++wave) {
+    for (uint32_t i : waves_[wave]) waveOf_[i] = wave;
   }
 }
 

@@ -60,6 +60,7 @@ class ModuleFacts {
   };
 
   void noteAccesses(const Function& function);
+  void findWaves();
   void findConstantArguments();
 
   Module& module_;

@@ -3,6 +3,8 @@
 //
 //     for (i = 0; i < 3; i++) s += a[i];      =>      s += a[0];  s += a[1];  s += a[2];
 //
+// One that would do better in vectors waits until the vectorizer has seen it.
+//
 // A longer loop with a tiny body gets a few copies for each test, if their number divides the
 // count.
 //
@@ -11,7 +13,10 @@
 #include "passes/loops/unroll.h"
 
 #include "mir/ir/edges.h"
-#include "passes/analysis/induction.h"
+#include "mir/ir/module.h"
+#include "passes/analysis/code_size.h"
+#include "passes/analysis/dependence.h"
+#include "passes/analysis/speculation.h"
 #include "passes/analysis/summary.h"
 #include "passes/edit/block_cloner.h"
 #include "passes/edit/preheader.h"
@@ -21,8 +26,11 @@ namespace minicc {
 
 namespace {
 
-/// By level. -O1 takes only the loops that cost more to set up than to run.
-constexpr uint32_t kMostIterations[] = {0, 4, 17};
+constexpr uint32_t kMostIterations = 17;
+/// -O1 takes a longer loop than this only if that may free an array from memory.
+constexpr uint32_t kMostCheapIterations = 4;
+/// With fewer lanes, straight code is as fast.
+constexpr uint32_t kFewestLanes = 8;
 // Sizes are in the units of codeSizeOf, for all the copies together.
 constexpr uint32_t kLargestStraightResult = 160;
 /// Branches and calls in the body leave less to gain.
@@ -87,9 +95,58 @@ bool fits(const LoopView& loop, uint32_t iterations, uint32_t& growth, Remarks& 
   return true;
 }
 
-}  // namespace
+Operand baseOf(const Access& access) { return access.address ? access.address->base : Operand(); }
 
-Changed unrollLoops(Function& function, PassContext& context) {
+/// With constant indexes, such an array can become values.
+bool isInSmallSlot(const Function& function, const Access& access) {
+  Operand base = baseOf(access);
+  return base.isSlot() && function.slots[base.slot()].size <= kLargestPromotedSlot;
+}
+
+bool isInConstant(const Function& function, const Access& access) {
+  Operand base = baseOf(access);
+  return base.isSymbol() && function.module().symbol(base.symbol()).isConstant;
+}
+
+bool indexesSmallSlot(const LoopView& loop) {
+  for (const Instruction& each : loop.header().body()) {
+    if (isLoadOrStore(each) && isInSmallSlot(loop.function(), {loop, each})) return true;
+  }
+  return false;
+}
+
+/// Whether it goes through arrays element by element, and does what `slp-vectorize` could not put
+/// together again: it gathers a total, chooses, or computes with narrow or converted numbers.
+bool suitsLanes(const LoopView& loop, uint32_t iterations) {
+  const Function& function = loop.function();
+  if (loop.blocks().size() != 1 || iterations % kFewestLanes != 0) return false;
+  bool isBeyondSlp = false;
+  for (Instruction& phi : loop.header().phis()) {
+    if (inductionVariableAt(loop, phi)) continue;
+    const Instruction* next = function.definition(phi.use(1 - loop.entryIndex()));
+    if (!next || !isInteger(phi.type) || std::ranges::count(next->uses(), phi.result()) == 0)
+      return false;
+    isBeyondSlp = true;
+  }
+  bool hasArray = false;
+  for (const Instruction& each : loop.header().body()) {
+    if (isLoadOrStore(each)) {
+      Access access(loop, each);
+      if (!access.address || access.stride() != access.size || isVector(each.type) ||
+          isInSmallSlot(function, access) || isInConstant(function, access))
+        return false;
+      hasArray = true;
+      isBeyondSlp |= access.size < sizeOf(Type::I32);
+    } else if (!onlyComputes(function, each)) {
+      return false;
+    }
+    isBeyondSlp |= each.opcode == Opcode::Select || each.opcode == Opcode::SignedToFloat ||
+                   each.opcode == Opcode::FloatToSigned;
+  }
+  return hasArray && isBeyondSlp;
+}
+
+Changed unroll(Function& function, PassContext& context, bool awaitsVectorizer) {
   SsaUpdater ssa(function);
   BlockCloner cloner(function, ssa);
   uint32_t growth = 0;
@@ -97,9 +154,14 @@ Changed unrollLoops(Function& function, PassContext& context) {
   for (const LoopView& loop : prepareLoops(function, context)) {
     std::optional<TripCount> trips =
         loop.loop().isInnermost ? findConstantCount(loop) : std::nullopt;
-    if (!trips || *trips->constant > kMostIterations[std::clamp(context.options.level, 1U, 2U)])
-      continue;
+    if (!trips || *trips->constant > kMostIterations) continue;
     auto iterations = uint32_t(*trips->constant);
+    if (context.options.level < 2 && iterations > kMostCheapIterations && !indexesSmallSlot(loop))
+      continue;
+    if (awaitsVectorizer && suitsLanes(loop, iterations)) {
+      context.remarks.missed(loop.location(), "loop not unrolled yet: it may be vectorized");
+      continue;
+    }
     if (!fits(loop, iterations, growth, context.remarks)) continue;
     context.remarks.done(loop.location(), "loop unrolled: it runs ", iterations, " times");
     replaceWithJump(function, repeatBody(loop, trips->test, iterations, cloner),
@@ -109,6 +171,18 @@ Changed unrollLoops(Function& function, PassContext& context) {
   context.count("loops unrolled", count);
   if (count != 0) ssa.repairUses();
   return Changed(count != 0);
+}
+
+}  // namespace
+
+Changed unrollLoops(Function& function, PassContext& context) {
+  bool mayVectorize = context.options.level >= 2 &&
+                      !function.is({FunctionFlag::Small, FunctionFlag::GeneralRegistersOnly});
+  return unroll(function, context, mayVectorize);
+}
+
+Changed unrollRemainingLoops(Function& function, PassContext& context) {
+  return unroll(function, context, false);
 }
 
 void unrollTinyLoops(Function& function, PassContext& context) {

@@ -55,6 +55,16 @@ uint32_t costOf(const Function& function, const Instruction& instruction) {
   }
 }
 
+/// `if (a >= b) a -= b` finds one digit of a quotient or a root, which is as good as random.
+bool subtractsComparands(const Block& arm, const Instruction& branch) {
+  for (const Instruction& each : arm.body()) {
+    if (each.opcode == Opcode::Sub && each.use(1).isValue() &&
+        std::ranges::is_permutation(each.uses(), branch.uses()))
+      return true;
+  }
+  return false;
+}
+
 /// Whether `x` is computed from `source` in a few steps.
 bool dependsOn(const Function& function, const Operand& x, const Instruction& source,
                unsigned depth = 5) {
@@ -202,8 +212,12 @@ class IfConverter {
           findsBestElement(function_, branch, x, y) || findsBestElement(function_, branch, y, x);
     }
     auto isDataBit = [&](const Operand& x) { return isShiftedAlong(function_, x); };
+    auto findsDigit = [&](const Arm& arm) {
+      return arm.block && subtractsComparands(function_.block(arm.block), branch);
+    };
     if (cost > kBudget &&
-        (cost > kUnpredictableBudget || std::ranges::none_of(branch.uses(), isDataBit))) {
+        (cost > kUnpredictableBudget || (std::ranges::none_of(branch.uses(), isDataBit) &&
+                                         std::ranges::none_of(arms, findsDigit)))) {
       context_.remarks.missed(branch,
                               "not turned into a select: the choice costs more than a branch");
       return false;

@@ -14,6 +14,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
+
+#include "passes/analysis/code_size.h"
 
 namespace minicc {
 
@@ -21,13 +24,15 @@ namespace {
 
 /// One bit for each offset in a slot.
 using Offsets = uint64_t;
-constexpr int64_t kLargestSlot = 64;
+static_assert(kLargestPromotedSlot == std::numeric_limits<Offsets>::digits);
 /// More than this many would not fit in registers anyway, and copies of the whole would be long.
 constexpr uint32_t kMostPieces = 16;
 /// How often cuts are passed along all copies between slots. Fewer cuts only cost some shifts.
 constexpr unsigned kSharingRounds = 2;
 
-Offsets below(int64_t end) { return end >= kLargestSlot ? ~Offsets{0} : (Offsets{1} << end) - 1; }
+Offsets below(int64_t end) {
+  return end >= kLargestPromotedSlot ? ~Offsets{0} : (Offsets{1} << end) - 1;
+}
 Offsets range(int64_t begin, int64_t end) { return below(end) & ~below(begin); }
 Offsets only(int64_t offset) { return range(offset, offset + 1); }
 
@@ -96,7 +101,7 @@ class SlotCutter {
   /// Returns whether the slot may still be promoted.
   bool noteUse(const Instruction& instruction, const Operand& use) {
     Usage& usage = usages_[use.slot()];
-    if (isVector(instruction.type) && function_.slots[use.slot()].size > kLargestSlot)
+    if (isVector(instruction.type) && function_.slots[use.slot()].size > kLargestPromotedSlot)
       result_.vectorArrays.push_back(use.slot());
     if (usage.obstacle) return false;
     bool isScalar = instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store;
@@ -108,7 +113,7 @@ class SlotCutter {
 
     if (!use.isAddress() || !(isScalar || isBlock) || slot.kind != SlotKind::Local) {
       usage.keepInMemory(instruction, "its address is needed");
-    } else if (slot.size > kLargestSlot) {
+    } else if (slot.size > kLargestPromotedSlot) {
       usage.keepInMemory(instruction, "it is too large");
     } else if (instruction.access().isOrdered()) {
       usage.keepInMemory(instruction, "an access is volatile or atomic");

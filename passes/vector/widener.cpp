@@ -7,6 +7,7 @@
 #include "passes/vector/widener.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace minicc {
 
@@ -96,8 +97,10 @@ Lanes Widener::compute(const Instruction& instruction) {
       if (a.parts.back().isImmediate()) std::swap(a, b);
       return lanes_.apply(VectorAdd, a, b);
     }
-    case Sub:
     case Mul:
+      if (Lanes product = multiplyShorts(instruction); !product.parts.empty()) return product;
+      [[fallthrough]];
+    case Sub:
     case And:
     case Or:
     case Xor: {
@@ -109,7 +112,13 @@ Lanes Widener::compute(const Instruction& instruction) {
     case AShr:
     case RotateLeft: return shift(instruction);
     case UDiv:
-    case SDiv: return divide(instruction);
+    case SDiv: return divide(instruction, widths_.operatingTypeOf(instruction));
+    case URem:
+    case SRem: {
+      Lanes quotient = divide(instruction, type);
+      Lanes multiple = lanes_.apply(VectorMul, quotient, use(1));
+      return lanes_.apply(VectorSub, use(0), multiple);
+    }
     case ByteSwap: {
       Lanes x = use(0);
       LaneOrder bytes = laneSequence(sizeOf(x.parts[0].type), 0);
@@ -159,23 +168,47 @@ Lanes Widener::computeFloat(const Instruction& instruction) {
   }
 }
 
+/// The processor converts only signed integers of 32 bits.
 Lanes Widener::convert(const Instruction& instruction) {
+  Opcode opcode = instruction.opcode;
   Type from = instruction.type;
   Type to = instruction.def().type;
-  if (instruction.opcode == SignedToFloat || instruction.opcode == UnsignedToFloat) {
+  if (opcode == SignedToFloat || opcode == UnsignedToFloat) {
     Known range = widths_.rangeOf(instruction.use(0));
-    if (from < I32 || !range.fitsSigned(I32) ||
-        (instruction.opcode == UnsignedToFloat && !range.isNonNegative())) {
+    if (from >= I32 &&
+        (!range.fitsSigned(I32) || (opcode == UnsignedToFloat && !range.isNonNegative()))) {
       return fail(instruction);
     }
-    from = I32;
-  } else if (instruction.opcode != FloatResize &&
-             (instruction.opcode != FloatToSigned || to != I32)) {
+    from = std::min(from, I32);
+  } else if ((opcode == FloatToSigned && to <= I32) || (opcode == FloatToUnsigned && to < I32)) {
+    to = I32;
+  } else if (opcode != FloatResize) {
     return fail(instruction);
   }
   Lanes x = inputOf(instruction, 0, from);
+  if (isInteger(from)) x = lanes_.resize(x, I32, opcode == SignedToFloat);
   if (to == F64) return lanes_.widen(VectorToDouble, x);
   return from == F64 ? lanes_.fromDoubles(x, to) : retyped(lanes_.apply(VectorConvert, x), to);
+}
+
+/// Whether `x` can be had in `narrow` lanes without being made in wider ones first.
+bool Widener::isNarrow(const Operand& x, Type narrow) const {
+  Known range = widths_.rangeOf(x);
+  return (narrow == I8 ? range.fitsUnsigned(I8) : range.fitsSigned(I16)) &&
+         (loop_.isInvariant(x) || widths_.typeOf(*function_.definition(x)) <= narrow);
+}
+
+/// The two halves of such products are much cheaper than a product of whole lanes.
+Lanes Widener::multiplyShorts(const Instruction& product) {
+  if (widths_.typeOf(product) != I32 || !lanes_.fillsItsParts(I16) ||
+      lanes_.partType(I16) != lanes_.partType(I32) || !isNarrow(product.use(0), I16) ||
+      !isNarrow(product.use(1), I16)) {
+    return {};
+  }
+  Lanes a = lanesOf(product.use(0), I16);
+  Lanes b = lanesOf(product.use(1), I16);
+  Lanes low = lanes_.apply(VectorMul, a, b);
+  return retyped(lanes_.interleave({low, lanes_.apply(VectorSMulHigh, a, b)}), I32);
 }
 
 Lanes Widener::shift(const Instruction& instruction) {
@@ -198,22 +231,42 @@ Lanes Widener::shift(const Instruction& instruction) {
   return lanes_.apply(opcode, x, lanes_.resize(lanesOf(count), type, false));
 }
 
-/// By the reciprocal, if one that fits in a lane is exact for every number that can come.
-Lanes Widener::divide(const Instruction& instruction) {
-  Type type = widths_.operatingTypeOf(instruction);
+/// A number that may be negative is divided without its sign.
+Lanes Widener::divide(const Instruction& instruction, Type type) {
   Known range = widths_.rangeOf(instruction.use(0));
   int64_t divisor = instruction.use(1).number;
-  if (!range.isNonNegative() || divisor < 2 || (type != I16 && type != I32))
+  if (!instruction.use(1).isImmediate() || divisor < 2 || divisor > largestOf(type) ||
+      (type != I16 && type != I32))
     return fail(instruction);
-  for (int shift = 0; int64_t{1} << shift < divisor && shift < int(bitsOf(type)); ++shift) {
-    uint64_t one = uint64_t{1} << (bitsOf(type) + shift);
-    uint64_t reciprocal = (one - 1) / divisor + 1;
-    if (__uint128_t{reciprocal * divisor - one} * range.max >= one) continue;
-    Lanes x = lanesOf(instruction.use(0), type);
-    Lanes high = lanes_.apply(VectorUMulHigh, x, lanes_.constant(type, reciprocal));
-    return lanes_.shift(VectorLShr, high, countOf(shift));
+  Lanes x = lanesOf(instruction.use(0), type);
+  if (range.isNonNegative()) return divideUnsigned(x, range.max, divisor);
+  if (instruction.opcode == UDiv || instruction.opcode == URem)
+    return divideUnsigned(x, zeroExtend(-1, type), divisor);
+  Lanes sign = lanes_.shift(VectorAShr, x, countOf(bitsOf(type) - 1));
+  if (std::has_single_bit(uint64_t(divisor))) {
+    int bits = std::countr_zero(uint64_t(divisor));
+    Lanes bias = lanes_.shift(VectorLShr, sign, countOf(bitsOf(type) - bits));
+    return lanes_.shift(VectorAShr, lanes_.apply(VectorAdd, x, bias), countOf(bits));
   }
-  return fail(instruction);
+  auto negateIfSigned = [&](const Lanes& y) {
+    return lanes_.apply(VectorSub, lanes_.apply(VectorXor, y, sign), sign);
+  };
+  return negateIfSigned(divideUnsigned(negateIfSigned(x), uint64_t(largestOf(type)) + 1, divisor));
+}
+
+/// By the shortest reciprocal that is exact up to `largest`. If that has a bit too many for a lane,
+/// the product with that bit is added apart (Granlund and Montgomery, 1994).
+Lanes Widener::divideUnsigned(const Lanes& x, uint64_t largest, uint64_t divisor) {
+  int width = int(bitsOf(x.type));
+  for (int shift = 0;; ++shift) {
+    __uint128_t one = __uint128_t{1} << (width + shift);
+    __uint128_t reciprocal = (one - 1) / divisor + 1;
+    if ((reciprocal * divisor - one) * largest >= one) continue;
+    Lanes high = lanes_.apply(VectorUMulHigh, x, lanes_.constant(x.type, uint64_t(reciprocal)));
+    if (reciprocal >> width == 0) return lanes_.shift(VectorLShr, high, countOf(shift));
+    Lanes half = lanes_.shift(VectorLShr, lanes_.apply(VectorSub, x, high), countOf(1));
+    return lanes_.shift(VectorLShr, lanes_.apply(VectorAdd, half, high), countOf(shift - 1));
+  }
 }
 
 Lanes Widener::test(const Instruction& instruction) {
@@ -308,17 +361,17 @@ Lanes Widener::addendOf(const Instruction& sum, const Operand& x) {
 
 /// One instruction sums eight distances of bytes, and another two products of shorts.
 Lanes Widener::sumsOfNeighbours(const Operand& x) {
-  auto suits = [&](const Operand& each, Type narrow) {
-    Known range = widths_.rangeOf(each);
-    const Instruction* definition = loop_.isInvariant(each) ? nullptr : function_.definition(each);
-    return lanes_.fillsItsParts(narrow) && lanes_.partType(narrow) == lanes_.partType(I32) &&
-           (narrow == I8 ? range.fitsUnsigned(I8) : range.fitsSigned(I16)) &&
-           (!definition || widths_.typeOf(*definition) <= narrow);
-  };
   auto sums = [&](Opcode opcode, Type narrow, const Operand& a, const Operand& b) {
-    if (!suits(a, narrow) || !suits(b, narrow)) return Lanes();
+    unsigned words = lanes_.count() * sizeOf(narrow) / sizeOf(I64);
+    if (words == 0 || !isNarrow(a, narrow) || !isNarrow(b, narrow)) return Lanes();
     Lanes first = lanesOf(a, narrow);
-    return lanes_.apply(opcode, first, lanesOf(b, narrow));
+    Lanes totals = lanes_.apply(opcode, first, lanesOf(b, narrow));
+    // Zeros fill them up to a register of the total.
+    LaneOrder order = laneSequence(laneCount(lanes_.partType(I32), I64), 0);
+    if (words >= order.size()) return totals;
+    for (int& word : order) word = word < int(words) ? word : int(laneCount(V128, I64));
+    totals.parts[0] = lanes_.permute(I64, totals.parts[0], Operand::ofInteger(V128, 0), order);
+    return totals;
   };
   Operand signedDistance = magnitudeOf(function_, *function_.definition(x));
   Lanes result;

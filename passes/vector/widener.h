@@ -31,7 +31,10 @@ class Widener {
   Lanes computeFloat(const Instruction& instruction);
   Lanes convert(const Instruction& instruction);
   Lanes shift(const Instruction& instruction);
-  Lanes divide(const Instruction& instruction);
+  bool isNarrow(const Operand& x, Type narrow) const;
+  Lanes multiplyShorts(const Instruction& product);
+  Lanes divide(const Instruction& instruction, Type type);
+  Lanes divideUnsigned(const Lanes& x, uint64_t largest, uint64_t divisor);
   Lanes merge(const Instruction& phi);
   Lanes saturate(const Instruction& truncation);
   Lanes addendOf(const Instruction& sum, const Operand& x);

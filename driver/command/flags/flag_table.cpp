@@ -187,7 +187,7 @@ constexpr Flag kFlags[] = {
   tunes("-f[no-]schedule-insns", "orders each block, for a machine that runs in order",
         [](S s, U u) { switchPasses(s, u, {"list-schedule"}); }),
   tunes("-f[no-]unroll-loops", "unrolls loops",
-        [](S s, U u) { switchPasses(s, u, {"unroll", "unroll-tiny"}); }),
+        [](S s, U u) { switchPasses(s, u, {"unroll", "unroll-rest", "unroll-tiny"}); }),
   tunes("-f[no-]tree-loop-vectorize", "vectorizes loops",
         [](S s, U u) { switchPasses(s, u, {"vectorize"}); }),
   tunes("-f[no-]tree-slp-vectorize", "vectorizes straight code",
