@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
@@ -60,7 +61,9 @@ void* allocateOnHugePages(size_t bytes) {
     bytes = kHeapSize - address % kHeapSize;
   }
   size_t offset = address % kPageSize;
+  int error = errno;  // which a caller may be about to report
   madvise(block - offset, offset + bytes, MADV_HUGEPAGE);
+  errno = error;
   return block;
 }
 

@@ -1,6 +1,5 @@
 // Suits glibc's malloc to a short run that touches tens of megabytes once. By default it grows a
-// thread's heap by a system call for each page, and takes a page fault for each as well. These
-// calls change only the speed.
+// thread's heap by a system call for each page, and takes a page fault for each as well.
 #pragma once
 
 #include <cstddef>

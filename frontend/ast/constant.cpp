@@ -147,26 +147,29 @@ std::optional<AddressConstant> evaluateLvalue(const Expr* lvalue) {
 
 std::optional<StoredConstant> readConstant(const Expr* lvalue) {
   const Type* type = lvalue->type;
-  if (!type->isScalar() || type->isComplex() || type->has(kVolatile) || bitFieldOf(lvalue)) {
-    return std::nullopt;
-  }
-  auto place = evaluateLvalue(lvalue);
+  if (!type->isScalar() || type->isComplex() || type->has(kVolatile)) return std::nullopt;
+  const Member* field = bitFieldOf(lvalue);
+  auto place = evaluateLvalue(field ? lvalue->as<MemberExpr>().record : lvalue);
   if (!place || !hasInitialData(place->target)) return std::nullopt;
+  uint64_t length = field ? field->unitSize : type->size;
   const StaticData& data = place->target->data;
-  uint64_t offset = place->addend;
+  uint64_t offset = place->addend + (field ? field->offset : 0);
   uint64_t size = place->target->type->size;
-  if (offset > size || type->size > size - offset) return std::nullopt;
+  if (offset > size || length > std::min<uint64_t>(size - offset, sizeof(UInt128)))
+    return std::nullopt;
 
   auto address = firstAddressAfter(data.addresses, offset);
-  if (address != data.addresses.end() && address->offset < offset + type->size) {
-    bool isWhole = address->offset == offset && address->size == type->size &&
+  if (address != data.addresses.end() && address->offset < offset + length) {
+    bool isWhole = address->offset == offset && address->size == length && !field &&
                    !address->value.minus && !type->isFloating();
     return isWhole ? std::optional(StoredConstant{.address = &address->value}) : std::nullopt;
   }
   StoredConstant result;
   if (offset < data.bytes.size()) {
-    data.bytes.copy(reinterpret_cast<char*>(&result.bits), type->size, offset);
+    data.bytes.copy(reinterpret_cast<char*>(&result.bits), length, offset);
   }
+  if (field)
+    result.bits = wrapToBits(result.bits >> field->bitOffset, field->bitWidth, type->isSigned);
   return result;
 }
 

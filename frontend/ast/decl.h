@@ -116,6 +116,7 @@ struct Local : Decl {
   bool isRegister = false;
   bool isMaybeUnused = false;
   bool isArrayParameter = false;
+  bool isAssigned = false;  ///< so far, by `=`
   uint32_t mentions = 0;
   const Decl* shadowed = nullptr;  ///< what its name meant before
   Expr* constantValue = nullptr;   ///< of a const variable that is initialized with a number

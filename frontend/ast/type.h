@@ -236,7 +236,7 @@ class TypeTable {
   const Type* aliasingAnything(const Type* type);
   /// A mark of a function goes through a pointer to it.
   const Type* marked(const Type* type, Mark mark);
-  /// Of a function, or of a pointer to one. Any other type stays as it is.
+  /// Of a function, or of pointers to one, or arrays of those. Any other type stays as it is.
   const Type* withMicrosoftAbi(const Type* type);
   const Type* named(const Type* type, const Decl* typedefDecl);
 

@@ -119,6 +119,9 @@ Value FunctionLowering::lowerLoad(const Expr* expr) {
 }
 
 Value FunctionLowering::lowerAddress(const Expr* expr) {
+  // A row that only decays is not accessed, so it may be the one past the end.
+  const Expr* row = expr->is(K::AddressOf) ? operandOf(expr) : nullptr;
+  if (row && row->is(K::Dereference) && row->type->isArray()) return evaluate(operandOf(row));
   Operand address = pointeeOf(expr).address;
   builder_.location = expr->location;
   return {emit().pointerTo(address)};

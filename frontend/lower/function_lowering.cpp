@@ -245,8 +245,10 @@ Operand FunctionLowering::withPromisedSize(size_t index, Operand pointer, const 
     return pointer;
   }
   const Type* counter = definition_.type->parameters[position - 1];
-  if (!counter->isInteger() || !fitsRegister(counter)) return pointer;
-  uint64_t element = std::max<uint64_t>(definition_.parameters[index]->type->base->size, 1);
+  const Type* pointee = definition_.parameters[index]->type->base;
+  if (!counter->isInteger() || !fitsRegister(counter) || pointee->isVariableLength())
+    return pointer;
+  uint64_t element = std::max<uint64_t>(pointee->size, 1);
   Operand length = emit().resizeInteger(MirType::I64, received[position - 1], counter->isSigned);
   Operand size = fold(Opcode::Mul, length, Operand::ofInteger(MirType::I64, int64_t(element)));
   return ask(Opcode::ObjectWithin, MirType::I64,

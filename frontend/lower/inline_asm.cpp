@@ -203,7 +203,7 @@ class AsmLowering {
     bool fitsWord =
         isWordSize(expr->type->size) && !expr->type->isArray() && expr->type->isComplete;
     if (expr->is(ExprKind::Integer) && allowsImmediate(letters, integerOf(expr))) return "i";
-    if (!isOutput && has("X") && expr->type->isPointer() && evaluateAddress(expr)) return "i";
+    if (!isOutput && letters == "X" && expr->type->isPointer() && evaluateAddress(expr)) return "i";
     bool fitsSse = expr->type->isVector() ? lowering_.registerOfVector(expr->type) != MirType::None
                                           : isWideScalar(expr->type);
     if ((fitsWord || fitsSse) && (!has("m") || has("rqRlx"))) {

@@ -133,7 +133,10 @@ Value FunctionLowering::computeVector(ExprKind kind, const Type* type, Value a, 
 }
 
 Value FunctionLowering::splatVector(const Type* type, Value scalar) {
-  if (!hasVectorOpcodes(type)) return byLanes(type, [&](uint64_t) { return scalar; });
+  // Spare lanes of floats are zeros, or they could raise exceptions.
+  bool hasSpareFloats = type->base->isFloating() && type->size < sizeOf(MirType::V128);
+  if (!hasVectorOpcodes(type) || hasSpareFloats)
+    return byLanes(type, [&](uint64_t) { return scalar; });
   MirType width = std::min(vectorOfSize(type->size), widestVector(function_.features()));
   Operand whole = splat(emit(), width, scalar.first);
   return byRegisters(type, [&](auto) { return whole; });

@@ -165,10 +165,11 @@ Expr* TreeBuilder::foldCast(Expr* expr, const Type* type, Location location) {
   }
   Int128 value = integerOf(expr);
   if (!type->isFloating()) return integer(value, type, location);
-  long double result =
-      expr->type->isSigned ? roundedTo(value, type) : roundedTo<UInt128>(value, type);
-  bool isExact = realToInteger(result, types_.basic(TypeKind::Int128)) == value;
-  return mayFoldReal(result, isExact, 0, 0) ? real(result, type, location) : nullptr;
+  Expr* result =
+      real(expr->type->isSigned ? roundedTo(value, type) : roundedTo<UInt128>(value, type), type,
+           location);
+  bool isExact = realToInteger(realOf(result), types_.basic(TypeKind::Int128)) == value;
+  return mayFoldReal(realOf(result), isExact, 0, 0) ? result : nullptr;
 }
 
 Expr* TreeBuilder::foldUnary(ExprKind kind, Expr* operand, Location location) {

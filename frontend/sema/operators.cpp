@@ -152,8 +152,11 @@ Expr* checkComparison(Context& context, ExprKind kind, Expr* left, Expr* right, 
 
 const Type* conditionalPointerType(Context& context, const Expr* left, const Expr* right,
                                    Location location) {
-  if (isNullPointerConstant(right) && left->type->isPointer()) return left->type;
-  if (isNullPointerConstant(left) && right->type->isPointer()) return right->type;
+  auto isNull = [](const Expr* x) {
+    return isNullPointerConstant(x) || x->type->twin == Twin::NullPointer;
+  };
+  if (isNull(right) && left->type->isPointer()) return left->type;
+  if (isNull(left) && right->type->isPointer()) return right->type;
   if (!left->type->isPointer() || !right->type->isPointer()) {
     context.warn("int-conversion", location,
                  "pointer/integer type mismatch in conditional expression");
@@ -165,6 +168,7 @@ const Type* conditionalPointerType(Context& context, const Expr* left, const Exp
   if (a == b) return left->type;
   Qualifiers qualifiers = a->innermostElement()->qualifiers | b->innermostElement()->qualifiers;
   if (types.compatibleUnqualified(a, b)) {
+    if (a->marks.has(Mark::NoReturn)) std::swap(a, b);
     return types.pointerTo(types.qualified(types.composite(a, b), qualifiers));
   }
   if (!a->isVoid() && !b->isVoid()) {
@@ -398,6 +402,7 @@ Expr* checkUpdate(Context& context, ExprKind operation, Expr* target, Expr* valu
 }
 
 Expr* checkAssignment(Context& context, Expr* target, Expr* value, Location location) {
+  if (target->is(LocalName)) target->as<LocalExpr>().local->isAssigned = true;
   requireModifiable(context, target, "assignment", location);
   value = convertForAssignment(context, value, target->type, {Purpose::Assignment}, location);
   return context.build.assign(target, value, location);
@@ -415,7 +420,9 @@ Expr* checkIncrement(Context& context, ExprKind operation, Expr* target, bool is
   requireModifiable(context, target, action, location);
   if (!target->type->isScalar() && !target->type->isVector())
     context.reject(location, "cannot ", action, ' ', target->type);
-  Expr* one = context.build.integer(1, context.types.intType(), location);
+  // As in gcc, an unsigned bit-field wraps, though it is promoted to `int`.
+  bool wraps = bitFieldOf(target) && !target->type->isSigned && !target->type->isBool();
+  Expr* one = context.build.integer(1, context.types.integer(sizeof(int32_t), !wraps), location);
   return checkUpdate(context, operation, target, one, isPostfix, location);
 }
 

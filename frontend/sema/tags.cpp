@@ -199,6 +199,8 @@ Enumerator* declareEnumerator(Context& context, const Type* enumeration, Identif
     type = number > UINT32_MAX && previous->type->size < sizeof(int64_t)
                ? context.types.integer(sizeof(int64_t), false)
                : previous->type;
+    if (context.language.standard >= Standard::C23 && !fits(number, type))
+      type = context.types.integer(sizeof(int64_t), type->isSigned);
   }
   bool isFixed = enumeration->enumeration->hasFixedType;
   if (isFixed) type = enumeration;

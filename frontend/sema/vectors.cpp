@@ -21,6 +21,13 @@ bool suitsLanes(Context& context, const Expr* scalar, const Type* element) {
     const Expr* narrowed = context.build.real(realOf(scalar), element, scalar->location);
     return realOf(narrowed) == realOf(scalar) || realOf(scalar) != realOf(scalar);
   }
+  auto suits = [&](const Expr* part) { return suitsLanes(context, part, element); };
+  if (type->size > element->size && element->isInteger()) {
+    if (scalar->is(Convert))
+      return operandOf(scalar)->type->isInteger() && suits(operandOf(scalar));
+    if (scalar->is(And)) return suits(rightOf(scalar)) || suits(leftOf(scalar));
+    if (scalar->is(Or) || scalar->is(Xor)) return suits(leftOf(scalar)) && suits(rightOf(scalar));
+  }
   if (!scalar->is(Integer)) return type->size <= element->size;
   Int128 value = integerOf(scalar);
   return element->isFloating() || value == wrapToBits(value, element->bits(), true) ||

@@ -97,8 +97,15 @@ class RoomFinder {
       Operand known = roomAt(bound.use(0), offset);
       return known || isBefore || !mayEmit() ? known : leftOf(bound.use(1), offset);
     }
-    Operand room =
-        isBefore || (isMember && !(kind_ & kOfMember)) ? Operand() : leftOf(bound.use(1), offset);
+    // A pointer that has left its member was cast to the structure around that.
+    bool isPast = offset.isImmediate() && bound.use(1).isImmediate() && offset.number > 0 &&
+                  offset.number >= bound.use(1).number;
+    bool applies = !isBefore && (!isMember || ((kind_ & kOfMember) && !isPast));
+    Operand room = applies ? leftOf(bound.use(1), offset) : Operand();
+    if (room && !offset.isImmediate()) {
+      Operand unknown = number(kind_ & kLowerBound ? 0 : -1);
+      room = builder_.select(Condition::SLt, offset, number(0), unknown, room);
+    }
     return room ? room : roomAt(bound.use(0), offset);
   }
 

@@ -235,8 +235,8 @@ Lanes Widener::shift(const Instruction& instruction) {
 Lanes Widener::divide(const Instruction& instruction, Type type) {
   Known range = widths_.rangeOf(instruction.use(0));
   int64_t divisor = instruction.use(1).number;
-  if (!instruction.use(1).isImmediate() || divisor < 2 || divisor > largestOf(type) ||
-      (type != I16 && type != I32))
+  if (!instruction.use(1).isImmediate() || divisor < 2 ||
+      uint64_t(divisor) > zeroExtend(-1, type) || (type != I16 && type != I32))
     return fail(instruction);
   Lanes x = lanesOf(instruction.use(0), type);
   if (range.isNonNegative()) return divideUnsigned(x, range.max, divisor);
@@ -359,19 +359,24 @@ Lanes Widener::addendOf(const Instruction& sum, const Operand& x) {
   return retyped(sums, I32);
 }
 
+/// Sums that fill only the first `bytes` of a register of the total.
+Lanes Widener::padWithZeros(Lanes sums, unsigned bytes) {
+  LaneOrder order = laneSequence(laneCount(lanes_.partType(I32), I64), 0);
+  size_t filled = bytes / sizeOf(I64);
+  if (filled >= order.size()) return sums;
+  int firstOfZeros = int(laneCount(V128, I64));
+  std::fill(order.begin() + filled, order.end(), firstOfZeros);
+  sums.parts[0] = lanes_.permute(I64, sums.parts[0], Operand::ofInteger(V128, 0), order);
+  return sums;
+}
+
 /// One instruction sums eight distances of bytes, and another two products of shorts.
 Lanes Widener::sumsOfNeighbours(const Operand& x) {
   auto sums = [&](Opcode opcode, Type narrow, const Operand& a, const Operand& b) {
-    unsigned words = lanes_.count() * sizeOf(narrow) / sizeOf(I64);
-    if (words == 0 || !isNarrow(a, narrow) || !isNarrow(b, narrow)) return Lanes();
+    unsigned bytes = lanes_.count() * sizeOf(narrow);
+    if (bytes < sizeOf(I64) || !isNarrow(a, narrow) || !isNarrow(b, narrow)) return Lanes();
     Lanes first = lanesOf(a, narrow);
-    Lanes totals = lanes_.apply(opcode, first, lanesOf(b, narrow));
-    // Zeros fill them up to a register of the total.
-    LaneOrder order = laneSequence(laneCount(lanes_.partType(I32), I64), 0);
-    if (words >= order.size()) return totals;
-    for (int& word : order) word = word < int(words) ? word : int(laneCount(V128, I64));
-    totals.parts[0] = lanes_.permute(I64, totals.parts[0], Operand::ofInteger(V128, 0), order);
-    return totals;
+    return padWithZeros(lanes_.apply(opcode, first, lanesOf(b, narrow)), bytes);
   };
   Operand signedDistance = magnitudeOf(function_, *function_.definition(x));
   Lanes result;

@@ -38,6 +38,7 @@ class Widener {
   Lanes merge(const Instruction& phi);
   Lanes saturate(const Instruction& truncation);
   Lanes addendOf(const Instruction& sum, const Operand& x);
+  Lanes padWithZeros(Lanes sums, unsigned bytes);
   Lanes sumsOfNeighbours(const Operand& x);
   Lanes test(const Instruction& instruction);
   Lanes maskOfEdge(Edge edge);

@@ -205,8 +205,8 @@ void settleMacros(Settings& settings) {
   macros["__NO_TRAPPING_MATH__"] = function.flags.has(FunctionFlag::QuietFloats);
   for (const char* name : kFastMathMacros) macros.try_emplace(name, function.isLevelFast);
   macros["__NO_MATH_ERRNO__"] = !function.setsErrno();
-  macros["__FAST_MATH__"] &=
-      macros["__NO_TRAPPING_MATH__"] & macros["__FINITE_MATH_ONLY__"] & macros["__NO_MATH_ERRNO__"];
+  macros["__FAST_MATH__"] &= function.flags.hasAll(kFastMath) & macros["__FINITE_MATH_ONLY__"] &
+                             macros["__NO_MATH_ERRNO__"];
   macros["__ROUNDING_MATH__"] = function.flags.has(FunctionFlag::FloatEnvironment);
   macros["__SSP__"] = function.flags.has(FunctionFlag::ProtectsBuffers);
   macros["__SSP_ALL__"] = function.flags.has(FunctionFlag::ProtectsAlways) ? 2 : 0;

@@ -149,6 +149,7 @@ constexpr Flag kFlags[] = {
               [](F f, U u) { f.strictAliasing = u.on; }),
   perFunction("-f[no-]delete-null-pointer-checks", "assumes that no symbol is at address 0",
               [](F f, U u) { f.flags.set(NullIsValid, !u.on); }),
+  // To take back any part of fast math is also to keep reductions in their order.
   perFunction("-f[no-]trapping-math", "keeps floating-point exceptions, as is the default",
               [](F f, U u) { chooseFlags(f, u.on ? kFastMath : QuietFloats, !u.on); }),
   perFunction("-f[no-]unsafe-math-optimizations", "implies `-fno-trapping-math`",

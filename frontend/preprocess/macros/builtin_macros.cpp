@@ -115,9 +115,8 @@ std::string MacroExpander::builtinText(BuiltinMacro builtin, const Token& name) 
     case Date: return formatTime("%b %e %Y");
     case Time: return formatTime("%T");
     case Timestamp: {
-      struct stat status = {};
-      if (stat(std::string(reader_.currentFile().name).c_str(), &status) != 0)
-        return quoteString("??? ??? ?? ??:??:?? ????");
+      struct stat status = {};  // Text that no file holds is as old as can be.
+      stat(std::string(reader_.currentFile().name).c_str(), &status);
       return formatTime("%a %b %e %T %Y", status.st_mtime);
     }
     default: return std::to_string(answerQuery(builtin, name));

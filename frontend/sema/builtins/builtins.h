@@ -57,7 +57,6 @@ Expr* rewriteIntegerBuiltin(const BuiltinCall& call);
 Expr* rewriteFloatingBuiltin(const BuiltinCall& call);
 Expr* rewriteAtomicBuiltin(const BuiltinCall& call);
 Expr* rewriteMachineBuiltin(const BuiltinCall& call);
-Expr* longSquareRoot(const BuiltinCall& call, Expr* x);
 
 // vectors.cpp
 /// As declareBuiltin, for the names of <immintrin.h>.

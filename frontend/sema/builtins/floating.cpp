@@ -117,13 +117,10 @@ class FloatingRewriter {
                                                         : std::sqrt(static_cast<double>(realOf(x)));
       return build_.real(root, type, location_);
     }
-    if (type->isSoftFloat()) return nullptr;
+    if (type->is(TypeKind::LongDouble) || type->isSoftFloat()) return nullptr;
     FunctionChecker* function = call_.context.function;
-    if (function && !function->definition().options.setsErrno()) {
-      return type->is(TypeKind::LongDouble) ? longSquareRoot(call_, x)
-                                            : build_.builtin(Builtin::Sqrt, type, {x}, location_);
-    }
-    if (type->is(TypeKind::LongDouble)) return nullptr;
+    if (function && !function->definition().options.setsErrno())
+      return build_.builtin(Builtin::Sqrt, type, {x}, location_);
     x = share(x);
     Expr* callee = build_.global(const_cast<Global*>(&call_.function), call_.type, location_);
     Expr* root = share(build_.builtin(Builtin::Sqrt, type, {x}, location_));

@@ -45,14 +45,6 @@ Expr* assembly(const BuiltinCall& call, std::string_view text,
 
 }  // namespace
 
-Expr* longSquareRoot(const BuiltinCall& call, Expr* x) {
-  TreeBuilder& build = call.context.build;
-  Expr* root = build.local(build.newLocal(nullptr, x->type->plain, call.location), call.location);
-  Expr* steps = build.sequence(build.assign(root, x, call.location),
-                               assembly(call, "fsqrt", {{nullptr, "+t", root}}, 1));
-  return build.sequence(steps, root);
-}
-
 Expr* rewriteMachineBuiltin(const BuiltinCall& call) {
   TreeBuilder& build = call.context.build;
   Location location = call.location;

@@ -77,8 +77,9 @@ Target targetOf(const Context& context, const Expr* pointer, bool ofMember) {
       const Expr* place = operandOf(pointer);
       for (; place->is(MemberAccess); place = place->as<MemberExpr>().record) {
         bool isInside = offset >= 0 && offset <= place->type->size;
-        if (ofMember && isInside && !mayBeFlexible(place, context.language.flexibleStrictness))
-          return {place, offset};
+        // No member around a flexible one bounds it either.
+        if (mayBeFlexible(place, context.language.flexibleStrictness)) ofMember = false;
+        if (ofMember && isInside) return {place, offset};
         offset += place->as<MemberExpr>().member->offset;
       }
       if (hasKnownSize(place)) return {place, offset};
@@ -105,7 +106,9 @@ void noteQuestionOfMember(Context& context, const Expr* pointer) {
     pointer = pointer->is(Convert) ? operandOf(pointer) : leftOf(pointer);
   FunctionDefinition& definition = context.function->definition();
   for (size_t i = 0; i < definition.parameters.size() && i < Global::kMostMemberArguments; ++i) {
-    if (pointer->is(LocalName) && pointer->as<LocalExpr>().local == definition.parameters[i])
+    const Local* parameter = definition.parameters[i];
+    if (pointer->is(LocalName) && pointer->as<LocalExpr>().local == parameter &&
+        !parameter->isAssigned)
       definition.function->memberArguments |= 1U << i;
   }
 }

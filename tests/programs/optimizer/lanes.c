@@ -59,6 +59,7 @@ static void fill(void *array, int size) {
 int main(void) {
   BY_MANY(int32_t); BY_MANY(uint32_t); BY_MANY(int16_t); BY_MANY(uint16_t); BY_MANY(int8_t);
   DIVIDES(int32_t, INT32_MAX); DIVIDES(uint32_t, INT32_MAX); DIVIDES(int32_t, 1 << 30);
+  DIVIDES(uint16_t, 40000); DIVIDES(int16_t, 40000); DIVIDES(uint16_t, 65535);
   SAME(int16_t, int32_t, 0, a * b);
   SAME(int16_t, int16_t, 15, a * b >> k);
   SAME(int8_t, int32_t, -30000, a * k);
