@@ -1,6 +1,6 @@
 // GNU C's vectors. One that fits a register is a value, and a small one is the low part of a V128.
 // A larger one stays in memory like a structure, and is worked on a register at a time. What MIR
-// has no vector opcode for is done lane by lane, in memory that the optimizer then does without.
+// has no vector opcode for is done lane by lane.
 
 #include "mir/ir/vectors.h"
 
@@ -87,6 +87,12 @@ Value FunctionLowering::byRegisters(const Type* type, Compute compute) {
 
 template <class Compute>
 Value FunctionLowering::byLanes(const Type* type, Compute compute) {
+  if (hasVectorOpcodes(type) && registerOfVector(type) != MirType::None) {
+    std::vector<Operand> scalars(laneCount(registerOfVector(type), lanesOf(type)),
+                                 Operand::ofBits(lanesOf(type), 0));
+    for (uint64_t k = 0; k < type->length; ++k) scalars[k] = compute(k).first;
+    return {buildVector(emit(), scalars)};
+  }
   Place result = temporary(type);
   for (uint64_t k = 0; k < type->length; ++k) {
     checkSize();

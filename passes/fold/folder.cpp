@@ -58,7 +58,9 @@ bool Folder::applyRule(Instruction& instruction) {
     case URem: return foldDivision(instruction);
     case Or: return !instruction.use(1).isImmediate() && foldByteOrder(instruction);
     case FNeg: return foldInvolution(instruction);
-    case Bitcast: return foldInvolution(instruction) || foldLoadedBits(instruction);
+    case Bitcast:
+      return foldInvolution(instruction) || foldLoadedBits(instruction) ||
+             foldFloatPair(instruction);
     case FAdd:
     case FSub:
     case FMul:
@@ -140,10 +142,14 @@ bool Folder::prefersSign(const Operand& x) const {
          (sourceOf(x).isPhi() || sourceOf(x).flags.has(kNoWrap));
 }
 
-/// Bytes are compared as such only at the end, and only if that makes the extension unnecessary.
+/// Bytes are compared as such at the end, if that makes the extension unnecessary.
 bool Folder::comparesNarrow(const Operand& extension) const {
   const Operand& narrow = sourceOf(extension).use(0);
   if (narrow.type == Type::I32 || (forMachine() && hasOneUse(extension))) return true;
+  // A minimum or a maximum is known by choosing what it compares.
+  if (current_->opcode == Select && !current_->use(1).isImmediate() &&
+      std::ranges::count(current_->uses().last(2), narrow) != 0)
+    return true;
   bool isTruthValue = known(extension).min == 0 && known(extension).max == 1;
   return isTruthValue && match(narrow, Phi);
 }

@@ -144,6 +144,7 @@ class Folder {
   bool foldAddresses(Instruction& instruction);
   bool foldLoad(Instruction& load);
   bool foldLoadedBits(Instruction& cast);
+  bool foldFloatPair(Instruction& cast);
   bool foldStore(Instruction& store);
   bool splitStore(Instruction& store);
   bool narrowStoredValue(Instruction& store);

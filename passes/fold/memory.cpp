@@ -108,6 +108,35 @@ bool Folder::foldLoadedBits(Instruction& cast) {
       Builder(function_, *load).load(cast.def().type, load->use(0).at(offset), access));
 }
 
+/// Two floats that travel as one double, as members of a structure do, stay in vector registers.
+bool Folder::foldFloatPair(Instruction& cast) {
+  if (!forMachine()) return false;
+  if (const Instruction* half = match(cast.use(0), Trunc); half && cast.type == Type::I32) {
+    const Instruction* shift = matchShift(half->use(0), LShr);
+    const Instruction* pair = match((shift ? shift : half)->use(0), Bitcast);
+    if (!pair || pair->type != Type::F64 || (shift && shift->use(1).number != 32)) return false;
+    countUse(pair->use(0), +1);
+    Operand lanes = builder_.compute(VectorFrom, Type::F64, Type::V128, {pair->use(0)});
+    return replaceWithNew(extractLane(builder_, Type::F32, lanes, shift != nullptr));
+  }
+  auto floatIn = [&](const Operand& word) {
+    const Instruction* bits = match(word, ZExt) ? match(sourceOf(word).use(0), Bitcast) : nullptr;
+    return bits && bits->type == Type::F32 ? bits->use(0) : Operand();
+  };
+  const Instruction* word = cast.type == Type::I64 ? match(cast.use(0), Or) : nullptr;
+  for (uint32_t side = 0; word && side < 2; ++side) {
+    const Instruction* shift = matchShift(word->use(side), Shl);
+    if (!shift || shift->use(1).number != 32) continue;
+    Operand spare = Operand::undef(Type::F32);
+    Operand lanes[] = {floatIn(word->use(1 - side)), floatIn(shift->use(0)), spare, spare};
+    if (!lanes[0] || !lanes[1]) continue;
+    for (const Operand& lane : lanes) countUse(lane, +1);
+    Operand vector = buildVector(builder_, lanes);
+    return replaceWithNew(builder_.compute(VectorFirst, Type::F64, Type::F64, {vector}));
+  }
+  return false;
+}
+
 /// The other way round: a word that was put together from two floats is stored as two halves.
 bool Folder::splitStore(Instruction& store) {
   const Instruction* word = match(store.use(0), Or);

@@ -11,7 +11,8 @@
 //
 // A counter of 8 or 16 bits is extended, stepped and truncated, which no analysis follows. So an
 // earlier pass makes its phi carry the extended value. Folding then drops the truncation, if the
-// loop's test shows that it changes nothing.
+// loop's test shows that it changes nothing. A narrow total, such as a checksum, is simply gathered
+// in 32 bits, of which nothing reads the high ones. That is the form that the vectorizer knows.
 
 #include "passes/loops/widen.h"
 
@@ -144,20 +145,33 @@ class Widener {
   std::vector<Candidate> counters_;
 };
 
-/// If a narrow phi is stepped as `trunc (add (extend phi), constant)`, that extension.
-const Instruction* extensionOfCounter(const Function& function, const Instruction& phi) {
-  for (const Operand& use : phi.uses()) {
-    const Instruction* next = function.definition(use);
-    const Instruction* sum =
+/// How a narrow phi gets its next value: `trunc (operation (extension phi), other)`.
+struct NarrowStep {
+  Operand* input;  ///< The phi's.
+  const Instruction* operation;
+  const Instruction* extension;
+  Operand other;
+};
+
+std::optional<NarrowStep> narrowStepOf(const Function& function, Instruction& phi) {
+  for (Operand& input : phi.uses()) {
+    const Instruction* next = function.definition(input);
+    const Instruction* operation =
         next && next->opcode == Opcode::Trunc ? function.definition(next->use(0)) : nullptr;
-    if (!sum || sum->opcode != Opcode::Add || !sum->use(1).isImmediate()) continue;
-    const Instruction* extension = function.definition(sum->use(0));
-    if (extension && (extension->opcode == Opcode::SExt || extension->opcode == Opcode::ZExt) &&
-        extension->use(0) == phi.result()) {
-      return extension;
+    if (!operation || operation->type != Type::I32 || operation->useCount() != 2 ||
+        !function.has(*operation, Trait::KeepsLowBits)) {
+      continue;
+    }
+    for (uint32_t side = 0; side <= uint32_t{function.has(*operation, Trait::Commutative)};
+         ++side) {
+      const Instruction* extension = function.definition(operation->use(side));
+      if (extension && (extension->opcode == Opcode::SExt || extension->opcode == Opcode::ZExt) &&
+          extension->use(0) == phi.result()) {
+        return NarrowStep{&input, operation, extension, operation->use(1 - side)};
+      }
     }
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -166,19 +180,28 @@ void widenNarrowCounters(Function& function, PassContext& context) {
   for (BlockId id : function.blocks()) {
     const Block& block = function.block(id);
     for (Instruction* phi = block.first; phi->isPhi(); phi = phi->next) {
-      const Instruction* extension =
-          sizeOf(phi->type) < sizeOf(Type::I32) ? extensionOfCounter(function, *phi) : nullptr;
-      if (!extension) continue;
+      if (sizeOf(phi->type) >= sizeOf(Type::I32)) continue;
+      std::optional<NarrowStep> step = narrowStepOf(function, *phi);
+      if (!step) continue;
+      Opcode opcode = step->operation->opcode;
+      bool isCounter = opcode == Opcode::Add && step->other.isImmediate();
+      Operand wide = function.newValue(Type::I32);
       for (uint32_t i = 0; i < phi->useCount(); ++i) {
-        phi->use(i) = Builder(function, function.block(block.predecessor(i)).terminator())
-                          .resizeInteger(Type::I32, phi->use(i), extension->opcode == Opcode::SExt);
+        Operand& input = phi->use(i);
+        if (!isCounter && &input == step->input) {
+          Instruction& next = *function.definition(input);
+          input = next.use(0) = Builder(function, next).binary(opcode, wide, step->other);
+        } else {
+          input = Builder(function, function.block(block.predecessor(i)).terminator())
+                      .resizeInteger(Type::I32, input, step->extension->opcode == Opcode::SExt);
+        }
       }
       phi->type = Type::I32;
-      Operand narrow = std::exchange(phi->def(), function.newValue(Type::I32));
+      Operand narrow = std::exchange(phi->def(), wide);
       function.noteDefinitions(*phi);
-      Builder(function, *block.firstNonPhi())
-          .add(Opcode::Trunc, Type::I32, {narrow}, {phi->result()});
-      context.remarks.done(*extension, "counter widened to 32 bits");
+      Builder(function, *block.firstNonPhi()).add(Opcode::Trunc, Type::I32, {narrow}, {wide});
+      context.remarks.done(*step->extension, isCounter ? "counter" : "total",
+                           " widened to 32 bits");
       context.count("narrow counters widened");
     }
   }

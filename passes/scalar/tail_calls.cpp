@@ -2,7 +2,7 @@
 // into that frame has got out. Such a call can be a jump; and a jump to the function's own start is
 // a loop, which the other passes can work on.
 //
-// One addition or multiplication may come between a recursive call and the return. It is done
+// Additions, or multiplications, may come between a recursive call and the return. They are done
 // beforehand instead, into an accumulator:
 //
 //     f(n) = n < 2 ? 1 : n * f(n - 1)      =>      for (a = 1; n >= 2; n--) a *= n;  return a * 1
@@ -30,28 +30,40 @@ namespace minicc {
 
 namespace {
 
-/// How many blocks that only jump may lie between a call and the return.
+/// How many blocks that only jump, and how many operations, may lie between a call and the return.
 constexpr unsigned kLongestDetour = 4;
 
 struct TailCall {
   Instruction* call;
-  Instruction* accumulation;  ///< Or null.
+  Instruction* accumulation;  ///< The last of those that follow the call, or null.
   bool returnsResults;        ///< Or else nothing, or what does not matter.
 };
+
+/// What a step of an accumulation adds to the result of the instruction before it.
+const Operand& termOf(const Instruction& step) {
+  return step.use(step.use(0) == step.previous->result());
+}
 
 /// The call that ends `block`, if the function then returns its results.
 std::optional<TailCall> findTailCall(const Function& function, BlockId id) {
   const Block* block = &function.block(id);
   Instruction* call = block->terminator().previous;
   Instruction* accumulation = nullptr;
-  if (call && call->previous && (call->opcode == Opcode::Add || call->opcode == Opcode::Mul)) {
-    accumulation = std::exchange(call, call->previous);
+  if (call && (call->opcode == Opcode::Add || call->opcode == Opcode::Mul)) accumulation = call;
+  for (unsigned steps = 0; accumulation && call && call->opcode == accumulation->opcode; ++steps) {
+    if (steps == kLongestDetour) return {};
+    call = call->previous;
   }
   if (!call || call->opcode != Opcode::Call || function.signatureOf(*call).returnsAggregate())
     return {};
-  if (accumulation &&
-      (call->defCount != 1 || std::ranges::count(accumulation->uses(), call->result()) != 1))
-    return {};
+  for (const Instruction& step : Forwards(call->next, &block->terminator())) {
+    if (call->defCount != 1 || std::ranges::count(step.uses(), step.previous->result()) == 0)
+      return {};
+    for (const Instruction* earlier = &step; earlier != call;) {
+      earlier = earlier->previous;
+      if (termOf(step) == earlier->result()) return {};
+    }
+  }
 
   Edge detour[kLongestDetour];
   unsigned length = 0;
@@ -138,14 +150,16 @@ void turnIntoLoop(Function& function, std::span<const TailCall> calls,
                 {Operand::ofInteger(total.type, operation == Opcode::Mul)});
   }
 
-  for (auto [call, step, returnsResults] : calls) {
+  for (auto [call, last, returnsResults] : calls) {
     BlockId block = call->block;
+    builder.moveBefore(*call);
+    builder.location = call->location;
+    Operand next = total;
+    for (const Instruction& step : Forwards(call->next, (last ? last : call)->next))
+      next = builder.binary(operation, next, termOf(step));
     removeSuccessors(function, block);
     for (Instruction& dead : Forwards(call, nullptr)) function.erase(dead);
     builder.moveToEnd(block);
-    builder.location = call->location;
-    Operand next =
-        step ? builder.binary(operation, total, step->use(step->use(0) == call->result())) : total;
     builder.jump(header);
     uint32_t position = 0;
     for (Instruction& phi : function.block(header).phis()) {

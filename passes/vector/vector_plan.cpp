@@ -108,6 +108,13 @@ class Planner {
 
   Operand nextValueOf(const Instruction& phi) const { return phi.use(1 - loop_.entryIndex()); }
 
+  bool isUsedInside(const Operand& value) const {
+    return std::ranges::any_of(plan_.instructions, [&](const Instruction* user) {
+      return std::ranges::any_of(user->uses(),
+                                 [&](const Operand& use) { return contains({&value, 1}, use); });
+    });
+  }
+
   const char* classifyPhis() {
     for (Instruction& phi : loop_.header().phis()) {
       if (std::optional<InductionVariable> counter = inductionVariableAt(loop_, phi)) {
@@ -140,9 +147,15 @@ class Planner {
     auto isPartial = [&](const Operand& use) { return contains(partial, use); };
     std::optional<Opcode> operation;
     bool isConditional = false;
+    const Instruction* narrowed = nullptr;
     for (const Instruction* link : plan_.instructions) {
       auto count = std::ranges::count_if(link->uses(), isPartial);
       if (count == 0 || (link->isPhi() && link->block == phi.block)) continue;
+      if (link->opcode == Opcode::Trunc && !narrowed && link->use(0) == nextValueOf(phi) &&
+          !isUsedInside(link->result())) {
+        narrowed = link;
+        continue;
+      }
       bool chooses = link->isPhi() ? count == link->useCount()
                                    : link->opcode == Opcode::Select && count == 2 &&
                                          isPartial(link->use(2)) && isPartial(link->use(3));
@@ -162,7 +175,8 @@ class Planner {
     if (!operation || (operation == Opcode::Select && partial.size() != 2)) return std::nullopt;
     if (nextValueOf(phi) != partial.back()) return std::nullopt;
     partialResults_.insert(partialResults_.end(), partial.begin(), partial.end() - 1);
-    return Reduction{&phi, function_.definition(partial.back()), *operation, isConditional};
+    return Reduction{&phi, function_.definition(partial.back()), *operation, isConditional,
+                     narrowed};
   }
 
   const char* findDependences() {
@@ -198,7 +212,10 @@ std::vector<Operand> findLastValues(const VectorPlan& plan,
   std::vector<Operand> known;
   for (const InductionVariable& counter : plan.counters)
     known.insert(known.end(), {counter.phi->result(), counter.increment->result()});
-  for (const Reduction& reduction : plan.reductions) known.push_back(reduction.last->result());
+  for (const Reduction& total : plan.reductions) {
+    known.push_back(total.last->result());
+    if (total.narrowed) known.push_back(total.narrowed->result());
+  }
   std::vector<uint32_t> usedInside;
   for (const Instruction* user : plan.instructions) {
     for (const Operand& use : user->uses()) {

@@ -12,6 +12,7 @@ struct Reduction {
   Opcode operation;   ///< An associative one; or Select, for a minimum or a maximum.
   /// Some iterations add nothing, so a lane's total must be that of its own iterations.
   bool isConditional;
+  const Instruction* narrowed = nullptr;  ///< A truncation of `last`, for use after the loop.
 };
 
 struct VectorPlan {

@@ -247,6 +247,12 @@ class Vectorizer {
     for (size_t i = 0; i < totals.size(); ++i)
       results_.emplace_back(plan_.reductions[i].last->def(),
                             reduce(plan_.reductions[i], totals[i]));
+    for (size_t i = 0; i < totals.size(); ++i) {
+      if (const Instruction* narrowed = plan_.reductions[i].narrowed)
+        results_.emplace_back(
+            narrowed->def(),
+            lanes_.body.resizeInteger(narrowed->def().type, results_[i].second, false));
+    }
     for (size_t i = 0; i < lasts.size(); ++i) {
       unsigned lane = plan_.direction > 0 ? count_ - 1 : 0;
       unsigned size = laneCount(lasts[i].parts[0].type, lasts[i].type);

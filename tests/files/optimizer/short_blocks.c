@@ -31,6 +31,29 @@ void halve(int *to, int n) {
   for (int i = 0; i < n; i++) to[i] /= 2;
 }
 
+// CHECK-LABEL: checksum:
+// CHECK:       psadbw
+unsigned char checksum(const unsigned char *from, int n) {
+  unsigned char total = 0;
+  for (int i = 0; i < n; i++) total += from[i];
+  return total;
+}
+
+// CHECK-LABEL: brightest:
+// CHECK:       pmaxub
+unsigned char brightest(const unsigned char *from, int n) {
+  unsigned char most = 0;
+  for (int i = 0; i < n; i++)
+    if (from[i] > most) most = from[i];
+  return most;
+}
+
+// CHECK-LABEL: turned:
+// CHECK-NOT:   rax
+// CHECK:       ret
+struct point { float x, y; };
+struct point turned(struct point p) { return (struct point){p.y * 2, p.x + 1}; }
+
 // CHECK-LABEL: root:
 // CHECK:       cmov
 unsigned root(unsigned x) {

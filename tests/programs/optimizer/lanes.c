@@ -56,7 +56,30 @@ static void fill(void *array, int size) {
     }                                                               \
   } while (0)
 
+// A total that is as narrow as what it gathers.
+#define NARROW(T, step)                                           \
+  do {                                                            \
+    static T as[N];                                               \
+    fill(as, sizeof *as);                                         \
+    for (int count = 0; count < N; count += 7) {                  \
+      T total = as[count], wanted = total;                        \
+      for (int i = 0; i < count; i++) {                           \
+        T r = total, a = as[i];                                   \
+        total = step;                                             \
+      }                                                           \
+      for (volatile int i = 0; i < count; i++) {                  \
+        volatile T r = wanted, a = as[i];                         \
+        wanted = step;                                            \
+      }                                                           \
+      if (total != wanted) printf("%s, %d\n", #step, count), exit(1); \
+    }                                                             \
+  } while (0)
+#define NARROW_TOTALS(T)                                                                  \
+  NARROW(T, r + a); NARROW(T, a ^ r); NARROW(T, r - a); NARROW(T, a - r); NARROW(T, r + r); \
+  NARROW(T, r * (a | 1u)); NARROW(T, r + (a > r)); NARROW(T, a > r ? a : r); NARROW(T, a < r ? a : r)
+
 int main(void) {
+  NARROW_TOTALS(uint8_t); NARROW_TOTALS(int8_t); NARROW_TOTALS(uint16_t); NARROW_TOTALS(int16_t);
   BY_MANY(int32_t); BY_MANY(uint32_t); BY_MANY(int16_t); BY_MANY(uint16_t); BY_MANY(int8_t);
   DIVIDES(int32_t, INT32_MAX); DIVIDES(uint32_t, INT32_MAX); DIVIDES(int32_t, 1 << 30);
   DIVIDES(uint16_t, 40000); DIVIDES(int16_t, 40000); DIVIDES(uint16_t, 65535);
