@@ -106,6 +106,12 @@ Test FunctionLowering::compareWide(Condition condition, Value a, Value b) {
     Operand difference = fold(Opcode::Or, low, fold(Opcode::Xor, a.second, b.second));
     return {condition, difference, Operand::ofInteger(MirType::I64, 0)};
   }
+  if (isUnsignedOrder(condition) && !b.first.isImmediate()) {
+    auto deciding = [&](Value x) {
+      return emit().select(Condition::Eq, a.second, b.second, x.first, x.second);
+    };
+    return {condition, deciding(a), deciding(b)};
+  }
   constexpr int kToUnsigned = static_cast<int>(Condition::ULt) - static_cast<int>(Condition::SLt);
   auto lowCondition = static_cast<Condition>(static_cast<int>(condition) +
                                              (isSignedOrder(condition) ? kToUnsigned : 0));

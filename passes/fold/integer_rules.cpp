@@ -1044,6 +1044,12 @@ bool Folder::rewrite<Opcode::LShr>(Instruction& root) {
         }
       }
     }
+    if (aSource.opcode == Xor && aSource.use(1).isImmediate() && (!isLess(uint64_t(b.number), uint64_t(0)) && isLess(uint64_t(b.number), uint64_t(bitsOf(root.def().type)))) && hasOneUse(a) && forMachine()) {
+      noteRule("rule lshr-xor");
+      Operand made0 = make(LShr, aSource.use(0), Operand::ofBits(Type::I32, uint64_t(b.number)));
+      Operand made1 = make(LShr, Operand::ofBits(root.def().type, uint64_t(aSource.use(1).number)), Operand::ofBits(Type::I32, uint64_t(b.number)));
+      return become(Xor, {made0, made1});
+    }
     if (aSource.opcode == Shl && aSource.use(1).isImmediate() && aSource.use(1) == b && (!isLess(uint64_t(aSource.use(1).number), uint64_t(0)) && isLess(uint64_t(aSource.use(1).number), uint64_t(bitsOf(a.type))))) {
       noteRule("rule lshr-shl");
       return become(And, {aSource.use(0), Operand::ofBits(root.def().type, lowBits((uint64_t(bitsOf(aSource.use(0).type)) - uint64_t(aSource.use(1).number))))});
@@ -1204,6 +1210,11 @@ bool Folder::rewrite<Opcode::ZExt>(Instruction& root) {
       noteRule("rule zext-trunc-mask");
       return become(And, {aSource.use(0), Operand::ofBits(root.def().type, lowBits(uint64_t(bitsOf(a.type))))});
     }
+  }
+  if (aSource.opcode == Select && sourceOf(aSource.use(2)).opcode == Trunc && sourceOf(aSource.use(3)).opcode == Trunc && root.def().type == sourceOf(aSource.use(3)).use(0).type && sourceOf(aSource.use(2)).use(0).type == sourceOf(aSource.use(3)).use(0).type && fitsUnsigned(known(sourceOf(aSource.use(2)).use(0)), uint64_t(bitsOf(a.type))) && fitsUnsigned(known(sourceOf(aSource.use(3)).use(0)), uint64_t(bitsOf(a.type)))) {
+    noteRule("rule zext-select");
+    root.condition = aSource.condition;
+    return become(Select, {aSource.use(0), aSource.use(1), sourceOf(aSource.use(2)).use(0), sourceOf(aSource.use(3)).use(0)});
   }
   if (prefersSign(a) && known(a).isNonNegative()) {
     noteRule("rule zext-non-negative");

@@ -233,7 +233,7 @@ void FunctionGenerator::addDispatch(const std::vector<BlockId>& targets) {
   Operand first = constant(type);
   std::vector<SwitchCase> cases;
   for (int64_t i = 0; i < 2 * count; ++i) {
-    if (random_.chance(15)) continue;
+    if (i >= count && random_.chance(30)) continue;
     cases.push_back({int64_t(uint64_t(first.number) + i * step), targets[i % count]});
   }
   choice = builder_.binary(Add, builder_.binary(Mul, convert(choice, type), step), first);

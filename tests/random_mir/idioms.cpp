@@ -303,7 +303,7 @@ void FunctionGenerator::addTwinTails() {
   enter(join);
 }
 
-// Bytes from memory, in either order or, now and then, in none.
+// Bytes from memory, in either order or, now and then, in none. Then the other way round.
 void FunctionGenerator::addAssembledWord() {
   int64_t size = random_.pick({2, 4, 8});
   Type type = size == 8 || random_.chance(30) ? Type::I64 : Type::I32;
@@ -318,6 +318,12 @@ void FunctionGenerator::addAssembledWord() {
     if (random_.chance(3)) builder_.store(constant(Type::I8), arrays_[1].at(offset));
   }
   hash(sum);
+  if (random_.chance(50)) return;
+  Operand whole = variable(type);
+  for (int64_t i = 0; i < size; ++i) {
+    Operand byte = builder_.convert(Trunc, Type::I8, builder_.binary(LShr, whole, 8 * i));
+    builder_.store(byte, arrays_[1].at(start + (isReversed ? size - 1 - i : i)));
+  }
 }
 
 }  // namespace minicc::random_mir

@@ -113,9 +113,9 @@ class Instance {
   int64_t number(Type type) {
     if (random_.chance(35)) return random_.integer(type);
     auto theme = uint64_t(theme_);
+    uint64_t bit = uint64_t{1} << theme % 61 % width_;
     return int64_t(random_.pick<uint64_t>({theme, theme, ~theme, theme + 1, theme & random_.bits(),
-                                           theme | random_.bits(), random_.bits() % 4,
-                                           uint64_t{1} << theme % 61 % width_}));
+                                           theme | random_.bits(), random_.bits() % 4, bit, bit}));
   }
 
   int64_t count() {
@@ -184,10 +184,17 @@ class Instance {
 
   Operand conversion(Opcode opcode, const Pattern& operand, Type type) {
     Type from = operand.type == Type::None ? random_.integerType() : operand.type;
+    if (operand.type == Type::None && extended_ != Type::None && random_.chance(50))
+      from = extended_;
+    if (opcode != Trunc) extended_ = type;
     auto suits = [&] { return opcode == Trunc ? from > type : from < type; };
     for (int tries = 0; tries < 8 && !suits(); ++tries) from = random_.integerType();
     isWellTyped_ &= suits();
-    return builder_.convert(opcode, type, build(operand, from));
+    Operand x = build(operand, from);
+    // A number that loses nothing.
+    if (opcode == Trunc && isWellTyped_ && operand.operands.empty() && random_.chance(40))
+      x = builder_.binary(LShr, x, bitsOf(from) - bitsOf(type));
+    return builder_.convert(opcode, type, x);
   }
 
   Operand build(const Pattern& pattern, Type type, bool isCount = false) {
@@ -249,6 +256,7 @@ class Instance {
   int64_t width_ = 0;
   int64_t theme_ = 0;
   Type countType_ = Type::None;
+  Type extended_ = Type::None;  ///< The result of the latest extension.
   bool isWellTyped_ = true;
 };
 

@@ -88,3 +88,16 @@ __attribute__((noinline)) static int count(const int *numbers, int n, int (*test
   return total;
 }
 int count_odd(const int *numbers, int n) { return count(numbers, n, is_odd); }
+
+// Both ways share one shift, and nothing is extended between the steps.
+// CHECK-LABEL: two_bits:
+// CHECK:       xorl $40961
+// CHECK-NOT:   movzw
+// CHECK:       xorl $40961
+unsigned short two_bits(unsigned short sum) {
+  for (int i = 0; i < 2; i++) {
+    if (sum & 1) sum ^= 0x4002, sum >>= 1, sum |= 0x8000;
+    else sum >>= 1;
+  }
+  return sum;
+}
