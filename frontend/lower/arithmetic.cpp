@@ -107,7 +107,12 @@ Value FunctionLowering::negate(const Type* type, Value x) {
 
 Test FunctionLowering::compare(ExprKind kind, const Type* type, Value a, Value b) {
   Condition condition = conditionOf(kind, type);
-  if (fitsRegister(type)) return {condition, a.first, b.first};
+  if (fitsRegister(type)) {
+    Test test{condition, a.first, b.first};
+    // A branch may turn out to decide nothing, but an instruction of its own still raises.
+    bool mustRun = type->isFloating() && function_.is(FunctionFlag::FloatEnvironment);
+    return mustRun ? holds(truthOf(test)) : test;
+  }
   if (type->isSoftFloat()) return compareSoft(kind, type, a, b);
   if (type->isInt128()) return compareWide(condition, a, b);
   if (type->isComplex()) {

@@ -34,6 +34,12 @@ NEVER static double sum_converted(const int* wanted, int count, double x) {
   return sum;
 }
 
+NEVER static int decides_nothing(double a, double b) {
+#pragma STDC FENV_ACCESS ON
+  if (a < b) {}
+  return 0;
+}
+
 #define CHECK_COMPARISONS(type)                                                           \
   do {                                                                                    \
     volatile type nan = NAN, one = 1;                                                     \
@@ -73,6 +79,8 @@ int main(void) {
   RAISES(0, scale(values, OPAQUE(&none[0]), OPAQUE(4), OPAQUE(0.0)));
   RAISES(0, count_small(OPAQUE(&none[0]), OPAQUE(4), OPAQUE(NAN)));
   RAISES(0, sum_converted(OPAQUE(&none[0]), OPAQUE(4), OPAQUE(1e300)));
+
+  RAISES(FE_INVALID, decides_nothing(OPAQUE(NAN), 1));
 
   CHECK_COMPARISONS(float);
   CHECK_COMPARISONS(double);
