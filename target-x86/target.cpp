@@ -59,7 +59,8 @@ constexpr Traits kCommutes{Trait::Loads, Trait::Commutative};
 constexpr Traits kClears = Trait::ClearsUpperHalf;
 constexpr Traits kDivides{Trait::Loads, Trait::MayTrap};
 constexpr Traits kUpdates{Trait::Loads, Trait::Stores};
-constexpr Traits kCompares{Trait::Loads, Trait::Conditional};
+constexpr Traits kRaises{Trait::Loads, Trait::RaisesFloatException};
+constexpr Traits kCompares = kRaises | Traits{Trait::Conditional};
 constexpr Traits kBranches = kCompares | Traits{Trait::Terminator, Trait::Branch};
 constexpr Traits kOpaque = Trait::Opaque;
 constexpr Traits kLeaves{Trait::Terminator, Trait::Variadic};
@@ -119,18 +120,18 @@ constexpr OpcodeInfo kRows[] = {
   row(TestBranch, "x86.testbranch", kIntegers,     {},            {kRM, kRI},                        kBranches),
   row(BitBranch,  "x86.bitbranch",  kWideIntegers, {},            {kR, kRI.of(kIntegers)},           kBranches),
 
-  row(FAdd,        "x86.fadd",     kFloats,       {kTied},                {kTied, kRM}, kCommutes,          G::FAdd),
-  row(FSub,        "x86.fsub",     kFloats,       {kTied},                {kTied, kRM}, kLoads,             G::FSub),
-  row(FMul,        "x86.fmul",     kFloats,       {kTied},                {kTied, kRM}, kCommutes,          G::FMul),
-  row(FDiv,        "x86.fdiv",     kFloats,       {kTied},                {kTied, kRM}, kLoads,             G::FDiv),
-  row(FMin,        "x86.fmin",     kFloats,       {kTied},                {kTied, kRM}, kLoads),
-  row(FMax,        "x86.fmax",     kFloats,       {kTied},                {kTied, kRM}, kLoads),
+  row(FAdd,        "x86.fadd",     kFloats,       {kTied},                {kTied, kRM}, kRaises | kCommutes, G::FAdd),
+  row(FSub,        "x86.fsub",     kFloats,       {kTied},                {kTied, kRM}, kRaises,            G::FSub),
+  row(FMul,        "x86.fmul",     kFloats,       {kTied},                {kTied, kRM}, kRaises | kCommutes, G::FMul),
+  row(FDiv,        "x86.fdiv",     kFloats,       {kTied},                {kTied, kRM}, kRaises,            G::FDiv),
+  row(FMin,        "x86.fmin",     kFloats,       {kTied},                {kTied, kRM}, kRaises),
+  row(FMax,        "x86.fmax",     kFloats,       {kTied},                {kTied, kRM}, kRaises),
   row(FAnd,        "x86.fand",     kFloats,       {kTied},                {kTied, kR},  Trait::Commutative),
   row(FXor,        "x86.fxor",     kFloats,       {kTied},                {kTied, kR},  Trait::Commutative),
-  row(FSqrt,       "x86.fsqrt",    kFloats,       {kR},                   {kRM},        kLoads,             G::FSqrt),
-  row(IntToFloat,  "x86.stof",     kWideIntegers, {kR.of(kFloats)},       {kRM},        kLoads,             G::SignedToFloat),
-  row(FloatToInt,  "x86.ftos",     kFloats,       {kR.of(kWideIntegers)}, {kRM},        kLoads,             G::FloatToSigned),
-  row(FloatResize, "x86.fresize",  kFloats,       {kR.of(kFloats)},       {kRM},        kLoads,             G::FloatResize),
+  row(FSqrt,       "x86.fsqrt",    kFloats,       {kR},                   {kRM},        kRaises,            G::FSqrt),
+  row(IntToFloat,  "x86.stof",     kWideIntegers, {kR.of(kFloats)},       {kRM},        kRaises,            G::SignedToFloat),
+  row(FloatToInt,  "x86.ftos",     kFloats,       {kR.of(kWideIntegers)}, {kRM},        kRaises,            G::FloatToSigned),
+  row(FloatResize, "x86.fresize",  kFloats,       {kR.of(kFloats)},       {kRM},        kRaises,            G::FloatResize),
   row(MoveBits,    "x86.movebits", kWideIntegers | kFloats, {kR.of(kWideIntegers | kFloats)}, {kR}, {},     G::Bitcast),
   row(ZeroVector,  "x86.zero",     Type::V128,    {kR},                   {}),
   row(VectorConstant, "x86.constant", Type::I64,  {kR.of(kVectors)},      {generic_rows::kSize}, Trait::Variadic, G::VectorBuild),
