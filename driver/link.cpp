@@ -67,6 +67,7 @@ class LinkerCommand {
     for (const LinkInput& input : inputs) add({input.argument});
     if (options.defaultLibraries && !options.relocatable) addDefaultLibraries();
     if (hasStartFiles) {
+      if (isProgram_ && options.fastMath) addStartFile("crtfastmath.o");
       addStartFile(isMovable ? "crtendS.o" : "crtend.o");
       addStartFile("crtn.o");
     }

@@ -24,6 +24,7 @@ struct LinkOptions {
   bool defaultLibraries = true;
   bool staticLibgcc = false;
   bool sanitizer = false;  ///< The library that reports for -fsanitize=undefined.
+  bool fastMath = false;   ///< A program starts with subnormal numbers taken for zeros.
   bool verbose = false;    ///< Print the linker's command on standard error.
 
   bool operator==(const LinkOptions&) const = default;

@@ -109,6 +109,8 @@ class FunctionLowering {
   void initialize(const Place& object, const Initializer& initializer);
   void lowerIf(const IfStmt* statement);
   void lowerLoop(const LoopStmt& loop);
+  enum class Rereads : uint8_t { Nothing, Statics, Memory };
+  void branchAnew(Rereads rereads, const Expr* condition, BlockId ifTrue, BlockId ifFalse);
   void lowerSwitch(const SwitchStmt& statement);
   void dispatch(const SwitchStmt& statement, Value value);
   BlockId blockOf(const Label& label);
@@ -295,6 +297,8 @@ class FunctionLowering {
   bool isLive_ = true;  ///< it is open, and something may reach it
   bool signedOverflowIsUndefined_;
   bool hasStrictAliasing_;
+  Rereads rereads_ = Rereads::Nothing;
+  bool isInLoop_ = false;
   Checks sanitized_ = definition_.options.sanitized;
   bool checksArithmetic_ = sanitized_ != 0 || definition_.options.trapv;
   const Expr* assigned_ = nullptr;  ///< the target of the latest assignment, for a report's wording

@@ -155,6 +155,9 @@ MemoryAccess FunctionLowering::accessTo(const Place& place) const {
   MemoryAccess access;
   access.alignmentLog2 = std::countr_zero(place.alignment | kLargestNotedAlignment);
   access.isVolatile = place.type->has(kVolatile);
+  if (rereads_ != Rereads::Nothing && !place.type->has(kConst))
+    access.isVolatile |=
+        rereads_ == Rereads::Memory ? !place.address.isSlot() : place.address.isSymbol();
   if (hasStrictAliasing_ && !place.isPunned && !place.type->mayAlias) {
     access.aliasType =
         makeAliasType(place.bitField ? kBitField : aliasTypeOf(place.type), place.aliasPart);

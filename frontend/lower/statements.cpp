@@ -234,7 +234,7 @@ void FunctionLowering::lowerIf(const IfStmt* statement) {
     BlockId then = newBlock();
     BlockId otherwise = statement->ifFalse ? newBlock() : end;
     builder_.location = statement->location;
-    if (isLive_) branch(statement->condition, then, otherwise);
+    if (isLive_) branchAnew(Rereads::Statics, statement->condition, then, otherwise);
     continueAt(then);
     lower(statement->ifTrue);
     if (!statement->ifFalse) break;
@@ -249,10 +249,22 @@ void FunctionLowering::lowerIf(const IfStmt* statement) {
   continueAt(end);
 }
 
+/// With no -O flag, a loop may wait for a signal or a thread to set a flag that is not volatile.
+/// So an `if` in a loop reads statics each time, and a `while` all but the function's variables.
+void FunctionLowering::branchAnew(Rereads rereads, const Expr* condition, BlockId ifTrue,
+                                  BlockId ifFalse) {
+  bool mayWait = isInLoop_ && definition_.options.level == Level::Default;
+  Rereads outer = std::exchange(rereads_, mayWait ? rereads : Rereads::Nothing);
+  branch(condition, ifTrue, ifFalse);
+  rereads_ = outer;
+}
+
 void FunctionLowering::lowerLoop(const LoopStmt& loop) {
   const Expr* condition = loop.condition;
   // `do ... while (0)` is how macros make a statement, and no loop at all.
   bool repeats = loop.testsFirst || !isZero(condition);
+  bool wasInLoop = std::exchange(isInLoop_, isInLoop_ || repeats);
+  Rereads rereads = loop.step ? Rereads::Nothing : Rereads::Memory;
   BlockId head;
   if (repeats) {
     head = newBlock();
@@ -261,7 +273,7 @@ void FunctionLowering::lowerLoop(const LoopStmt& loop) {
   }
   if (loop.testsFirst && condition) {
     BlockId body = newBlock();
-    branch(condition, body, blockOf(*loop.breakLabel));
+    branchAnew(rereads, condition, body, blockOf(*loop.breakLabel));
     continueAt(body);
   }
   lower(loop.body);
@@ -270,8 +282,9 @@ void FunctionLowering::lowerLoop(const LoopStmt& loop) {
     if (loop.step) discard(loop.step);
     jumpTo(head);
   } else if (isLive_ && repeats) {
-    branch(condition, head, blockOf(*loop.breakLabel));
+    branchAnew(rereads, condition, head, blockOf(*loop.breakLabel));
   }
+  isInLoop_ = wasInLoop;
   placeIfUsed(*loop.breakLabel);
 }
 

@@ -243,7 +243,9 @@ Value FunctionLowering::lowerShuffle(const BuiltinExpr& call) {
                              : integerOf(call.arguments[2 + k])));
   }
   MirType width = registerOfVector(call.type);
-  if (!order.empty() && hasVectorOpcodes(source) && width != MirType::None &&
+  // Spare lanes of floats must be zeros, which raise no exception.
+  bool hasSpareFloats = element->isFloating() && call.type->size < sizeOf(MirType::V128);
+  if (!order.empty() && hasVectorOpcodes(source) && width != MirType::None && !hasSpareFloats &&
       isVector(a.first.type) && a.first.type == b.first.type) {
     int spare = int(laneCount(a.first.type, lanesOf(source)) - source->length);
     for (int& lane : order) lane += lane >= int(source->length) ? spare : 0;

@@ -309,6 +309,11 @@ void Parser::parseFunctionDefinition(const Specifiers& specifiers, const Declara
   checker.definition().options = optionsOf(function);
   build_.hasFloatEnvironment =
       checker.definition().options.flags.has(FunctionFlag::FloatEnvironment);
+  // Unoptimized code obeys <fenv.h> without being told to.
+  if (checker.definition().options.level == Level::Default &&
+      context_.identifiers.intern("fesetround")->ordinary) {
+    checker.definition().options.flags.set(FunctionFlag::FloatEnvironment);
+  }
   checker.definition().isKept = specifiers.isInline;
   const ParameterList& list = *declarator.parameters;
   Scopes::Scope scope(context_.scopes);

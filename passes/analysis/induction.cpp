@@ -77,6 +77,7 @@ bool isGuardedBy(const LoopView& loop, Operand a, Condition condition, Operand b
     const Block& block = loop.function().block(edge.block);
     if (const Instruction& guard = block.terminator(); guard.opcode == Opcode::Branch) {
       Condition fact = edge.index == 0 ? guard.condition : negated(guard.condition);
+      if (fact == Ne && condition == UGt && guard.use(1).isImmediate(0)) fact = UGt;
       if (guard.use(0) == a && guard.use(1) == b && fact == condition) return true;
       if (guard.use(0) == b && guard.use(1) == a && fact == mirrored(condition)) return true;
     }
@@ -385,6 +386,11 @@ bool neverWraps(const LoopView& loop, const InductionVariable& variable, bool is
   if (isSigned && variable.isMarkedNoWrap) return true;
   std::optional<Interval> values = boundsOf(loop, variable, 0);
   return values && values->hasRoomFor(variable.step.number, variable.phi->type, isSigned);
+}
+
+bool staysUnsigned(const LoopView& loop, const InductionVariable& variable, int64_t offset) {
+  std::optional<Interval> values = boundsOf(loop, variable, 0);
+  return values && values->hasRoomFor(offset, variable.phi->type, false);
 }
 
 bool neverWraps(const LoopView& loop, const Instruction& instruction) {

@@ -74,6 +74,8 @@ std::optional<TripCount> findTripCount(const LoopView& loop);
 
 /// Whether the variable stays within its type, read as signed or as unsigned.
 bool neverWraps(const LoopView& loop, const InductionVariable& variable, bool isSigned);
+/// Whether it does, read as unsigned, when `offset` is added to it.
+bool staysUnsigned(const LoopView& loop, const InductionVariable& variable, int64_t offset);
 /// Whether the result of arithmetic does, read as signed.
 bool neverWraps(const LoopView& loop, const Instruction& instruction);
 /// What is known of an integer, given the tests of the loops that count it.

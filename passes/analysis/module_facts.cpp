@@ -74,6 +74,18 @@ void ModuleFacts::findWaves() {
   for (uint32_t wave = 0; wave < waves_.size(); ++wave) {
     for (uint32_t i : waves_[wave]) waveOf_[i] = wave;
   }
+  wavesReached_.assign(functions_.size(), 0);
+  for (const std::vector<uint32_t>& wave : waves_) {
+    for (uint32_t i : wave) {
+      for (SymbolId reference : graph_.referencesOf(*functions_[i])) {
+        uint32_t callee = graph_.indexOf(reference);
+        if (callee == CallGraph::kNoBody) continue;
+        uint32_t reached =
+            waveOf_[callee] < waveOf_[i] ? wavesReached_[callee] : waveOf_[callee] + 1;
+        wavesReached_[i] = std::max(wavesReached_[i], reached);
+      }
+    }
+  }
 }
 
 // Callers come first, so that a constant is handed down through any number of calls. The calls that

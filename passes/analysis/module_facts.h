@@ -41,6 +41,11 @@ class ModuleFacts {
   bool isReferencedOnce(SymbolId symbol) const {
     return referenceCounts_[symbol] == 1 && module_.symbol(symbol).isLocal();
   }
+  /// Whether it is on a cycle of references. A few functions that only lead to one count too.
+  bool mayRecurse(const Function& function) const {
+    uint32_t index = graph_.indexOf(function.symbol);
+    return wavesReached_[index] > waveOf_[index];
+  }
   /// For each parameter, the constant that every call passes, or no operand. It may be empty.
   std::span<const Operand> constantArgumentsOf(const Function& function) const {
     return arguments_[graph_.indexOf(function.symbol)];
@@ -71,6 +76,8 @@ class ModuleFacts {
   IdVector<SymbolId, Accesses> accesses_;
   std::vector<std::vector<uint32_t>> waves_;
   std::vector<uint32_t> waveOf_;
+  /// One more than the latest wave that a function reaches by a reference that closes a cycle.
+  std::vector<uint32_t> wavesReached_;
   std::vector<FunctionSummary> summaries_;
   std::vector<std::vector<Operand>> arguments_;
 };

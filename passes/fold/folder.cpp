@@ -116,13 +116,27 @@ bool Folder::foldPhi(Instruction& phi) {
     if (use.isUndef()) {
       skipsUndef = true;
     } else if (use != phi.result()) {
-      if (only && use != only) return false;
+      if (only && use != only) return foldEqualSteps(phi);
       only = use;
     }
   }
   // A value that comes along every edge dominates the phi. One that comes along some need not.
   if (skipsUndef && only.isValue()) return false;
   return replaceWith(only ? only : Operand::undef(phi.type));
+}
+
+/// A step that every way to a phi takes, as `j++` in both arms of an `if`, is taken after it.
+bool Folder::foldEqualSteps(Instruction& phi) {
+  const Instruction* first = match(phi.use(0), Add);
+  if (!first || !first->use(1).isImmediate() || first->use(0) == phi.result()) return false;
+  Flags<InstructionFlag> flags = kNoWrap;
+  for (const Operand& use : phi.uses()) {
+    const Instruction* step = match(use, Add);
+    if (!step || !hasOneUse(use) || !std::ranges::equal(step->uses(), first->uses())) return false;
+    flags = flags & step->flags;
+  }
+  builder_.moveBefore(*function_.blockOf(phi).firstNonPhi());
+  return replaceWithNew(make(Add, first->use(0), first->use(1), flags));
 }
 
 bool Folder::foldSwitch(Instruction& terminator) {

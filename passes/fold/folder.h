@@ -40,6 +40,7 @@ class Folder {
   bool foldOperands(Instruction& instruction);
   bool foldInvolution(Instruction& instruction);
   bool foldPhi(Instruction& phi);
+  bool foldEqualSteps(Instruction& phi);
   bool foldSwitch(Instruction& terminator);
   bool replaceWith(Operand replacement);
   bool replaceWith(int64_t number) {

@@ -1411,7 +1411,9 @@ bool Folder::rewrite<Opcode::Trunc>(Instruction& root) {
 template <>
 bool Folder::rewrite<Opcode::Select>(Instruction& root) {
   const Operand& c = root.use(2);
+  const Instruction& cSource = sourceOf(c);
   const Operand& d = root.use(3);
+  const Instruction& dSource = sourceOf(d);
   if (c == d) {
     noteRule("rule select-same");
     return replaceWith(c);
@@ -1457,6 +1459,18 @@ bool Folder::rewrite<Opcode::Select>(Instruction& root) {
         }
       }
     }
+  }
+  if (cSource.opcode == Add && cSource.use(1).isImmediate() && cSource.use(1).number == 1 && isInteger(cSource.use(1).type) && cSource.use(0) == d && forMachine() && hasOneUse(c)) {
+    noteRule("rule select-step");
+    Operand made0 = makeComparison(root.condition, root.use(0), root.use(1));
+    Operand made1 = resize(root.def().type, made0, false);
+    return become(Add, {cSource.use(0), made1});
+  }
+  if (dSource.opcode == Add && dSource.use(1).isImmediate() && dSource.use(1).number == 1 && isInteger(dSource.use(1).type) && c == dSource.use(0) && forMachine() && hasOneUse(d)) {
+    noteRule("rule select-no-step");
+    Operand made0 = makeComparison(negated(root.condition), root.use(0), root.use(1));
+    Operand made1 = resize(root.def().type, made0, false);
+    return become(Add, {c, made1});
   }
   return false;
 }

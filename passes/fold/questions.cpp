@@ -21,12 +21,13 @@ constexpr uint32_t kMostSteps = 64;
 /// Follows a pointer back to its object, and adds up the offsets on the way.
 class RoomFinder {
  public:
-  RoomFinder(Function& function, const ModuleFacts* facts, Forwarding& forwarding, Builder& builder,
-             int64_t kind, bool isLastChance)
+  RoomFinder(Function& function, const ModuleFacts* facts, Forwarding& forwarding,
+             Instruction& question, int64_t kind, bool isLastChance)
       : function_(function),
         facts_(facts),
         forwarding_(forwarding),
-        builder_(builder),
+        builder_(function, question),
+        position_(&question),
         kind_(kind),
         isLastChance_(isLastChance) {}
 
@@ -71,11 +72,13 @@ class RoomFinder {
 
   /// A pointer outside its object has no room, but one before it may get there round a loop.
   Operand leftOf(Operand size, Operand offset) {
-    if (!merges_.empty() && offset.isImmediate() && offset.number < 0) return {};
+    if ((!merges_.empty() || choices_ != 0) && offset.isImmediate() && offset.number < 0) return {};
     forwarding_.resolve(size);
     Operand rest = compute(Opcode::Sub, size, offset);
     if (rest.isImmediate()) return holds(Condition::UGt, offset, size) ? number(0) : rest;
-    return rest ? builder_.select(Condition::UGt, offset, size, number(0), rest) : rest;
+    if (!rest) return rest;
+    rest = builder_.select(Condition::UGt, offset, size, number(0), rest);
+    return choices_ != 0 ? unlessBefore(offset, rest) : rest;
   }
 
   Operand sizeOfVariable(const Operand& address) const {
@@ -102,15 +105,48 @@ class RoomFinder {
                   offset.number >= bound.use(1).number;
     bool applies = !isBefore && (!isMember || ((kind_ & kOfMember) && !isPast));
     Operand room = applies ? leftOf(bound.use(1), offset) : Operand();
-    if (room && !offset.isImmediate()) {
-      Operand unknown = number(kind_ & kLowerBound ? 0 : -1);
-      room = builder_.select(Condition::SLt, offset, number(0), unknown, room);
+    return room ? unlessBefore(offset, room) : roomAt(bound.use(0), offset);
+  }
+
+  Operand unlessBefore(const Operand& offset, const Operand& room) {
+    Operand unknown = number(kind_ & kLowerBound ? 0 : -1);
+    if (offset.isImmediate()) return offset.number < 0 ? unknown : room;
+    return builder_.select(Condition::SLt, offset, number(0), unknown, room);
+  }
+
+  /// The room at a pointer that was chosen is chosen likewise.
+  Operand chooseRoom(const Instruction& merge) {
+    if (!merge.isPhi()) {
+      Operand a = roomAt(merge.use(2), number(0));
+      Operand b = a ? roomAt(merge.use(3), number(0)) : a;
+      return b ? builder_.select(merge.condition, merge.use(0), merge.use(1), a, b) : b;
     }
-    return room ? room : roomAt(bound.use(0), offset);
+    for (auto [outer, room] : phis_) {
+      if (outer == &merge) return room;
+    }
+    Instruction& phi = builder_.phi(merge.block, Type::I64);
+    phis_.emplace_back(&merge, phi.result());
+    Instruction* outer = position_;
+    Operand room = phi.result();
+    for (uint32_t i = 0; room && i < phi.useCount(); ++i) {
+      position_ = &function_.block(function_.blockOf(merge).predecessor(i)).terminator();
+      builder_.moveBefore(*position_);
+      room = roomAt(merge.use(i), number(0));
+      if (room) phi.use(i) = room;
+    }
+    builder_.moveBefore(*(position_ = outer));
+    phis_.pop_back();
+    return room ? phi.result() : room;
   }
 
   /// Further folding may yet decide between the pointers, so this waits.
   Operand roomAtAny(const Instruction& merge, std::span<const Operand> pointers, Operand offset) {
+    if (mayEmit() && (!(kind_ & kOfMember) || offset.isImmediate(0))) {
+      ++choices_;
+      Operand room = chooseRoom(merge);
+      --choices_;
+      if (room) return offset.isImmediate(0) ? room : unlessBefore(offset, leftOf(room, offset));
+    }
     if (!isLastChance_ || !offset.isImmediate()) return {};
     bool isLowerBound = kind_ & kLowerBound;
     for (auto [outer, outerOffset] : merges_) {
@@ -131,10 +167,14 @@ class RoomFinder {
   Function& function_;
   const ModuleFacts* facts_;
   Forwarding& forwarding_;
-  Builder& builder_;
+  Builder builder_;
+  Instruction* position_;  ///< The builder's.
   int64_t kind_;
   bool isLastChance_;
   uint32_t steps_ = 0;
+  uint32_t choices_ = 0;  ///< How many merges on the way have code that chooses.
+  std::vector<std::pair<const Instruction*, Operand>>
+      phis_;  ///< Those on the way, with their room.
   std::vector<std::pair<const Instruction*, int64_t>> merges_;  ///< Those on the way, with offsets.
 };
 
@@ -152,7 +192,7 @@ bool Folder::foldQuestion(Instruction& question) {
   // The room in the whole object is no lower bound on that in a member.
   if ((kind & kLowerBound) && (kind & kOfMember)) return replaceWith(0);
   Operand room =
-      RoomFinder(function_, context_.moduleFacts, forwarding_, builder_, kind, isLastChance)
+      RoomFinder(function_, context_.moduleFacts, forwarding_, question, kind, isLastChance)
           .roomAt(subject, Operand::ofInteger(Type::I64, 0));
   if (room) return replaceWith(room);
   return isLastChance && replaceWith(kind & kLowerBound ? 0 : -1);

@@ -46,8 +46,9 @@ constexpr uint32_t kLargestMovedIfCold = 40;
 constexpr float kColdFrequency = 0.02F;
 /// A call that most runs of its caller skip gets the budget of -O1.
 constexpr float kSeldomFrequency = 0.2F;
-/// A callee's slots stay in the frame for as long as the caller runs, recursively or not.
+/// A callee's slots stay in the frame for as long as the caller runs, at each level of a recursion.
 constexpr uint64_t kFrameGrowthLimit = 1024;
+constexpr uint64_t kRecursiveFrameGrowthLimit = 128;
 /// How often a call that came with an inlined body may itself be inlined.
 constexpr uint32_t kDeepestNesting = 8;
 
@@ -180,7 +181,9 @@ class Inliner {
 
     if (growth_ + callee.size > std::max(kGrowthLimit, ownSize_))
       return "the caller has grown enough";
-    if (frameGrowth_ + callee.frameSize > kFrameGrowthLimit) return "the frame would grow too much";
+    uint64_t limit = facts_.mayRecurse(function_) ? kRecursiveFrameGrowthLimit : kFrameGrowthLimit;
+    if (callee.frameSize != 0 && frameGrowth_ + callee.frameSize > limit)
+      return "the frame would grow too much";
     if (function_.module().symbol(body.symbol).section !=
         function_.module().symbol(function_.symbol).section) {
       return "it is in another section";

@@ -141,7 +141,8 @@ bool suitsLanes(const LoopView& loop, uint32_t iterations) {
       return false;
     }
     isBeyondSlp |= each.opcode == Opcode::Select || each.opcode == Opcode::SignedToFloat ||
-                   each.opcode == Opcode::FloatToSigned;
+                   each.opcode == Opcode::FloatToSigned ||
+                   (function.has(each, Trait::MayTrap) && !isLoadOrStore(each));
   }
   return hasArray && isBeyondSlp;
 }

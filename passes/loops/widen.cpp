@@ -90,7 +90,15 @@ class Widener {
     if (loop_.isInvariant(x)) return true;
     if (const Candidate* counter = counterOf(x)) return counter->extension == extension;
     const Instruction& source = *function_.definition(x);
-    if (depth == 0 || extension != Opcode::SExt || !neverWraps(loop_, source)) return false;
+    if (depth == 0) return false;
+    if (extension == Opcode::ZExt) {
+      bool isOffset = source.opcode == Opcode::Add && source.use(1).isImmediate();
+      const Candidate* counter = isOffset ? counterOf(source.use(0)) : nullptr;
+      return counter && counter->extension == extension &&
+             source.use(0) == counter->narrow.phi->result() &&
+             staysUnsigned(loop_, counter->narrow, source.use(1).number);
+    }
+    if (!neverWraps(loop_, source)) return false;
     if (source.opcode == Opcode::Shl && !source.use(1).isImmediate()) return false;
     return std::ranges::all_of(
         source.uses(), [&](const Operand& use) { return canWiden(use, extension, depth - 1); });
@@ -112,7 +120,7 @@ class Widener {
     const Instruction& source = *function_.definition(x);
     Operand a = widen(source.use(0), extension, user);
     if (source.useCount() == 1) return Builder(function_, user).unary(source.opcode, a);
-    Operand b = widen(source.use(1), extension, user);
+    Operand b = widen(source.use(1), Opcode::SExt, user);
     return Builder(function_, user).binary(source.opcode, a, b, source.flags);
   }
 
@@ -144,6 +152,44 @@ class Widener {
   const LoopView& loop_;
   std::vector<Candidate> counters_;
 };
+
+/// An operand as another plus a constant.
+std::pair<Operand, int64_t> splitOffset(const Function& function, const Operand& x) {
+  const Instruction* sum = function.definition(x);
+  if (sum && (sum->opcode == Opcode::Add || sum->opcode == Opcode::PointerAdd) &&
+      sum->use(1).isImmediate()) {
+    return {sum->use(0), sum->use(1).number};
+  }
+  return {x.isValue() ? x : x.at(-x.number), x.isValue() ? 0 : x.number};
+}
+
+/// Rotating `while (n--)` leaves a counter, and a phi that is always a step behind it. That one
+/// becomes the counter, and the other its increment.
+bool joinLaggingCounter(const LoopView& loop, Instruction& behind) {
+  Function& function = loop.function();
+  if (behind.useCount() != 2) return false;
+  Instruction* ahead = function.definition(behind.use(1 - loop.entryIndex()));
+  auto counter = ahead && ahead->isPhi() ? inductionVariableAt(loop, *ahead) : std::nullopt;
+  if (!counter || !counter->step.isImmediate() || counter->start.isUndef()) return false;
+  const Operand& start = behind.use(loop.entryIndex());
+  auto [base, offset] = splitOffset(function, counter->start);
+  auto [earlierBase, earlier] = splitOffset(function, start);
+  if (base == start) earlier = 0;
+  if ((base != start && base != earlierBase) ||
+      uint64_t(offset) - uint64_t(earlier) != uint64_t(counter->step.number)) {
+    return false;
+  }
+  const Instruction* first = function.definition(counter->start);
+  bool isFirstStepSafe =
+      first ? base == start && first->is(InstructionFlag::NoSignedWrap)
+            : start.isImmediate() && neverWraps(Opcode::Add, start.type, Known::exactly(earlier),
+                                                Known::exactly(counter->step.number));
+  Builder(function, *loop.header().firstNonPhi())
+      .add(counter->addition, ahead->type, {ahead->def()}, {behind.result(), counter->step})
+      .flags.set(InstructionFlag::NoSignedWrap, counter->isMarkedNoWrap && isFirstStepSafe);
+  function.erase(*ahead);
+  return true;
+}
 
 /// How a narrow phi gets its next value: `trunc (operation (extension phi), other)`.
 struct NarrowStep {
@@ -209,6 +255,10 @@ void widenNarrowCounters(Function& function, PassContext& context) {
 
 void widenCounters(Function& function, PassContext& context) {
   for (const LoopView& loop : prepareLoops(function, context)) {
+    for (Instruction* phi = loop.header().first; phi->isPhi(); phi = phi->next) {
+      if (joinLaggingCounter(loop, *phi))
+        context.remarks.done(loop.location(), "two counters a step apart joined");
+    }
     uint32_t widened = Widener(function, loop).run();
     if (widened) context.remarks.done(loop.location(), "counters widened to 64 bits: ", widened);
     context.count("counters widened", widened);

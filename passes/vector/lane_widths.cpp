@@ -140,11 +140,11 @@ LaneWidths::Width LaneWidths::lookBack(const Instruction& instruction) const {
 
 Type LaneWidths::operatingTypeOf(const Instruction& instruction) const {
   Known x = rangeOf(instruction.use(0));
-  bool isSigned = instruction.opcode == AShr;
+  bool isSigned = instruction.opcode == AShr || instruction.opcode == SDiv;
   unsigned bits = isSigned || x.isNonNegative() ? bitsFor(x) : bitsOf(instruction.type);
   const Operand& count = instruction.use(1);
   if (instruction.opcode == UDiv || instruction.opcode == SDiv) {
-    bits = std::max(bits, bitsOf(Type::I16));
+    bits = std::max({bits, bitsOf(Type::I16), unsigned(std::bit_width(uint64_t(count.number)))});
   } else if (count.isImmediate() && count.unsignedNumber() < bits) {
     bits = std::min<unsigned>(bits, widthOf(instruction).right() + count.number);
   } else if (!loop_.isInvariant(count)) {

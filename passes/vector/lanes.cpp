@@ -225,6 +225,27 @@ Operand LaneBuilder::gather(const Lanes& from, const LaneOrder& indices) {
   return order == laneSequence(size, 0) ? result : permute(from.type, result, result, order);
 }
 
+Lanes LaneBuilder::slide(const Lanes& x, const Operand& neighbour, int direction) {
+  int size = int(laneCount(neighbour.type, x.type));
+  // Processors shift within the halves of a V256, so each half first gets a neighbour of its own.
+  int length = std::min(int(laneCount(Type::V128, x.type)), int(count_));
+  LaneOrder order(size, kAnyLane);
+  for (int k = 0; k < std::min(size, int(count_)); ++k) {
+    bool isAtEdge = k % length == (direction > 0 ? 0 : length - 1);
+    order[k] = k - direction + (isAtEdge ? size + direction * length : 0);
+  }
+  Lanes result{x.type};
+  for (size_t i = 0; i < x.parts.size(); ++i) {
+    Operand other = i - direction < x.parts.size() ? x.parts[i - direction] : neighbour;
+    if (other.type == Type::V256) {
+      other = direction > 0 ? permute(Type::I64, other, x.parts[i], laneSequence(4, 2))
+                            : permute(Type::I64, x.parts[i], other, laneSequence(4, 2));
+    }
+    result.parts.push_back(permute(x.type, x.parts[i], other, order));
+  }
+  return result;
+}
+
 // Taking every other lane is what processors do best, so a step of four is two of those.
 Lanes LaneBuilder::deinterleave(const Lanes& all, unsigned step, unsigned first) {
   if (step > 2 && step % 2 == 0)

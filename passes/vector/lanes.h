@@ -59,6 +59,8 @@ class LaneBuilder {
   Lanes fromDoubles(const Lanes& x, Type to);
 
   Lanes reverse(Lanes x);
+  /// Moves the lanes up by one, and takes in the highest of `neighbour`; or down, and its lowest.
+  Lanes slide(const Lanes& x, const Operand& neighbour, int direction);
   Operand permute(Type lanes, const Operand& a, const Operand& b, const LaneOrder& order) {
     return shared(minicc::permute(body, lanes, a, b, order));
   }

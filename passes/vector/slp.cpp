@@ -37,12 +37,6 @@ constexpr int kLeastGain = 2;
 using Bundle = std::vector<Operand>;
 using Instructions = std::vector<Instruction*>;
 
-/// A divider is not ready for another division in the next cycle.
-int weightOf(const Instruction& instruction) {
-  Opcode opcode = instruction.opcode;
-  return opcode == FDiv || opcode == FSqrt || opcode == VectorDiv || opcode == VectorSqrt ? 4 : 1;
-}
-
 class Tree {
  public:
   Tree(Function& function, const AliasAnalysis& aliases, IdVector<ValueId, int32_t>& useCounts,
@@ -189,6 +183,14 @@ class Tree {
         offset += sizeOf(lanes_);
       }
       vector = builder.load(type_, first.use(0), commonAccess(scalars));
+    } else if (first.opcode == Select) {
+      auto differs = [&](const Instruction* each) { return each->condition != first.condition; };
+      if (sizeOf(first.type) != sizeOf(lanes_) || std::ranges::any_of(scalars, differs)) return {};
+      Operand uses[4];
+      for (uint32_t i = 0; i < std::size(uses); ++i) uses[i] = use(operandsOf(scalars, i));
+      Operand mask = compareLanes(builder, first.condition, first.type, uses[0], uses[1]);
+      added_.push_back(&builder.last());
+      vector = lanewise(builder, VectorSelect, first.def().type, {mask, uses[2], uses[3]});
     } else if (opcode == FirstTarget || opcode == VectorCompare ||
                !genericInfo(opcode).types.contains(first.type) ||
                sizeOf(first.type) != sizeOf(first.def().type) ||

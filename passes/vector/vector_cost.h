@@ -19,4 +19,11 @@ inline Type widestUsefulVector(const Function& function) {
   return function.features().has(Feature::Avx2) ? Type::V256 : Type::V128;
 }
 
+/// A divider is not ready for another division in the next cycle.
+inline int weightOf(const Instruction& instruction) {
+  using enum Opcode;
+  Opcode opcode = instruction.opcode;
+  return opcode == FDiv || opcode == FSqrt || opcode == VectorDiv || opcode == VectorSqrt ? 4 : 1;
+}
+
 }  // namespace minicc

@@ -1,5 +1,6 @@
-// Iterations can run side by side if all that one hands to the next is a counter or a reduction,
-// and if none touches memory that one of the next few writes, or writes what they touch.
+// Iterations can run side by side if all that one hands to the next is a counter, a reduction or
+// a value that owes nothing to earlier ones, and if none touches memory that one of the next few
+// writes, or writes what they touch.
 //
 // The second condition has an exception. Each vector instruction finishes all its lanes before the
 // next starts, so an access may depend on one that is above it in the loop: a[i] = a[i + 1] is
@@ -48,6 +49,10 @@ class Planner {
     if (const char* obstacle = findAccesses()) return obstacle;
     if (const char* obstacle = classifyPhis()) return obstacle;
     plan_.lastValues = findLastValues(plan_, useCounts);
+    for (const Instruction* phi : plan_.delays) {
+      if (!contains(plan_.lastValues, nextValueOf(*phi)))
+        plan_.lastValues.push_back(nextValueOf(*phi));
+    }
     for (const Operand& value : plan_.lastValues) {
       if (contains(partialResults_, value)) return "a part of a total is used after it";
     }
@@ -116,18 +121,46 @@ class Planner {
   }
 
   const char* classifyPhis() {
+    std::vector<Instruction*> others;
     for (Instruction& phi : loop_.header().phis()) {
       if (std::optional<InductionVariable> counter = inductionVariableAt(loop_, phi)) {
         plan_.counters.push_back(*counter);
       } else if (std::optional<Reduction> reduction = findReduction(phi); !reduction) {
-        return "each iteration needs a result of the one before";
+        others.push_back(&phi);
       } else if (isFloat(phi.type) && !function_.is(FunctionFlag::ReordersFloats)) {
         return "it carries a float, whose rounding depends on the order";
       } else {
         plan_.reductions.push_back(*reduction);
       }
     }
+    while (!others.empty()) {
+      auto phi = std::ranges::find_if(others, [&](auto* each) { return isDelay(*each); });
+      if (phi == others.end()) return "each iteration needs a result of the one before";
+      plan_.delays.push_back(*phi);
+      others.erase(phi);
+    }
     return nullptr;
+  }
+
+  /// Whether the phi's next value is made before the first store, of what does not depend on the
+  /// order of the iterations.
+  bool isDelay(const Instruction& phi) const {
+    if (loop_.blocks().size() != 1) return false;
+    std::vector<Operand> tainted;
+    for (const Instruction* each : plan_.instructions) {
+      if (each->opcode == Opcode::Store || each->defCount == 0) break;
+      auto isTainted = [&](const Operand& use) { return contains(tainted, use); };
+      bool isCounter = std::ranges::any_of(plan_.counters, [&](const InductionVariable& counter) {
+        return each == counter.phi || each == counter.increment;
+      });
+      if (each->isPhi() ? !isCounter && std::ranges::count(plan_.delays, each) == 0
+                        : std::ranges::any_of(each->uses(), isTainted)) {
+        tainted.push_back(each->result());
+      } else if (each->result() == nextValueOf(phi)) {
+        return !isCounter;
+      }
+    }
+    return false;
   }
 
   /// How `link` gathers into its one use that is a partial result, if it does.

@@ -21,6 +21,8 @@ struct VectorPlan {
   std::vector<Instruction*> instructions = {};
   std::vector<InductionVariable> counters = {};
   std::vector<Reduction> reductions = {};
+  /// Phis that only hand a value on to the next iteration, each after any that it takes it from.
+  std::vector<Instruction*> delays = {};
   /// Any other values that are used after the loop, as its last iteration leaves them.
   std::vector<Operand> lastValues = {};
   /// In the order of the loop. Each moves by a constant stride, or is a load that does not move.

@@ -90,7 +90,7 @@ float scalarCostOf(const LoopView& loop) {
   for (BlockId id : loop.blocks()) {
     float share = alwaysRuns(loop, id) ? 1 : 0.5F;
     for (const Instruction& each : loop.function().block(id).instructions())
-      cost += share * float(each.opcode == Opcode::Jump ? 0 : codeSizeOf(each));
+      cost += share * float(each.opcode == Opcode::Jump ? 0 : weightOf(each) * codeSizeOf(each));
   }
   return cost;
 }
@@ -144,6 +144,11 @@ class Vectorizer {
     version.iterationsDone = covered_;
     for (size_t i = 0; i < plan_.reductions.size(); ++i)
       version.resumed.emplace_back(plan_.reductions[i].phi, results_[i].second);
+    for (Instruction* phi : plan_.delays) {
+      auto last = std::ranges::find(results_, phi->use(1 - loop_.entryIndex()),
+                                    &std::pair<Operand, Operand>::first);
+      version.resumed.emplace_back(phi, last->second);
+    }
     resumeCounters(lanes_.body, plan_.counters, version);
     versionLoop(loop_, plan_.trips, version, ssa);
     function_.block(body_).loopFacts.safeDistance = safeDistance_;
@@ -208,9 +213,18 @@ class Vectorizer {
     widener_.bind(total.phi->result(), lanes);
   }
 
+  /// Each lane takes the value of its neighbour, and the earliest one that of the last time round.
+  void delay(const Instruction& phi) {
+    if (!widths_.isNeeded(phi)) return;
+    Lanes next = widener_.lanesOf(phi.use(1 - loop_.entryIndex()));
+    Operand earlier = addPhi(widener_.lanesOf(phi.use(loop_.entryIndex())).parts[0]);
+    setNext(earlier, plan_.direction > 0 ? next.parts.back() : next.parts[0]);
+    widener_.bind(phi.result(), lanes_.slide(next, earlier, plan_.direction));
+  }
+
   void translateAccesses(const AliasAnalysis& aliases) {
     LaneMemory memory(loop_, plan_, aliases, lanes_, widener_, index_);
-    for (const Access& access : plan_.accesses) {
+    auto translate = [&](const Access& access) {
       const Instruction& scalar = *access.instruction;
       lanes_.body.location = scalar.location;
       if (access.writes) {
@@ -218,7 +232,11 @@ class Vectorizer {
       } else if (widths_.isNeeded(scalar)) {
         widener_.bind(scalar.result(), memory.load(access));
       }
-    }
+    };
+    auto firstStore = std::ranges::find_if(plan_.accesses, &Access::writes);
+    std::for_each(plan_.accesses.begin(), firstStore, translate);
+    for (const Instruction* phi : plan_.delays) delay(*phi);
+    std::for_each(firstStore, plan_.accesses.end(), translate);
   }
 
   void closeLoop() {
@@ -307,7 +325,7 @@ class Vectorizer {
     for (const Instruction& each : function_.block(body_).reversed()) {
       if (each.defCount != 0 && !used.contains(each.def().id)) continue;
       noteUses(each);
-      cost += costOf(function_, each);
+      cost += weightOf(each) * costOf(function_, each);
     }
     return cost;
   }

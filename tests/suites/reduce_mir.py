@@ -35,13 +35,16 @@ def without_unused_values(function: str) -> str:
 
 
 def swept(lines: list[str]) -> list[str]:
-    """Without the values and the functions that nothing uses."""
+    """Without the values, functions and data that nothing uses."""
     text = "".join(f"{line}\n" for line in lines if line)
 
     def sweep(function: re.Match[str]) -> str:
         is_used = function[1] == "@main" or len(re.findall(rf"{function[1]}\b", text)) > 1
         return without_unused_values(function[0]) if is_used else ""
-    return re.sub(r"^function (@\w+).*?^}\n", sweep, text, flags=re.M | re.S).splitlines()
+    text = re.sub(r"^function (@[\w.]+).*?^}\n", sweep, text, flags=re.M | re.S)
+    return re.sub(r"^data (@\S+).*\n(?:  .*\n)*",
+                  lambda data: data[0] if text.count(data[1]) > 1 else "",
+                  text, flags=re.M).splitlines()
 
 
 def reduce_mir(text: str, still_fails: Callable[[str], bool], has_time: Callable[[], bool]) -> str:

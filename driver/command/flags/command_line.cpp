@@ -249,6 +249,7 @@ void settleLinking(Settings& settings) {
   link.verbose = settings.verbose;
   const c::FunctionOptions& function = settings.c.language.function;
   link.sanitizer = (function.sanitized & ~function.trapping) != 0;
+  link.fastMath = function.flags.hasAll(kFastMath);
   link.linker = findFile(link.linker, link.prefixes).value_or(link.linker);
 }
 

@@ -3,6 +3,7 @@
 
 #include "frontend/ast/constant.h"
 #include "frontend/sema/builtins/builtins.h"
+#include "frontend/sema/function_checker.h"
 
 namespace minicc::c {
 namespace {
@@ -188,6 +189,12 @@ Expr* rewriteWithSign(const BuiltinCall& call, Expr* x) {
     Expr* position =
         build.binary(Add, bitOperation(build, Builtin::Ctz, build.convert(x, bits)), 1);
     return build.conditional(x, position, build.zero(bits, location), location);
+  }
+  if (call.context.function && call.function.builtin == Builtin::Abs) {
+    const FunctionOptions& options = call.context.function->definition().options;
+    if (options.trapv || (options.sanitized & kCheckOverflow))
+      return build.conditional(build.binary(Less, x, 0), build.unary(Negate, x, location), x,
+                               location);
   }
   Expr* sign = build.convert(build.binary(ShiftRight, x, x->type->bits() - 1), bits);
   Expr* flipped = build.binary(Xor, build.convert(x, bits), sign, location);

@@ -22,8 +22,10 @@ Expr* askIfConstant(Context& context, Expr* value, Location location) {
   TreeBuilder& build = context.build;
   bool isLiteral = value->is(AddressOf) && isString(operandOf(value));
   if (isConstantNumber(value) || isLiteral) return build.truth(true, location);
-  if (!value->type->isReal() || !isWordSize(value->type->size) || !canWait(context, value))
+  if (!value->type->isReal() || !isWordSize(value->type->size) || !canWait(context, value) ||
+      context.language.function.level == Level::Default) {
     return build.truth(false, location);
+  }
   return build.builtin(Builtin::ConstantP, context.types.intType(), {value}, location);
 }
 
