@@ -130,6 +130,7 @@ class FunctionGenerator {
   void addConditionChain();
   void addLocalArray();
   void addVectorLoop();
+  void addNeighbours();
   void addAssembledWord();
   void addStateMachine();
   void addCarryChain();

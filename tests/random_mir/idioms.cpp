@@ -12,7 +12,7 @@ void FunctionGenerator::addIdiom() {
     case 0: return addLookup();
     case 1: return addConditionChain();
     case 2: return addLocalArray();
-    case 3: return addAssembledWord();
+    case 3: return random_.chance(60) ? addAssembledWord() : addNeighbours();
     case 4: return addLibraryCall();
     case 5: return addAggregateCall();
     case 6: return random_.chance(70) ? addRecursiveCall() : addWrapperCalls();
@@ -128,8 +128,14 @@ void FunctionGenerator::addVectorLoop() {
   trips = convert(trips, random_.pick({Type::I32, Type::I64}));
   bool reduces = isInteger(lanes.type) && random_.chance(40);
   Variable total = addCounter(constant(random_.chance(50) ? lanes.type : random_.integerType()));
+  Variable earlier = addCounter(constant(lanes.type));
+  bool delays = random_.chance(20);
   addForLoop(trips, [&](Operand i) {
     lanes.index = i;
+    if (delays) {
+      Operand last = std::exchange(values_[earlier], laneValue(lanes, lanes.type, 1));
+      builder_.store(last, laneAddress(lanes, lanes.type));
+    }
     if (reduces) values_[total] = reduce(values_[total], laneValue(lanes, values_[total].type, 1));
     for (int64_t count = reduces ? random_.between(0, 1) : random_.pick({1, 1, 2}); count--;) {
       Operand value = laneValue(lanes, lanes.type, random_.between(0, 2));
@@ -137,7 +143,28 @@ void FunctionGenerator::addVectorLoop() {
     }
   });
   hash(values_[total]);
+  hash(values_[earlier]);
   cost_ += 2 * kScale * repeats_;
+}
+
+// The same work on neighbouring elements, with no loop.
+void FunctionGenerator::addNeighbours() {
+  Lanes lanes{.type = random_.pick({Type::I32, Type::I64, Type::F32, Type::F64}),
+              .invariants = values_,
+              .index = word(0)};
+  Operand from = laneAddress(lanes, lanes.type);
+  Operand to = laneAddress(lanes, lanes.type);
+  Condition condition = random_.condition(lanes.type);
+  Operand limit = constant(lanes.type);
+  std::vector<Operand> results(sizeOf(Type::V128) / sizeOf(lanes.type));
+  for (int64_t offset = 0; Operand & result : results) {
+    Operand x = builder_.load(lanes.type, from.at(offset));
+    result = builder_.select(condition, x, limit,
+                             builder_.binary(isFloat(x.type) ? FAdd : Add, x, limit), x);
+    offset += sizeOf(lanes.type);
+  }
+  for (size_t k = 0; k < results.size(); ++k)
+    builder_.store(results[k], to.at(int64_t(k * sizeOf(lanes.type))));
 }
 
 Operand FunctionGenerator::laneAddress(const Lanes& lanes, Type type) {

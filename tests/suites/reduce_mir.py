@@ -60,4 +60,5 @@ def reduce_mir(text: str, still_fails: Callable[[str], bool], has_time: Callable
             if shorter != lines and still_fails("\n".join(shorter) + "\n"):
                 lines = shorter
             end = min(start, len(lines))
-    return "\n".join(lines) + "\n"
+    result = "\n".join(lines) + "\n"
+    return reduce_mir(result, still_fails, has_time) if len(result) < len(text) else result
