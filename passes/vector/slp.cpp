@@ -7,7 +7,8 @@
 // It starts from stores to adjacent addresses, and works up through their operands. A *bundle* has
 // one scalar for each lane. If they are alike, one vector instruction does their work, just after
 // the last of them; otherwise they are gathered. The tree stays if it is cheaper than the scalars
-// that it makes needless.
+// that it makes needless. C computes on bytes and shorts in `int`, so a lane may hold just the low
+// bits of its scalar.
 //
 // Each tree lies in a short stretch of one block, so the pass is linear.
 
@@ -114,6 +115,8 @@ class Tree {
     return true;
   }
 
+  bool isWide(const Operand& scalar) const { return sizeOf(scalar.type) > sizeOf(lanes_); }
+
   /// The definitions, if they are different ones of one kind that no other vector has taken.
   Instructions alikeDefinitionsOf(const Bundle& bundle) const {
     Instructions definitions;
@@ -138,7 +141,8 @@ class Tree {
       Operand own;
       if (auto lane = taken_.find(each); lane != taken_.end()) {
         if (lane->second.index == k) own = lane->second.vector->result();
-      } else if (each && each->opcode == VectorExtract && each->use(1).isImmediate(k)) {
+      } else if (each && each->opcode == VectorExtract && each->use(1).isImmediate(k) &&
+                 !isWide(bundle[k])) {
         own = each->use(0);
       }
       if (own.type != type_ || (vector && vector != own)) return {};
@@ -148,7 +152,7 @@ class Tree {
   }
 
   /// `user` is where the vector has to be ready.
-  Operand vectorOf(const Bundle& bundle, Instruction& user, unsigned height) {
+  Operand vectorOf(Bundle bundle, Instruction& user, unsigned height) {
     if (Operand known = knownVectorOf(bundle)) return known;
     Instructions scalars = height < kTallestTree ? alikeDefinitionsOf(bundle) : Instructions();
     if (!scalars.empty()) {
@@ -156,12 +160,17 @@ class Tree {
           *std::ranges::min(scalars, {}, [&](auto* each) { return distances_[each]; });
       if (Operand vector = translate(scalars, last, height)) {
         for (unsigned k = 0; k < scalars.size(); ++k)
-          taken_[scalars[k]] = {added_.back(), k, distances_[&last]};
+          taken_[scalars[k]] = {function_.definition(vector), k, distances_[&last]};
         return vector;
       }
     }
     gathered_.insert(gathered_.end(), bundle.begin(), bundle.end());
     Builder builder(function_, user);
+    for (Operand& scalar : bundle) {
+      if (!isWide(scalar)) continue;
+      scalar = builder.resizeInteger(lanes_, scalar, false);
+      if (scalar.isValue()) added_.push_back(&builder.last());
+    }
     Operand vector = buildVector(builder, bundle);
     if (vector.isValue()) added_.push_back(&builder.last());
     return vector;
@@ -175,6 +184,14 @@ class Tree {
     auto use = [&](const Bundle& bundle) { return vectorOf(bundle, last, height + 1); };
     Opcode opcode = vectorOpcodeFor(first.opcode);
     Operand vector;
+    Type type = isWide(first.def()) ? lanes_ : first.type;
+    if (first.opcode == Trunc || first.opcode == SExt || first.opcode == ZExt) {
+      if (lanes_ >= Type::I32 || first.type < lanes_) return {};
+      vector = use(operandsOf(scalars, 0));
+      return vector.isValue() ? vector : Operand();
+    }
+    bool shiftsIn = first.opcode == Shl && first.use(1).unsignedNumber() < bitsOf(lanes_);
+    if (isWide(first.def()) && !shiftsIn && !function_.has(first, Trait::KeepsLowBits)) return {};
     if (first.opcode == Load) {
       for (int64_t offset = 0; Instruction * each : scalars) {
         if (!isPlainLoad(*each) || each->use(0) != first.use(0).at(offset) ||
@@ -192,12 +209,12 @@ class Tree {
       added_.push_back(&builder.last());
       vector = lanewise(builder, VectorSelect, first.def().type, {mask, uses[2], uses[3]});
     } else if (opcode == FirstTarget || opcode == VectorCompare ||
-               !genericInfo(opcode).types.contains(first.type) ||
+               !genericInfo(opcode).types.contains(type) ||
                sizeOf(first.type) != sizeOf(first.def().type) ||
                !std::ranges::all_of(scalars, isFine)) {
       return {};
     } else if (first.useCount() == 1) {
-      vector = lanewise(builder, opcode, first.type, {use(operandsOf(scalars, 0))});
+      vector = lanewise(builder, opcode, type, {use(operandsOf(scalars, 0))});
     } else {
       Bundle a = operandsOf(scalars, 0);
       Bundle b = operandsOf(scalars, 1);
@@ -205,7 +222,7 @@ class Tree {
       bool isShift = opcode == VectorShl || opcode == VectorLShr || opcode == VectorAShr;
       if (isShift && (!b[0].isImmediate() || std::ranges::count(b, b[0]) != ssize(b))) return {};
       Operand left = use(a);
-      vector = lanewise(builder, opcode, first.type,
+      vector = lanewise(builder, opcode, type,
                         {left, isShift ? Operand::ofInteger(Type::I32, b[0].number) : use(b)});
     }
     computes_ |= first.opcode != Load;
@@ -246,6 +263,8 @@ class Tree {
       auto own = taken_.find(each);
       bool goes = own == taken_.end() ? std::ranges::count(stores_, each) != 0
                                       : !own->second.isNeededEarlier;
+      if (goes && each->defCount != 0 && isWide(each->def()))
+        goes = useCounts_[each->def().value()] == own->second.deadUses;
       if (goes) {
         needless_.push_back(each);
         savings += weightOf(*each) * int(codeSizeOf(*each));

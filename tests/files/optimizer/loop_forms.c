@@ -45,6 +45,14 @@ void lower_bounds(float *restrict low, const float *point) {
   for (int i = 0; i < 4; i++) low[i] = point[i] < low[i] ? point[i] : low[i];
 }
 
+// CHECK-LABEL: mix:
+// CHECK:       pmullw
+#define MIX(i) to[i] = a[i] * gain + (b[i] << 2) - 7
+int mix(short *restrict to, const short *a, const unsigned short *b, int gain) {
+  MIX(0), MIX(1), MIX(2), MIX(3), MIX(4), MIX(5), MIX(6), MIX(7);
+  return a[3] * gain;
+}
+
 // CHECK-LABEL: carry:
 // CHECK:       adc
 unsigned long carry(unsigned long *low, unsigned long high, unsigned long x) {
