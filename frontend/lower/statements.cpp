@@ -137,6 +137,7 @@ void FunctionLowering::runCleanup(const Expr* call) {
 /// and many returns do not make the square of code. One that joins such code is no longer live.
 void FunctionLowering::leaveScopes(const JumpScope* from, const JumpScope* to,
                                    const void* destination) {
+  constexpr uint32_t kMostUnsharedScopes = 64;
   SlotId innermost = cleanup_;
   // Of arrays that end together, the outermost frees them all.
   const Local* savedStack = nullptr;
@@ -145,8 +146,10 @@ void FunctionLowering::leaveScopes(const JumpScope* from, const JumpScope* to,
       emit().add(Opcode::StackRestore, MirType::None, {}, {locals_[saved->index]});
   };
   for (; from != to && isLive_; from = from->outer) {
-    if (from->cleanup) freeArrays();
-    if (from->cleanup && destination) {
+    // Now and then arrays share too, so that no jump walks through thousands of them.
+    bool isShared = from->cleanup || (from->savedStack && from->depth % kMostUnsharedScopes == 0);
+    if (isShared) freeArrays();
+    if (isShared && destination) {
       auto [exit, isFirst] = exits_.try_emplace({from, destination});
       if (isFirst) exit->second = newBlock();
       jumpTo(exit->second);
